@@ -1,0 +1,48 @@
+"""The one error type and the one warning type."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+def printable(text: object) -> str:
+    """Escape what a terminal would act on, so that text from a model stays text."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
+
+
+class ConversionError(Exception):
+    """A refusal: its cause, where it arose and, where there is one, the remedy."""
+
+    def __init__(self, cause: str, *, remedy: str = "", file: str = "", node: str = "", op: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.file, self.node, self.op = cause, remedy, file, node, op
+
+    def __str__(self) -> str:
+        place = f"node {self.node!r}" if self.node else ""
+        if self.op:
+            place = f"{place} ({self.op})" if place else f"op {self.op}"
+        parts = [printable(self.file), printable(place), self.cause]
+        text = ": ".join(part for part in parts if part) + (f"\n{self.remedy}" if self.remedy else "")
+        return "\n".join(printable(line) for line in text.split("\n"))
+
+
+class ConversionWarning(UserWarning):
+    """The model converted, with something that its user should know."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(printable(message), ConversionWarning, stacklevel=2)
+
+
+@contextmanager
+def located(*, file: str = "", node: str = "", op: str = "") -> Iterator[None]:
+    """Add a place to the errors raised inside. The innermost place wins."""
+    try:
+        yield
+    except ConversionError as error:
+        error.file = error.file or file
+        if not error.node:
+            error.node, error.op = node, error.op or op
+        raise

@@ -1,0 +1,168 @@
+"""A graph of ND4J ops: what every reader yields and what lowering takes."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from nd4j2onnx.errors import ConversionError
+
+Array: TypeAlias = NDArray[Any]
+# An axis is a size, a name, or None for unknown. Axes of the same name are promised to be equal.
+Shape: TypeAlias = tuple[int | str | None, ...]
+# A number takes its dtype from the op that uses it. A list of integers and scalar values is a vector.
+Operand: TypeAlias = "Value | bool | int | float | Sequence[Operand] | None"
+
+
+@dataclass(eq=False, slots=True)
+class Value:
+    """An input, a constant (it has an `array`) or an op's output (it has a `producer`)."""
+
+    name: str = ""
+    # numpy's name, "bfloat16" or "string". An op's result is cast to the dtype declared here.
+    dtype: str | None = None
+    # None is an unknown rank. On an op's output it is used only where inference lost the rank.
+    shape: Shape | None = None
+    # Any strides and byte order: weights stay views of the file's bytes until they are written.
+    array: Array | None = field(default=None, repr=False)
+    trainable: bool = False
+    producer: Node | None = field(default=None, repr=False)
+
+
+@dataclass(eq=False, slots=True)
+class Body:
+    """A branch or a loop's body. It uses only its own inputs and constants."""
+
+    inputs: list[Value]
+    outputs: list[Value]
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One use of an op of the table. An arg that is a Value must turn out to be constant."""
+
+    op: str
+    inputs: list[Operand]
+    args: dict[str, Any] = field(default_factory=dict)
+    outputs: list[Value] = field(default_factory=list)
+    name: str = ""
+    # Why the node cannot convert. It counts only if a wanted output needs the node.
+    problem: ConversionError | None = None
+
+    def operands(self) -> Iterator[Value]:
+        return _values_in([*self.inputs, *self.args.values()])
+
+    def bodies(self) -> list[Body]:
+        return [arg for arg in self.args.values() if isinstance(arg, Body)]
+
+    def add_output(self, name: str = "", dtype: str | None = None) -> Value:
+        self.outputs.append(Value(name, dtype, producer=self))
+        return self.outputs[-1]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A layer or an op as the file has it, for `inspect`."""
+
+    name: str
+    kind: str
+    parameters: int = 0
+
+
+@dataclass(eq=False)
+class Graph:
+    format: str
+    inputs: list[Value] = field(default_factory=list)
+    # The outputs that are kept when the user names none.
+    outputs: list[Value] = field(default_factory=list)
+    # Outputs that follow the chosen ones in any case, such as recurrent state.
+    extra_outputs: list[Value] = field(default_factory=list)
+    # Inputs that stay even if no output needs them, such as a mask that every layer ignores.
+    kept_inputs: list[Value] = field(default_factory=list)
+    # Everything that --outputs, --gradient-of and --wrt can name. One value may have several names.
+    named: dict[str, Value] = field(default_factory=dict)
+    # What the reader chose, a sentence each, for the summary.
+    notes: list[str] = field(default_factory=list)
+    # For `inspect`: the releases that could have written the file and why, and the layouts by input or output name.
+    releases: list[str] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)
+    layouts: dict[str, str] = field(default_factory=dict)
+    normalizer: str | None = None
+    parts: list[Part] = field(default_factory=list)
+
+    def find(self, name: str) -> Value:
+        if name in self.named:
+            return self.named[name]
+        close = difflib.get_close_matches(name, self.named, n=5, cutoff=0.5)
+        remedy = f"Did you mean {', '.join(map(repr, close))}? " if close else ""
+        raise ConversionError(
+            f"the model has no value named {name!r}", remedy=remedy + "`nd4j2onnx inspect` lists its names."
+        )
+
+
+def constant(array: Array, name: str = "", *, trainable: bool = False) -> Value:
+    dtype = "string" if array.dtype.kind in "OSU" else array.dtype.name
+    return Value(name, dtype, array.shape, array, trainable)
+
+
+def call(op: str, /, *inputs: Operand, node: str = "", **args: Any) -> Value:
+    """The first output of a new node. `node` names it in errors and in the ONNX graph."""
+    return Node(op, list(inputs), args, name=node).add_output()
+
+
+def call_many(op: str, count: int, /, *inputs: Operand, node: str = "", **args: Any) -> list[Value]:
+    made = Node(op, list(inputs), args, name=node)
+    return [made.add_output() for _ in range(count)]
+
+
+def schedule(outputs: Iterable[Value]) -> list[Node]:
+    """The nodes that `outputs` need, each after those that it uses. Bodies are not entered."""
+    order: list[Node] = []
+    finished: dict[Node, bool] = {}
+    stack: list[tuple[Node | None, Iterator[Value]]] = [(None, iter(outputs))]
+    while stack:
+        node, pending = stack[-1]
+        for value in pending:
+            producer = value.producer
+            if producer is None or finished.get(producer):
+                continue
+            if producer in finished:
+                raise ConversionError(
+                    "it depends on its own result, outside any loop",
+                    remedy="The file is damaged; save the model again.",
+                    node=producer.name,
+                    op=producer.op,
+                )
+            finished[producer] = False
+            stack.append((producer, producer.operands()))
+            break
+        else:
+            stack.pop()
+            if node is not None:
+                finished[node] = True
+                order.append(node)
+    return order
+
+
+def all_nodes(outputs: Iterable[Value]) -> list[Node]:
+    """The nodes that `outputs` need, those in bodies included."""
+    nodes = schedule(outputs)
+    seen: set[Body] = set()
+    for node in nodes:  # grows while it is walked
+        for body in node.bodies():
+            if body not in seen:
+                seen.add(body)
+                nodes.extend(schedule(body.outputs))
+    return nodes
+
+
+def _values_in(operands: Iterable[object]) -> Iterator[Value]:
+    for operand in operands:
+        if isinstance(operand, Value):
+            yield operand
+        elif isinstance(operand, list | tuple):
+            yield from _values_in(operand)

@@ -1,0 +1,207 @@
+"""One entry of the table, checked and parsed from its YAML."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
+from nd4j2onnx.table.syntax import Rule, parse_python, parse_rule
+
+FAMILIES = tuple(
+    """transform_float transform_same transform_bool transform_strict transform_any reduce_float reduce_same reduce_long
+    reduce_bool index_reduce scalar scalar_bool broadcast broadcast_bool pairwise pairwise_bool reduce3 summary_stats
+    random custom logic""".split()
+)
+# A TensorFlow alias is an internal entry of its own, under this prefix.
+TENSORFLOW_PREFIX = "tf."
+KEYS: dict[str, type | tuple[type, ...]] = {
+    **{"name": str, "aliases": list, "summary": str, "internal": bool, "ids": dict, "inputs": list, "args": dict},
+    **{"ignores": list, "tensorflow": (list, type(None)), "onnx": (str, type(None)), "dl4j": list},
+    **{"lower": (str, dict), "gradient": (str, dict), "unsupported": str, "notes": list, "examples": list},
+}
+
+Gradient = Rule | Literal["zero", "none"]
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    optional: bool = False
+    variadic: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Entry:
+    name: str
+    aliases: tuple[str, ...] = ()
+    summary: str = ""
+    internal: bool = False
+    ids: Mapping[str, int | None] = field(default_factory=dict)
+    inputs: tuple[Input, ...] = ()
+    args: Mapping[str, Argument] = field(default_factory=dict)
+    ignores: tuple[Source, ...] = ()
+    tensorflow: Mapping[str, Entry] = field(default_factory=dict)
+    onnx: str | None = None
+    # The custom DL4J activation classes that this op computes.
+    dl4j: tuple[str, ...] = ()
+    lower: Rule | None = None
+    # By input. None where the gradient follows from the ops that `lower` calls.
+    gradient: Mapping[str, Gradient] | None = None
+    unsupported: str | None = None
+    notes: tuple[str, ...] = ()
+    examples: tuple[Rule, ...] = ()
+    topic: str = ""
+    place: str = ""
+
+    def rules(self) -> Iterator[Rule]:
+        rules = [self.lower, *(self.gradient or {}).values(), *(alias.lower for alias in self.tensorflow.values())]
+        return (rule for rule in rules if isinstance(rule, Rule))
+
+
+def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
+    _check_keys(written)
+    inputs = _inputs(written.get("inputs", []))
+    args = {str(name): parse_argument(str(name), text) for name, text in written.get("args", {}).items()}
+    names = [*(each.name for each in inputs), *args]
+    if len(set(names)) < len(names):
+        raise ConversionError("its inputs and args need distinct names")
+    return Entry(
+        name=written["name"],
+        aliases=_texts(written, "aliases"),
+        summary=written.get("summary", ""),
+        internal=written.get("internal", False),
+        ids=_ids(written.get("ids", {})),
+        inputs=inputs,
+        args=args,
+        ignores=parse_sources(_texts(written, "ignores")),
+        tensorflow={
+            tensorflow_name(alias): _tensorflow_alias(alias, written, inputs, place)
+            for alias in written.get("tensorflow") or []
+        },
+        onnx=written.get("onnx"),
+        dl4j=_texts(written, "dl4j"),
+        lower=_lower(written, inputs, names),
+        gradient=_gradient(written, inputs, names),
+        unsupported=written.get("unsupported"),
+        notes=_texts(written, "notes"),
+        examples=tuple(parse_rule(text, ()) for text in _texts(written, "examples")),
+        topic=topic,
+        place=place,
+    )
+
+
+def tensorflow_name(alias: object) -> str:
+    """The op's name in either form of alias: `Name`, or `Name(signature): rule`."""
+    signature = next(iter(alias), "") if isinstance(alias, dict) else alias
+    return str(signature).partition("(")[0].strip()
+
+
+def _check_keys(written: Mapping[str, Any]) -> None:
+    for key, value in written.items():
+        if key not in KEYS:
+            raise ConversionError(f"unknown key {key!r}; the keys are {', '.join(KEYS)}")
+        if not isinstance(value, KEYS[key]):
+            raise ConversionError(f"{key} cannot be {value!r:.80}")
+    if not written.get("internal"):
+        for key in ("summary", "tensorflow", "onnx"):
+            if key not in written:
+                raise ConversionError(f"{key} is missing" + ("" if key == "summary" else "; write null for none"))
+
+
+def _texts(written: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    for item in written.get(key, []):
+        if not isinstance(item, str):
+            raise ConversionError(f"{key} is a list of texts; quote {item!r:.80}")
+    return tuple(written.get(key, ()))
+
+
+def _ids(written: Mapping[str, Any]) -> Mapping[str, int | None]:
+    for family, number in written.items():
+        if family not in FAMILIES or not isinstance(number, int | None):
+            raise ConversionError(f"ids maps a family to its opNum; the families are {', '.join(FAMILIES)}")
+    return written
+
+
+def _inputs(written: list[Any]) -> tuple[Input, ...]:
+    inputs = []
+    for text in map(str, written):
+        name = text.removesuffix("...").removesuffix("=None")
+        if not name.isidentifier():
+            raise ConversionError(f"an input is written `x`, `x=None` or `xs...`, not {text!r}")
+        inputs.append(Input(name, optional=text.endswith("=None"), variadic=text.endswith("...")))
+    if any(each.variadic for each in inputs[:-1]):
+        raise ConversionError("only the last input can be variadic")
+    return tuple(inputs)
+
+
+def _pass_inputs(op: str, inputs: tuple[Input, ...]) -> str:
+    return f"{op}({', '.join('*' * each.variadic + each.name for each in inputs)})"
+
+
+def _lower(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list[str]) -> Rule | None:
+    if "unsupported" in written:
+        if "lower" in written:
+            raise ConversionError("an op is either lowered or unsupported")
+        return None
+    if "lower" in written:
+        return parse_rule(written["lower"], names)
+    if not written.get("onnx") or written.get("args") or "gradient" not in written:
+        raise ConversionError("lower can be left out only by an op with an ONNX alias, a gradient and no args")
+    return parse_rule(_pass_inputs(written["onnx"], inputs), names)
+
+
+def _gradient(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list[str]) -> dict[str, Gradient] | None:
+    stated = written.get("gradient")
+    if stated is None:
+        return None
+    if stated in ("zero", "none"):
+        return {each.name: stated for each in inputs}
+    if not isinstance(stated, dict) or set(stated) != {each.name for each in inputs}:
+        raise ConversionError("gradient is zero, none, or a mapping from every input to a rule, zero or none")
+    return {
+        name: rule if rule in ("zero", "none") else parse_rule(rule, [*names, "grad", "result"])
+        for name, rule in stated.items()
+    }
+
+
+def _tensorflow_alias(alias: object, owner: Mapping[str, Any], owner_inputs: tuple[Input, ...], place: str) -> Entry:
+    """TensorFlow's op as an entry: positional parameters are its inputs, keyword-only ones its attributes."""
+    inputs, args, body = owner_inputs, dict[str, Argument](), None
+    if isinstance(alias, dict) and len(alias) == 1:
+        ((signature, body),) = alias.items()
+        if "(" in str(signature):
+            inputs, args = _signature(signature)
+    elif not isinstance(alias, str) or not alias.isidentifier():
+        raise ConversionError(f"a TensorFlow alias is `Name` or `Name(signature): rule`, not {alias!r:.80}")
+    unsupported = owner.get("unsupported") if body is None else None
+    if isinstance(body, dict) and "unsupported" in body:
+        unsupported = str(body["unsupported"])
+    lower = None
+    if unsupported is None:
+        # An op whose own name cannot be called in a rule (Pow, and) is called by its first alias that can.
+        spellings = [owner["name"], *owner.get("aliases", [])]
+        callable_name = next((name for name in spellings if not name[:1].isupper()), owner["name"])
+        names = [*(each.name for each in inputs), *args]
+        lower = parse_rule(_pass_inputs(callable_name, inputs) if body is None else body, names)
+    name = TENSORFLOW_PREFIX + tensorflow_name(alias)
+    return Entry(name=name, internal=True, inputs=inputs, args=args, lower=lower, unsupported=unsupported, place=place)
+
+
+def _signature(text: str) -> tuple[tuple[Input, ...], dict[str, Argument]]:
+    definition = parse_python(f"def {text}: pass").body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    parameters = definition.args
+    required = len(parameters.args) - len(parameters.defaults)
+    inputs = [Input(each.arg, optional=at >= required) for at, each in enumerate(parameters.args)]
+    if parameters.vararg:
+        inputs.append(Input(parameters.vararg.arg, variadic=True))
+    try:
+        defaults = [REQUIRED if node is None else ast.literal_eval(node) for node in parameters.kw_defaults]
+    except (ValueError, TypeError):
+        raise ConversionError(f"the defaults in {text!r} must be literals") from None
+    attributes = zip(parameters.kwonlyargs, defaults, strict=True)
+    return tuple(inputs), {each.arg: Argument(each.arg, "any", default=default) for each, default in attributes}

@@ -1,0 +1,110 @@
+"""The table: entries by name, parsed when first asked for."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, parse_entry, tensorflow_name
+from nd4j2onnx.table.files import Record, read_builtin, read_folder
+from nd4j2onnx.table.syntax import BUILTINS, callee, is_onnx
+
+
+class Table:
+    def __init__(self, *layers: Iterable[Record]) -> None:
+        """An entry in a later layer replaces the one of the same name in an earlier layer."""
+        self.records: dict[str, Record] = {}
+        self._owners: dict[str, str] = {}
+        self._entries: dict[str, Entry] = {}
+        for layer in layers:
+            self._add(layer)
+
+    def get(self, name: str) -> Entry | None:
+        """The entry with this exact name or alias. TensorFlow's ops are `tf.Name`."""
+        if name not in self._entries:
+            owner = self._owners.get(name)
+            if owner is None:
+                return None
+            entry = self._entries[owner] = self._entries.get(owner) or self._parse(self.records[owner])
+            self._entries[name] = (
+                entry.tensorflow.get(name.removeprefix(TENSORFLOW_PREFIX), entry) if _is_tensorflow(name) else entry
+            )
+        return self._entries[name]
+
+    def __getitem__(self, name: str) -> Entry:
+        if (entry := self.get(name)) is None:
+            raise ConversionError(f"the table has no op {name!r}")
+        return entry
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (self[name] for name in self.records)
+
+    def owner(self, name: str) -> str | None:
+        """The name of the entry that declares this name, alias or TensorFlow alias."""
+        return self._owners.get(name)
+
+    def check_calls(self, entry: Entry) -> None:
+        """Refuse an entry whose rules call ops, or pass args, that the table does not have."""
+        with located(file=entry.place, op=entry.name):
+            for call in (call for rule in entry.rules() for call in rule.calls()):
+                name = callee(call)
+                if is_onnx(name) or name in BUILTINS:
+                    continue
+                called = self[name]
+                known = {*called.args, *(each.name for each in called.inputs)}
+                if unknown := [keyword.arg for keyword in call.keywords if keyword.arg not in known]:
+                    raise ConversionError(f"{name} has no arg {unknown[0]!r}")
+
+    def _add(self, layer: Iterable[Record]) -> None:
+        claimed: dict[str, Record] = {}
+        for record in layer:
+            name = record.written["name"]
+            if name in self.records:
+                self._owners = {spelling: owner for spelling, owner in self._owners.items() if owner != name}
+            for spelling in _spellings(record):
+                if (first := claimed.setdefault(spelling, record)) is not record:
+                    cause = f"{spelling!r} is already defined at {_place(first)}"
+                    raise ConversionError(cause, file=_place(record), op=name)
+                self._owners[spelling] = name
+            self.records[name] = record
+
+    def _parse(self, record: Record) -> Entry:
+        topic = os.path.splitext(os.path.basename(record.file))[0]
+        with located(file=_place(record), op=record.written["name"]):
+            return parse_entry(record.written, topic, _place(record))
+
+
+def _is_tensorflow(name: str) -> bool:
+    return name.startswith(TENSORFLOW_PREFIX)
+
+
+def _place(record: Record) -> str:
+    return f"{record.file}:{record.line}"
+
+
+def _spellings(record: Record) -> Iterator[str]:
+    aliases, tensorflow = record.written.get("aliases"), record.written.get("tensorflow")
+    yield record.written["name"]
+    if isinstance(aliases, list):
+        yield from map(str, aliases)
+    if isinstance(tensorflow, list):
+        yield from (TENSORFLOW_PREFIX + tensorflow_name(alias) for alias in tensorflow)
+
+
+@functools.cache
+def builtin_table() -> Table:
+    return Table(read_builtin())
+
+
+def load_table(folders: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None) -> Table:
+    """The built-in table, with the user's schemas laid over it."""
+    if not folders:
+        return builtin_table()
+    paths = [folders] if isinstance(folders, str | os.PathLike) else folders
+    layers = [read_folder(os.fspath(path)) for path in paths]
+    table = Table(builtin_table().records.values(), *layers)
+    for record in (record for layer in layers for record in layer):
+        table.check_calls(table[record.written["name"]])
+    return table
