@@ -1,0 +1,192 @@
+"""Builds an ONNX graph node by node: typing literals, inferring shapes, folding constants and sharing equal nodes."""
+
+from __future__ import annotations
+
+import itertools
+from collections import ChainMap
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from nd4j2onnx.emit.folding import fold
+from nd4j2onnx.emit.inference import SMALL, infer
+from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, Node, Value, dtype_of
+from nd4j2onnx.emit.signatures import Parameter, Signature, signature
+from nd4j2onnx.errors import ConversionError
+
+
+class Builder:
+    """`builder.Add(x, 1)` emits a node and returns its first output; `emit` returns all of them.
+
+    An operand is a Value, None, an array, a number, or a list of numbers and scalar Values. A keyword is an attribute,
+    or an input if the op has an input of that name.
+    """
+
+    def __init__(self, opset: int) -> None:
+        self.opset = opset
+        self.origin = ""
+        self.block = Block()
+        self._shared: ChainMap[Hashable, list[Value]] = ChainMap()
+        self._constants: dict[Hashable, Value] = {}
+
+    def __getattr__(self, op: str) -> Callable[..., Value]:
+        if not op[0].isupper():
+            raise AttributeError(op)
+        return lambda *operands, **keywords: self.emit(op, *operands, **keywords)[0]
+
+    def constant(self, array: Array, name: str = "") -> Value:
+        value = Value(dtype_of(array), array.shape, name, array)
+        if array.size > SMALL or name or value.dtype == "string":
+            return value
+        return self._constants.setdefault((array.dtype.str, value.dtype, array.shape, array.tobytes()), value)
+
+    def value(self, operand: Any, dtype: str | None = None) -> Value:
+        """An operand as a Value. `dtype` is that of its numbers; by default bool, int64 or float32."""
+        if isinstance(operand, Value):
+            return operand
+        if isinstance(operand, np.ndarray):
+            return self.constant(operand)
+        if isinstance(operand, list | tuple) and any(isinstance(item, Value) for item in operand):
+            return self._vector(operand, dtype)
+        array = np.asarray(operand)
+        if array.dtype.kind not in "biuf":
+            raise ConversionError(f"{operand!r:.80} is not a tensor")
+        dtype = dtype or (
+            "float32" if array.dtype.kind == "f" and array.size else "bool" if array.dtype.kind == "b" else "int64"
+        )
+        with np.errstate(all="ignore"):
+            typed = array.astype(dtype)
+        if dtype not in FLOATS and not np.array_equal(typed, array):
+            raise ConversionError(f"{operand!r:.80} is not a value of {dtype}")
+        return self.constant(typed)
+
+    def emit(self, op: str, /, *operands: Any, outputs: int = 0, **keywords: Any) -> list[Value]:
+        formal = signature(op, self.opset)
+        operand_list, attributes = _sort_keywords(op, formal, operands, keywords)
+        node = Node(op, self._typed_inputs(op, formal, operand_list), attributes, [], self.origin)
+        if op == "Cast" and node.inputs[0] and node.inputs[0].dtype == attributes["to"]:
+            return [node.inputs[0]]
+        count = outputs or max(formal.schema.min_output, 1)
+        key = _key(node, count)
+        if key not in self._shared:
+            node.outputs = infer(node, formal, count, self.opset)
+            self._shared[key] = self._fold_or_append(node)
+        return self._shared[key]
+
+    def add(
+        self, op: str, inputs: Sequence[Value | None], attributes: dict[str, Any], outputs: list[Value]
+    ) -> list[Value]:
+        """Add a node whose outputs the caller has typed: control flow, or a copy of a node."""
+        node = Node(op, list(inputs), attributes, outputs, self.origin)
+        key = _key(node, len(outputs))
+        if key not in self._shared:
+            self._shared[key] = self._fold_or_append(node)
+        return self._shared[key]
+
+    @contextmanager
+    def nested(self, inputs: Sequence[Value] = ()) -> Iterator[Block]:
+        """Emit into a new block. The caller sets its outputs."""
+        outer = self.block, self._shared
+        self.block, self._shared = Block(list(inputs)), self._shared.new_child()
+        try:
+            yield self.block
+        finally:
+            self.block, self._shared = outer
+
+    def _fold_or_append(self, node: Node) -> list[Value]:
+        if (arrays := fold(node)) is not None:
+            # A transposed or rescaled weight keeps its name.
+            name = next((v.name for v in node.inputs if v is not None and v.array is not None and v.name), "")
+            return [self.constant(array, name) for array in arrays]
+        for output in node.outputs:
+            output.producer = node
+        self.block.nodes.append(node)
+        return node.outputs
+
+    def _typed_inputs(self, op: str, formal: Signature, operands: list[Any]) -> list[Value | None]:
+        bound = {formal.input(at).variable: each.dtype for at, each in enumerate(operands) if isinstance(each, Value)}
+        inputs: list[Value | None] = []
+        for index, operand in enumerate(operands):
+            parameter = formal.input(index)
+            if operand is None:
+                inputs.append(None)
+                continue
+            if not isinstance(operand, Value | np.ndarray):
+                dtype = bound.get(parameter.variable) or _literal_dtype(op, parameter, operand, operands[0])
+                operand = self.value(operand, dtype)
+            value = self.value(operand)
+            # Shapes and axes are int32 as often as int64 in the sources, and always int64 in ONNX.
+            if parameter.dtypes == {"int64"} and value.dtype in INTEGERS:
+                value = self.Cast(value, to="int64")
+            inputs.append(value)
+        return inputs
+
+    def _vector(self, items: Sequence[Any], dtype: str | None) -> Value:
+        first = next(item.dtype for item in items if isinstance(item, Value))
+        dtype = dtype or ("int64" if first in INTEGERS else first)
+        parts = []
+        for is_value, run in itertools.groupby(items, lambda item: isinstance(item, Value)):
+            if not is_value:
+                parts.append(self.value(list(run), dtype))
+                continue
+            for item in run:
+                entry = self.Cast(item, to=dtype)
+                parts.append(self.Unsqueeze(entry, [0]) if entry.shape == () else entry)
+        return parts[0] if len(parts) == 1 else self.Concat(*parts, axis=0)
+
+
+def _literal_dtype(op: str, parameter: Parameter, literal: Any, first: Any) -> str | None:
+    if len(parameter.dtypes) == 1:
+        return next(iter(parameter.dtypes))
+    if op == "Pow" and isinstance(first, Value) and first.dtype in FLOATS:
+        return first.dtype
+    items = literal if isinstance(literal, list | tuple) else [literal]
+    if any(isinstance(item, float) for item in items):
+        raise ConversionError(f"nothing gives {literal!r:.80} a dtype in {op}; write like(number, x)")
+    return None
+
+
+def _sort_keywords(
+    op: str, formal: Signature, operands: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[list[Any], dict[str, Any]]:
+    inputs, attributes = list(operands), {}
+    for name, setting in keywords.items():
+        if setting is None:
+            continue
+        if name in formal.attributes:
+            attributes[name] = _attribute(op, name, setting)
+            continue
+        index = next((at for at, parameter in enumerate(formal.inputs) if parameter.name == name), None)
+        if index is None:
+            raise ConversionError(f"ONNX's {op} has no attribute or input {name!r}")
+        inputs += [None] * (index + 1 - len(inputs))
+        inputs[index] = setting
+    while inputs and inputs[-1] is None:
+        inputs.pop()
+    if not formal.schema.min_input <= len(inputs) <= formal.schema.max_input:
+        raise ConversionError(f"ONNX's {op} does not take {len(inputs)} inputs")
+    return inputs, attributes
+
+
+def _attribute(op: str, name: str, setting: Any) -> Any:
+    if isinstance(setting, list | tuple):
+        return tuple(_attribute(op, name, item) for item in setting)
+    if isinstance(setting, Value):
+        if setting.array is None:
+            raise ConversionError(
+                f"{op}'s {name} must be known during conversion", remedy="State the input's sizes with --input-shape."
+            )
+        return setting.array
+    return int(setting) if isinstance(setting, bool) else setting
+
+
+def _key(node: Node, count: int) -> Hashable:
+    if node.op in RANDOM_OPS:
+        return node
+    attributes = frozenset(
+        (name, (each.dtype.name, each.shape, each.tobytes()) if isinstance(each, np.ndarray) else each)
+        for name, each in node.attributes.items()
+    )
+    return node.op, tuple(node.inputs), attributes, count

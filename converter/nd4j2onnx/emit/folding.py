@@ -1,0 +1,207 @@
+"""Computes during conversion what does not depend on the model's inputs."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nd4j2onnx.emit import shapes
+from nd4j2onnx.emit.inference import SMALL
+from nd4j2onnx.emit.ir import Array, Node, Value
+
+# A folded result may outgrow its inputs only up to this many elements.
+MAX_GROWTH = 4096
+
+
+def _slice(x: Array, starts: Array, ends: Array, axes: Array | None = None, steps: Array | None = None) -> Array:
+    index = [slice(None)] * x.ndim
+    for at, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+        axis = at if axes is None else axes[at]
+        # Stepping backwards, ONNX clamps a start before the first element to it; Python would give nothing.
+        index[axis] = slice(max(start, -x.shape[axis]), end, 1 if steps is None else int(steps[at]))
+    return x[tuple(index)]
+
+
+def _divide(x: Array, y: Array) -> Any:
+    return (x - np.fmod(x, y)) // y if x.dtype.kind in "iu" else x / y
+
+
+def _reduction(function: Callable[..., Any]) -> Callable[..., Any]:
+    def reduce(x: Array, axes: Array | None = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Any:
+        chosen = tuple(axes.tolist()) if axes is not None and axes.size else () if noop_with_empty_axes else None
+        return function(x, axis=chosen, keepdims=bool(keepdims))
+
+    return reduce
+
+
+def _pad(x: Array, pads: Array, value: Any = 0, mode: str = "constant") -> Array | None:
+    if mode != "constant" or (pads < 0).any():
+        return None
+    return np.pad(x, pads.reshape(2, -1).T, constant_values=value)
+
+
+def _split(x: Array, sizes: Array | None = None, axis: int = 0, num_outputs: int = 0) -> list[Array]:
+    return np.split(x, num_outputs if sizes is None else np.cumsum(sizes)[:-1], axis)
+
+
+# These only move the elements of their first input (Concat: of all), so they also work on partly known sizes.
+_MOVES: dict[str, Callable[..., Any]] = {
+    "Concat": lambda *xs, axis: np.concatenate(xs, axis),
+    "Gather": lambda x, indices, axis=0: np.take(x, indices, axis),
+    "Identity": lambda x: x,
+    "Slice": _slice,
+    "Split": _split,
+    "Transpose": lambda x, perm=None: x.transpose(perm),
+}
+# Their result is the first input, in the inferred shape.
+_RESHAPES = frozenset({"Flatten", "Reshape", "Squeeze", "Unsqueeze"})
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "Abs": np.abs,
+    "Ceil": np.ceil,
+    "Exp": np.exp,
+    "Floor": np.floor,
+    "Log": np.log,
+    "Neg": np.negative,
+    "Not": np.logical_not,
+    "Round": np.rint,
+    "Sign": np.sign,
+    "Sqrt": np.sqrt,
+    "Reciprocal": np.reciprocal,
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Div": _divide,
+    "Pow": np.power,
+    "Where": np.where,
+    "And": np.logical_and,
+    "Or": np.logical_or,
+    "Xor": np.logical_xor,
+    "Equal": np.equal,
+    "Less": np.less,
+    "LessOrEqual": np.less_equal,
+    "Greater": np.greater,
+    "GreaterOrEqual": np.greater_equal,
+    "ReduceSum": _reduction(np.sum),
+    "ReduceProd": _reduction(np.prod),
+    "Pad": _pad,
+    "ReduceMax": _reduction(np.max),
+    "ReduceMin": _reduction(np.min),
+    "Cast": lambda x, to: None if to == "string" or x.dtype.kind in "OSU" else x.astype(to),
+    "ConstantOfShape": lambda shape, value: np.full(shape.tolist(), value.item(), value.dtype),
+    "Expand": lambda x, shape: np.broadcast_to(x, np.broadcast_shapes(x.shape, shape.tolist())),
+    "Max": lambda *xs: functools.reduce(np.maximum, xs),
+    "Min": lambda *xs: functools.reduce(np.minimum, xs),
+    "Mod": lambda x, y, fmod=0: np.fmod(x, y) if fmod else np.mod(x, y),
+    "Range": lambda start, limit, delta: np.arange(start, limit, delta) if start.dtype.kind == "i" else None,
+    "Tile": np.tile,
+}
+_SIZE_DTYPES = ("int32", "int64")
+
+
+def fold(node: Node) -> list[Array] | None:
+    """The node's results if they are constant. Otherwise notes on its outputs what is known of them."""
+    result_shapes = [shapes.static(output.shape) for output in node.outputs if not output.is_sequence]
+    known_shapes = [shape for shape in result_shapes if shape is not None]
+    if len(known_shapes) < len(node.outputs):
+        return None
+    if all(0 in shape for shape in known_shapes):
+        return [np.empty(shape, _numpy_dtype(out)) for shape, out in zip(known_shapes, node.outputs, strict=True)]
+    if node.op not in ("Shape", "Size") and all(value is None or value.array is not None for value in node.inputs):
+        return _fold_constants(node, known_shapes)
+    if node.outputs[0].dtype in _SIZE_DTYPES and math.prod(known_shapes[0]) <= SMALL:
+        return _fold_sizes(node, known_shapes)
+    return None
+
+
+def _numpy_dtype(value: Value) -> str:
+    return "object" if value.dtype == "string" else value.dtype
+
+
+def _compute(node: Node, arrays: list[Array | None], result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
+    if node.op in _RESHAPES and arrays[0] is not None:
+        return [arrays[0].reshape(result_shapes[0])]
+    function = _MOVES.get(node.op) or _ARITHMETIC.get(node.op)
+    if function is None:
+        return None
+    try:
+        with np.errstate(all="ignore"):
+            result = function(*arrays, **node.attributes)
+    except (ValueError, IndexError, TypeError):
+        # Folding is optional: a form that numpy does not take is left to the runtime.
+        return None
+    if result is None:
+        return None
+    results = result if isinstance(result, list) else [result]
+    return results if [np.shape(each) for each in results] == result_shapes else None
+
+
+def _fold_constants(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Array] | None:
+    arrays = [None if value is None else value.array for value in node.inputs]
+    given = sum(array.size for array in arrays if array is not None)
+    if sum(map(math.prod, result_shapes)) > max(given, MAX_GROWTH):
+        return None
+    results = _compute(node, arrays, result_shapes)
+    if results is None:
+        return None
+    return [_typed(result, output) for result, output in zip(results, node.outputs, strict=True)]
+
+
+def _typed(result: Any, output: Value) -> Array:
+    # Comparing names leaves a view of big-endian weights uncopied.
+    if isinstance(result, np.ndarray) and result.dtype.name == output.dtype:
+        return result
+    return np.asarray(result).astype(_numpy_dtype(output))
+
+
+def _entries(value: Value) -> Array | None:
+    if value.array is not None and value.array.size <= SMALL:
+        return value.array.astype(object)
+    shape = shapes.static(value.shape)
+    if value.sizes is not None or shape is None or math.prod(shape) > SMALL:
+        return value.sizes
+    return np.full(shape, None, object)
+
+
+def _combine(op: str, x: Any, y: Any) -> Any:
+    if isinstance(x, int) and isinstance(y, int):
+        return _ARITHMETIC[op](np.array(x), np.array(y)).item() if y or op != "Div" else None
+    neutral = int(op in ("Mul", "Div"))
+    return x if y == neutral else y if x == neutral and op in ("Add", "Mul") else None
+
+
+def _known_sizes(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
+    inputs = [value for value in node.inputs if value is not None]
+    if node.op == "Shape" and inputs[0].shape is not None:
+        return [np.array(inputs[0].shape[node.attributes.get("start") : node.attributes.get("end")], object)]
+    if node.op == "Size":
+        return None if (shape := shapes.static(inputs[0].shape)) is None else [math.prod(shape)]
+    if node.op == "Concat":
+        return _compute(node, [_entries(value) for value in inputs], result_shapes)
+    if node.op in ("Add", "Sub", "Mul", "Div") and any(value.sizes is not None for value in inputs):
+        return [np.frompyfunc(functools.partial(_combine, node.op), 2, 1)(*map(_entries, inputs))]
+    if not inputs or inputs[0].sizes is None:
+        return None
+    if node.op == "Cast":
+        return [inputs[0].sizes]
+    if node.op in _RESHAPES or (node.op in _MOVES and all(value.array is not None for value in inputs[1:])):
+        return _compute(
+            node,
+            [inputs[0].sizes, *(None if value is None else value.array for value in node.inputs[1:])],
+            result_shapes,
+        )
+    return None
+
+
+def _fold_sizes(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Array] | None:
+    results = [np.asarray(result, object) for result in _known_sizes(node, result_shapes) or []]
+    if not results:
+        return None
+    if all(isinstance(entry, int) for result in results for entry in result.flat):
+        return [result.astype(np.int64).astype(out.dtype) for result, out in zip(results, node.outputs, strict=True)]
+    for result, output in zip(results, node.outputs, strict=True):
+        output.sizes = result
+    return None

@@ -1,0 +1,105 @@
+"""Gives each new node's outputs their dtypes and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import onnx
+
+from nd4j2onnx.emit import shapes
+from nd4j2onnx.emit.ir import Node, Value, new_symbol
+from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
+from nd4j2onnx.emit.signatures import DTYPE_NAMES, Signature
+from nd4j2onnx.errors import ConversionError
+
+UNARY = frozenset(
+    """Abs Acos Acosh Asin Asinh Atan Atanh BitwiseNot Ceil Cos Cosh Elu Erf Exp Floor HardSigmoid HardSwish LeakyRelu
+    Log Mish Neg Not Reciprocal Relu Round Selu Sigmoid Sign Sin Sinh Softplus Softsign Sqrt Swish Tan Tanh
+    ThresholdedRelu""".split()
+)
+BROADCASTING = frozenset(
+    "Add And BitShift BitwiseAnd BitwiseOr BitwiseXor Div Max Min Mod Mul Or Pow Sub Sum Xor".split()
+)
+COMPARISONS = frozenset({"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual"})
+# Larger constants are weights, whose content never decides a shape.
+SMALL = 256
+
+
+def infer(node: Node, signature: Signature, count: int, opset: int) -> list[Value]:
+    _check_dtypes(node, signature)
+    inputs = [value for value in node.inputs if value is not None]
+    if node.op in UNARY:
+        return [Value(inputs[0].dtype, inputs[0].shape)]
+    if node.op in BROADCASTING or node.op in COMPARISONS or node.op == "Where":
+        dtype = "bool" if node.op in COMPARISONS else inputs[node.op == "Where"].dtype
+        return [Value(dtype, shapes.broadcast([value.shape for value in inputs]))]
+    if node.op == "Cast":
+        return [Value(node.attributes["to"], inputs[0].shape)]
+    if node.op == "Reshape":
+        return [Value(inputs[0].dtype, shapes.reshaped(node))]
+    outputs = _ask_onnx(node, signature, count, opset)
+    if node.op in shapes.REFINEMENTS and (known := shapes.REFINEMENTS[node.op](node)) is not None:
+        outputs[0].shape = shapes.merge(known, outputs[0].shape)
+    return outputs
+
+
+def _check_dtypes(node: Node, signature: Signature) -> None:
+    bound: dict[str, str] = {}
+    for index, value in enumerate(node.inputs):
+        variable = signature.input(index).variable
+        if value is not None and variable and bound.setdefault(variable, value.dtype) != value.dtype:
+            raise ConversionError(f"ONNX's {node.op} cannot mix {bound[variable]} and {value.dtype}")
+
+
+def _stand_ins(inputs: Sequence[Value | None], signature: Signature) -> dict[int, str]:
+    """Inputs of a dtype that the op does not take are typed as another. Legalising casts them later."""
+    replaced = {}
+    for index, value in enumerate(inputs):
+        if value is not None and not value.is_sequence:
+            allowed = signature.input(index).dtypes
+            if allowed and value.dtype not in allowed:
+                replaced[index] = next((each for each in ("float32", "int64") if each in allowed), min(allowed))
+    return replaced
+
+
+def _ask_onnx(node: Node, signature: Signature, count: int, opset: int) -> list[Value]:
+    proto = onnx.NodeProto(op_type=node.op, output=[f"o{index}" for index in range(count)])
+    for name, attribute in node.attributes.items():
+        set_attribute(proto.attribute.add(), name, signature.attributes[name], attribute)
+    stand_ins = _stand_ins(node.inputs, signature)
+    types, data, real_dtypes = {}, {}, {}
+    for index, value in enumerate(node.inputs):
+        proto.input.append("" if value is None else f"i{index}")
+        if value is None:
+            continue
+        types[f"i{index}"] = type_proto(value, dtype=stand_ins.get(index))
+        if index in stand_ins and not signature.input(index).variable.startswith("tensor("):
+            real_dtypes[signature.input(index).variable] = value.dtype
+        if value.array is not None and value.array.size <= SMALL and value.dtype != "string":
+            data[f"i{index}"] = tensor_proto(
+                value.array.astype(stand_ins[index]) if index in stand_ins else value.array
+            )
+    try:
+        inferred = onnx.shape_inference.infer_node_outputs(
+            signature.schema, proto, types, data, opset_imports=[onnx.OperatorSetIdProto(version=opset)]
+        )
+    except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, RuntimeError) as error:
+        given = ", ".join(f"{value.dtype}{shapes.describe(value.shape)}" for value in node.inputs if value is not None)
+        raise ConversionError(f"ONNX's {node.op} does not take {given}: {error}") from None
+    outputs = [_value(inferred[name]) for name in proto.output]
+    for index, output in enumerate(outputs):
+        output.dtype = real_dtypes.get(signature.output(index).variable, output.dtype)
+    return outputs
+
+
+def _value(proto: onnx.TypeProto) -> Value:
+    is_sequence = proto.HasField("sequence_type")
+    tensor = proto.sequence_type.elem_type.tensor_type if is_sequence else proto.tensor_type
+    shape = None
+    if tensor.HasField("shape"):
+        shape = tuple(
+            dim.dim_value if dim.HasField("dim_value") else dim.dim_param or new_symbol() for dim in tensor.shape.dim
+        )
+        if any(isinstance(size, int) and size < 0 for size in shape):
+            raise ConversionError(f"its input is too small: the result would have the shape {shapes.describe(shape)}")
+    return Value(DTYPE_NAMES[tensor.elem_type], shape, is_sequence=is_sequence)

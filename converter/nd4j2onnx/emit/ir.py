@@ -1,0 +1,111 @@
+"""An ONNX graph in plain objects, with every value typed."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+# A size, or a symbol for one that is known only at run time. Equal symbols are equal sizes.
+Dim: TypeAlias = int | str
+Shape: TypeAlias = tuple[Dim, ...]
+
+FLOATS = frozenset({"float16", "bfloat16", "float32", "float64"})
+INTEGERS = frozenset({"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"})
+RANDOM_OPS = frozenset(
+    {"Bernoulli", "Dropout", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
+)
+# Rules are written for this opset or a later one. A late pass takes the result down to older ones.
+BASE_OPSET = 18
+
+_symbols = itertools.count()
+
+
+def new_symbol() -> str:
+    """A size that nothing else is known to equal. Such symbols are never written to a file."""
+    return f"?{next(_symbols)}"
+
+
+def is_anonymous(dim: Dim) -> bool:
+    return isinstance(dim, str) and dim.startswith("?")
+
+
+def dtype_of(array: Array) -> str:
+    return "string" if array.dtype.kind in "OSU" else array.dtype.name
+
+
+@dataclass(eq=False, slots=True)
+class Value:
+    dtype: str
+    # None is an unknown rank. A sequence has the dtype and shape of its elements.
+    shape: Shape | None
+    # A wish: the writer makes names unique.
+    name: str = ""
+    array: Array | None = field(default=None, repr=False)
+    # For a partly known shape vector or size: an object array of sizes, symbols and None.
+    sizes: Array | None = field(default=None, repr=False)
+    producer: Node | None = field(default=None, repr=False)
+    is_sequence: bool = False
+
+    def like(self) -> Value:
+        """A new value of the same type."""
+        return Value(self.dtype, self.shape, self.name, sizes=self.sizes, is_sequence=self.is_sequence)
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    op: str
+    inputs: list[Value | None]
+    # Lists are tuples, dtypes are their names, tensors are arrays and graphs are Blocks.
+    attributes: dict[str, Any]
+    outputs: list[Value]
+    # The layer or op of the source that the node came from.
+    origin: str = ""
+
+    def blocks(self) -> list[Block]:
+        return [attribute for attribute in self.attributes.values() if isinstance(attribute, Block)]
+
+    def uses(self) -> Iterator[Value]:
+        """The node's inputs, and every value that is read inside its blocks."""
+        yield from (value for value in self.inputs if value is not None)
+        for block in self.blocks():
+            yield from block.outputs
+            for node in block.nodes:
+                yield from node.uses()
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """A graph or subgraph. Its nodes are in order, and may read constants and the values of enclosing blocks."""
+
+    inputs: list[Value] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+    outputs: list[Value] = field(default_factory=list)
+
+    def all_nodes(self) -> Iterator[Node]:
+        for node in self.nodes:
+            yield node
+            for block in node.blocks():
+                yield from block.all_nodes()
+
+    def drop_dead_nodes(self) -> None:
+        live, kept = set(self.outputs), []
+        for node in reversed(self.nodes):
+            if not live.isdisjoint(node.outputs):
+                for block in node.blocks():
+                    block.drop_dead_nodes()
+                live.update(node.uses())
+                kept.append(node)
+        self.nodes = kept[::-1]
+
+
+@dataclass(eq=False, slots=True)
+class Program:
+    block: Block
+    opset: int
+    input_names: list[str]
+    output_names: list[str]

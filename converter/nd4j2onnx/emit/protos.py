@@ -1,0 +1,66 @@
+"""Single types, tensors and attributes as ONNX's protobuf messages."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from onnx import AttributeProto, TensorProto, TypeProto
+
+from nd4j2onnx.emit.ir import Array, Value, dtype_of
+from nd4j2onnx.emit.signatures import DTYPE_CODES
+
+
+def type_proto(value: Value, symbols: Collection[str] | None = None, dtype: str | None = None) -> TypeProto:
+    """The value's type. Symbols that are not among `symbols` become unnamed axes."""
+    proto = TypeProto()
+    tensor = proto.sequence_type.elem_type.tensor_type if value.is_sequence else proto.tensor_type
+    tensor.elem_type = DTYPE_CODES[dtype or value.dtype]
+    if value.shape is not None:
+        tensor.shape.SetInParent()
+        for size in value.shape:
+            dim = tensor.shape.dim.add()
+            if isinstance(size, int):
+                dim.dim_value = size
+            elif symbols is None or size in symbols:
+                dim.dim_param = size
+    return proto
+
+
+def tensor_header(array: Array, name: str = "") -> TensorProto:
+    return TensorProto(name=name, dims=array.shape, data_type=DTYPE_CODES[dtype_of(array)])
+
+
+def tensor_proto(array: Array, name: str = "") -> TensorProto:
+    proto = tensor_header(array, name)
+    if proto.data_type == TensorProto.STRING:
+        proto.string_data.extend(item if isinstance(item, bytes) else str(item).encode() for item in array.flat)
+    else:
+        proto.raw_data = little_endian(array).tobytes()
+    return proto
+
+
+def little_endian(array: Array) -> Array:
+    dtype = array.dtype.newbyteorder("<") if array.dtype.byteorder == ">" else array.dtype
+    return np.asarray(array, dtype, order="C")
+
+
+def set_attribute(proto: AttributeProto, name: str, kind: int, value: Any) -> None:
+    """Fill in any attribute but a graph, which only the writer can name."""
+    proto.name, proto.type = name, kind  # type: ignore[assignment]
+    match kind:
+        case AttributeProto.INT:
+            proto.i = DTYPE_CODES[value] if isinstance(value, str) else int(value)
+        case AttributeProto.FLOAT:
+            proto.f = value
+        case AttributeProto.STRING:
+            proto.s = value.encode()
+        case AttributeProto.INTS:
+            proto.ints.extend(map(int, value))
+        case AttributeProto.FLOATS:
+            proto.floats.extend(value)
+        case AttributeProto.STRINGS:
+            proto.strings.extend(item.encode() for item in value)
+        case AttributeProto.TENSOR:
+            proto.t.CopyFrom(tensor_proto(value))

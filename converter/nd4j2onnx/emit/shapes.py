@@ -1,0 +1,139 @@
+"""Shape arithmetic with symbols, where ONNX's inference of a single node knows too little."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from nd4j2onnx.emit.ir import Dim, Node, Shape, Value, is_anonymous, new_symbol
+from nd4j2onnx.errors import ConversionError
+
+
+def describe(shape: Shape | None) -> str:
+    if shape is None:
+        return "[...]"
+    return f"[{', '.join('?' if is_anonymous(size) else str(size) for size in shape)}]"
+
+
+def static(shape: Shape | None) -> tuple[int, ...] | None:
+    """The shape if every size in it is known."""
+    if shape is None or not all(isinstance(size, int) for size in shape):
+        return None
+    return tuple(map(int, shape))
+
+
+def merge(first: Shape | None, second: Shape | None) -> Shape | None:
+    """All that two descriptions of one shape tell."""
+    if first is None or second is None or len(first) != len(second):
+        return second if first is None else first
+    return tuple(b if isinstance(b, int) and isinstance(a, str) else a for a, b in zip(first, second, strict=True))
+
+
+def common(first: Shape | None, second: Shape | None) -> Shape | None:
+    """What holds for a value that has either shape."""
+    if first is None or second is None or len(first) != len(second):
+        return None
+    return tuple(a if a == b else new_symbol() for a, b in zip(first, second, strict=True))
+
+
+def broadcast(shapes: Sequence[Shape | None]) -> Shape | None:
+    known = [shape for shape in shapes if shape is not None]
+    if len(known) < len(shapes):
+        return None
+    result: list[Dim] = []
+    for axis in range(-max(map(len, known)), 0):
+        sizes = {shape[axis] for shape in known if len(shape) >= -axis} - {1}
+        fixed = {size for size in sizes if isinstance(size, int)}
+        if len(fixed) > 1:
+            raise ConversionError(f"the shapes {' and '.join(map(describe, known))} do not broadcast")
+        result.append((fixed or sizes or {1}).pop() if fixed or len(sizes) < 2 else new_symbol())
+    return tuple(result)
+
+
+def contents(vector: Value | None) -> list[Dim] | None:
+    """The entries of a vector of sizes, as far as they are known. None if even its length is not."""
+    if vector is None or (length := static(vector.shape)) is None or math.prod(length) > 64:
+        return None
+    known = vector.array if vector.array is not None else vector.sizes
+    entries = [None] * math.prod(length) if known is None else known.reshape(-1).tolist()
+    return [new_symbol() if entry is None else entry for entry in entries]
+
+
+def reshaped(node: Node) -> Shape | None:
+    source, target = _shape(node), contents(node.inputs[1])
+    if target is None:
+        return None
+    if not node.attributes.get("allowzero"):
+        target = [(source[at] if source else new_symbol()) if size == 0 else size for at, size in enumerate(target)]
+    if -1 in target:
+        target[target.index(-1)] = _quotient(source, [size for size in target if size != -1])
+    before, after = static(source), static(tuple(target))
+    if any(isinstance(size, int) and size < 0 for size in target) or (
+        before is not None and after is not None and math.prod(before) != math.prod(after)
+    ):
+        raise ConversionError(f"the shape {describe(source)} cannot be reshaped to {describe(tuple(target))}")
+    return tuple(target)
+
+
+def _quotient(whole: Shape | None, part: Sequence[Dim]) -> Dim:
+    if whole is None:
+        return new_symbol()
+    symbols = Counter(size for size in whole if isinstance(size, str))
+    symbols.subtract(size for size in part if isinstance(size, str))
+    above, below = (math.prod(size for size in sizes if isinstance(size, int)) for sizes in (whole, part))
+    if below == 0 or -symbols:
+        return new_symbol()
+    left = list(symbols.elements())
+    if not left:
+        return above // below
+    return left[0] if len(left) == 1 and above == below else new_symbol()
+
+
+def _shape(node: Node) -> Shape | None:
+    return node.inputs[0].shape if node.inputs[0] else None
+
+
+def _operand(node: Node, index: int) -> list[Dim] | None:
+    return contents(node.inputs[index]) if index < len(node.inputs) else None
+
+
+def _given(index: int) -> Callable[[Node], Shape | None]:
+    return lambda node: None if (sizes := _operand(node, index)) is None else tuple(sizes)
+
+
+def _changed_on(shape: Shape | None, axes: Sequence[Dim] | None) -> Shape | None:
+    if shape is None or axes is None or (fixed := static(tuple(axes))) is None:
+        return None
+    changed = {axis % len(shape) for axis in fixed}
+    return tuple(new_symbol() if axis in changed else size for axis, size in enumerate(shape))
+
+
+def _padded(node: Node) -> Shape | None:
+    shape, pads = _shape(node), _operand(node, 1)
+    if shape is None or pads is None or len(pads) != 2 * len(shape):
+        return None
+    return _changed_on(shape, [axis for axis in range(len(shape)) if (pads[axis], pads[axis + len(shape)]) != (0, 0)])
+
+
+def _tiled(node: Node) -> Shape | None:
+    shape, repeats = _shape(node), _operand(node, 1)
+    if shape is None or repeats is None or len(shape) != len(repeats):
+        return None
+    return tuple(a if b == 1 else b if a == 1 else new_symbol() for a, b in zip(shape, repeats, strict=True))
+
+
+def _counted(node: Node) -> Shape | None:
+    start, limit, step = (_operand(node, index) for index in range(3))
+    return (limit[0],) if start == [0] and step == [1] and limit and isinstance(limit[0], str) else None
+
+
+REFINEMENTS: dict[str, Callable[[Node], Shape | None]] = {
+    "ConstantOfShape": _given(0),
+    "Expand": lambda node: broadcast([_shape(node), _given(1)(node)]),
+    "Pad": _padded,
+    "Range": _counted,
+    "Resize": lambda node: None if "axes" in node.attributes else _given(3)(node),
+    "Slice": lambda node: _changed_on(_shape(node), _operand(node, 3)),
+    "Tile": _tiled,
+}
