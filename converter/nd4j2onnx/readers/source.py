@@ -21,7 +21,7 @@ class Source:
         self.path = os.fspath(path)
         self.data = read_file(path)
         self.members: list[str] = []
-        if self.data[:2] == b"PK":
+        if bytes(self.data[:2]) == b"PK":
             try:
                 with zipfile.ZipFile(self.path) as archive:
                     self.members = archive.namelist()

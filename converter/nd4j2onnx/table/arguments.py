@@ -12,8 +12,20 @@ from nd4j2onnx.errors import ConversionError
 
 # ND4J's numbers for its dtypes, in files and in integer arguments alike.
 DTYPES = {
-    **{1: "bool", 3: "float16", 5: "float32", 6: "float64", 7: "int8", 8: "int16", 9: "int32", 10: "int64"},
-    **{11: "uint8", 12: "uint16", 13: "uint32", 14: "uint64", 17: "bfloat16", 50: "string"},
+    1: "bool",
+    3: "float16",
+    5: "float32",
+    6: "float64",
+    7: "int8",
+    8: "int16",
+    9: "int32",
+    10: "int64",
+    11: "uint8",
+    12: "uint16",
+    13: "uint32",
+    14: "uint64",
+    17: "bfloat16",
+    50: "string",
 }
 ALL_AXES = 2**31 - 1
 REQUIRED: Any = object()

@@ -19,9 +19,22 @@ FAMILIES = tuple(
 # A TensorFlow alias is an internal entry of its own, under this prefix.
 TENSORFLOW_PREFIX = "tf."
 KEYS: dict[str, type | tuple[type, ...]] = {
-    **{"name": str, "aliases": list, "summary": str, "internal": bool, "ids": dict, "inputs": list, "args": dict},
-    **{"ignores": list, "tensorflow": (list, type(None)), "onnx": (str, type(None)), "dl4j": list},
-    **{"lower": (str, dict), "gradient": (str, dict), "unsupported": str, "notes": list, "examples": list},
+    "name": str,
+    "aliases": list,
+    "summary": str,
+    "internal": bool,
+    "ids": dict,
+    "inputs": list,
+    "args": dict,
+    "ignores": list,
+    "tensorflow": (list, type(None)),
+    "onnx": (str, type(None)),
+    "dl4j": list,
+    "lower": (str, dict),
+    "gradient": (str, dict),
+    "unsupported": str,
+    "notes": list,
+    "examples": list,
 }
 
 Gradient = Rule | Literal["zero", "none"]

@@ -84,6 +84,7 @@ def _parse(path: str, content: bytes) -> list[Record]:
         raise ConversionError("a schema file has two keys: `version: 1` and the list `ops`", file=path)
     if document["version"] != FORMAT_VERSION:
         raise ConversionError(f"format version {document['version']!r} is unknown", file=path)
+    assert root is not None
     nodes = next(value for key, value in root.value if key.value == "ops").value
     records = [
         Record(written, path, node.start_mark.line + 1) for written, node in zip(document["ops"], nodes, strict=True)

@@ -11,10 +11,10 @@ from nd4j2onnx.errors import ConversionError
 
 # What a rule can ask during conversion; lowering/builtins.py defines them.
 BUILTINS = frozenset(
-    """bool const differentiated dim dims dtype float greatest highest int inverse is_const is_float is_integer least
-    len like lowest ndim need_opset prod replaced same sorted span static tensor total warn without wrap""".split()
+    """assume bool const differentiated dim dims dtype entries float greatest highest int inverse is_const is_float
+    is_integer least len like lowest ndim need_opset prod replaced same sorted span static tensor total warn without
+    wrap""".split()
 )
-SAMPLES = frozenset({"floats", "ints", "bools", "given"})
 GLOBALS = frozenset({"opset", "dropout_policy", "inf", "nan", "pi"})
 
 OPERATORS: dict[type[ast.AST], str] = {

@@ -1,0 +1,62 @@
+"""The public functions. They import the converter on first use, so that importing the package stays quick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from nd4j2onnx.options import DEFAULT_OPSET, FilePath, InputShapes, Options
+
+if TYPE_CHECKING:
+    import onnx
+
+
+def convert(
+    source: FilePath,
+    outputs: Sequence[str] | None = None,
+    input_shapes: InputShapes | None = None,
+    opset: int = DEFAULT_OPSET,
+    optimize: bool = True,
+    params: FilePath | None = None,
+    normalizer: FilePath | Literal[False] | None = None,
+    saved_by: str | None = None,
+    masks: Sequence[str] | None = None,
+    gradient_of: str | None = None,
+    wrt: Sequence[str] | None = None,
+    *,
+    state: bool = False,
+    float32: bool = False,
+    dropout: Literal["keep", "mean"] | None = None,
+    loss: bool = False,
+    wrt_parameters: bool = False,
+    feed_gradient: bool = False,
+    parameters_as_inputs: bool = False,
+    schemas: FilePath | Sequence[FilePath] | None = None,
+) -> onnx.ModelProto:
+    """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
+
+    Args:
+        source: the model's file; its format is told from the content.
+        outputs: the names of the values or layers to keep, in this order.
+        input_shapes: shapes by input name, where None or a string is a dynamic axis.
+        opset: the ONNX opset to write.
+        optimize: whether to apply the optimiser's rewrites.
+        params: the parameter file, where `source` is a loose DL4J configuration.
+        normalizer: a separate normalizer file. None takes the embedded one and False takes none.
+        saved_by: the release that wrote the file, such as "1.0.0-beta7", where the file cannot tell.
+        masks: the inputs that each get a further input NAME_mask.
+        gradient_of: the name of the value to differentiate; it is summed if it is not a scalar.
+        wrt: names of inputs or parameters. Each adds an output NAME-grad.
+        state: give recurrent layers inputs and outputs for their state.
+        float32: convert a half or double model to float.
+        dropout: "keep" SameDiff's dropout random, or replace it by its "mean".
+        loss: give a DL4J network label inputs and the value `loss`, its unregularised score.
+        wrt_parameters: add every trainable parameter to `wrt`.
+        feed_gradient: take the gradient of `gradient_of` as an input, NAME-grad, instead of summing it.
+        parameters_as_inputs: make the trainable parameters inputs, so that a loop can update them.
+        schemas: folders of schema files that add or replace ops.
+    """
+    options = Options(**{name: value for name, value in locals().items() if name != "source"})
+    from nd4j2onnx import pipeline
+
+    return pipeline.run(source, options).exported.whole()

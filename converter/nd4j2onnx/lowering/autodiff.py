@@ -1,0 +1,39 @@
+"""Reverse-mode differentiation over the tape of ND4J ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from nd4j2onnx.errors import located
+from nd4j2onnx.lowering.tensor import Tensor
+from nd4j2onnx.lowering.tracer import Step, Tracer
+
+
+def backward(g: Tracer, steps: Sequence[Step], seeds: Iterable[tuple[Tensor, Tensor]]) -> dict[Tensor, Tensor]:
+    """The gradient of every tracked tensor that influences a seeded one through `steps`."""
+    grads: dict[Tensor, Tensor] = {}
+
+    def accumulate(pairs: Iterable[tuple[Tensor, Tensor]]) -> None:
+        for tensor, share in pairs:
+            if tensor.tracked:
+                share = g.tensor(share, tensor.dtype)
+                if tensor.value.shape is not None:
+                    g.assume(share, tensor.shape)
+                grads[tensor] = grads[tensor] + share if tensor in grads else share
+
+    accumulate(seeds)
+    origin = g.builder.origin
+    for step in reversed(list(steps)):
+        incoming = [grads.get(output) for output in step.outputs]
+        if any(grad is not None for grad in incoming):
+            g.builder.origin = f"{step.origin}-grad"
+            with located(node=step.origin, op=step.op):
+                accumulate(step.pullback(incoming))
+    g.builder.origin = origin
+    return grads
+
+
+def gradients(g: Tracer, of: Tensor, wrt: Sequence[Tensor], seed: Tensor | None = None) -> list[Tensor]:
+    """The gradients of the sum of `of`, weighted by `seed`. Zeros for what has no influence."""
+    grads = backward(g, g.tape, [(of, g.full_like(of, 1) if seed is None else seed)])
+    return [grads[tensor] if tensor in grads else g.zeroslike(tensor) for tensor in wrt]

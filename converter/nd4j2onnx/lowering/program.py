@@ -1,0 +1,143 @@
+"""Lowers a whole model: chooses its inputs and outputs, and adds the gradients that were asked for."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+
+from nd4j2onnx.emit import ir
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Graph, Node, Shape, Value, all_nodes
+from nd4j2onnx.lowering.autodiff import gradients
+from nd4j2onnx.lowering.tensor import Tensor
+from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.lowering.walk import Walk
+from nd4j2onnx.options import Options
+from nd4j2onnx.table.table import Table
+
+
+@dataclasses.dataclass
+class Request:
+    """The part of a graph that the options ask for."""
+
+    outputs: dict[str, Value]
+    gradient_of: Value | None
+    wrt: dict[str, Value]
+    inputs: list[Value]
+    nodes: list[Node]
+
+
+def select(graph: Graph, options: Options) -> Request:
+    outputs = _chosen_outputs(graph, options)
+    gradient_of = graph.find(options.gradient_of) if options.gradient_of else None
+    roots = [*outputs.values(), *([gradient_of] if gradient_of else [])]
+    wrt = {name: graph.find(name) for name in options.wrt or ()}
+    nodes = all_nodes([*roots, *wrt.values()])
+    used = dict.fromkeys([*roots, *wrt.values(), *graph.kept_inputs, *(v for node in nodes for v in node.operands())])
+    parameters = [value for value in dict.fromkeys([*graph.named.values(), *used]) if value.trainable and value in used]
+    if options.wrt_parameters:
+        wrt |= {value.name: value for value in parameters}
+    if bool(wrt) != bool(gradient_of):
+        raise ConversionError(
+            "a gradient needs both the value and what it is taken with respect to",
+            remedy="Give --gradient-of with --wrt or --wrt-parameters.",
+        )
+    inputs = [value for value in graph.inputs if value in used] + (parameters if options.parameters_as_inputs else [])
+    return Request(outputs, gradient_of, wrt, inputs, nodes)
+
+
+def problems(nodes: Sequence[Node], table: Table) -> list[ConversionError]:
+    """Everything that is known to block these nodes before any of them is lowered."""
+    found = []
+    for node in nodes:
+        problem, entry = node.problem, table.get(node.op)
+        if entry is None:
+            problem = problem or ConversionError("the op table has no such op")
+        elif entry.unsupported:
+            problem = ConversionError(f"not supported: {entry.unsupported}")
+        if problem:
+            found.append(ConversionError(problem.cause, remedy=problem.remedy, node=node.name, op=node.op))
+    return found
+
+
+def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.Program:
+    g = Tracer(table, options)
+    walk = Walk(g, list(request.wrt.values()))
+    stated = _stated_shapes(graph, options)
+    inputs = {}
+    for value in request.inputs:
+        inputs[value.name] = _input(value, stated.get(value.name, value.shape), walk.dtype(value.dtype or "float32"))
+        walk.define(value, inputs[value.name])
+    extra = [request.gradient_of, *request.wrt.values()] if request.gradient_of else []
+    tensors = walk.lower([*request.outputs.values(), *extra])
+    outputs = dict(zip(request.outputs, tensors, strict=False))
+    if request.gradient_of:
+        of, *wrt = tensors[len(outputs) :]
+        _check_differentiable({str(options.gradient_of): of, **dict(zip(request.wrt, wrt, strict=True))})
+        seed = None
+        if options.feed_gradient:
+            seed = Tensor(g, inputs.setdefault(f"{options.gradient_of}-grad", ir.Value(of.dtype, of.shape)))
+        outputs |= zip((f"{name}-grad" for name in request.wrt), gradients(g, of, wrt, seed), strict=True)
+    for name in inputs.keys() & outputs.keys():
+        if inputs[name] is not outputs[name].value:
+            raise ConversionError(f"{name!r} would name both an input and an output")
+    block = g.builder.block
+    block.inputs, block.outputs = list(inputs.values()), [tensor.value for tensor in outputs.values()]
+    block.drop_dead_nodes()
+    return ir.Program(block, g.builder.opset, list(inputs), list(outputs))
+
+
+def _chosen_outputs(graph: Graph, options: Options) -> dict[str, Value]:
+    if options.outputs is None:
+        chosen = {value.name: value for value in graph.outputs}
+    elif twice := [name for name, count in Counter(options.outputs).items() if count > 1]:
+        raise ConversionError(f"the output {twice[0]!r} is asked for twice")
+    else:
+        chosen = {name: graph.find(name) for name in options.outputs}
+    if not chosen and not options.gradient_of:
+        raise ConversionError("the model has no outputs", remedy="Name some with --outputs.")
+    return chosen | {value.name: value for value in graph.extra_outputs}
+
+
+def _stated_shapes(graph: Graph, options: Options) -> dict[str, Shape]:
+    stated = {}
+    for name, sizes in (options.input_shapes or {}).items():
+        value = graph.named.get(name)
+        if value is None or value not in graph.inputs:
+            names = ", ".join(repr(each.name) for each in graph.inputs)
+            raise ConversionError(f"the model has no input named {name!r}", remedy=f"Its inputs are {names}.")
+        shape = tuple(None if size == -1 else size for size in sizes)
+        # A file cannot tell a scalar from an input without a shape, so a scalar yields to any stated shape.
+        if value.shape:
+            shape = _refined(name, value.shape, shape)
+        stated[value.name] = shape
+    return stated
+
+
+def _refined(name: str, declared: Shape, stated: Shape) -> Shape:
+    pairs = list(zip(declared, stated, strict=False))
+    if len(declared) != len(stated) or any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs):
+        described = [["?" if size is None else size for size in shape] for shape in (declared, stated)]
+        raise ConversionError(
+            f"the input {name!r} has the shape {described[0]}, which {described[1]} contradicts",
+            remedy="Correct --input-shape.",
+        )
+    return tuple(a if isinstance(a, int) or b is None else b for a, b in pairs)
+
+
+def _input(value: Value, shape: Shape | None, dtype: str) -> ir.Value:
+    if shape is None:
+        raise ConversionError(
+            f"the file does not tell the rank of the input {value.name!r}",
+            remedy=f"State its shape, such as --input-shape {value.name}=N,3,224,224.",
+        )
+    # Unnamed axes get a symbol each: nothing says that two inputs have the same batch size.
+    sizes = (f"{value.name}_{axis}" if size is None else size for axis, size in enumerate(shape))
+    return ir.Value(dtype, tuple(sizes), value.name)
+
+
+def _check_differentiable(tensors: dict[str, Tensor]) -> None:
+    for name, tensor in tensors.items():
+        if tensor.dtype not in ir.FLOATS:
+            raise ConversionError(f"{name!r} is {tensor.dtype}, and only floating-point values have gradients")

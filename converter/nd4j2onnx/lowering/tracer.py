@@ -1,0 +1,188 @@
+"""Applies ops to tensors: runs their rules, emits ONNX, and keeps the tape that gradients are read from."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nd4j2onnx.emit import ir, shapes
+from nd4j2onnx.emit.builder import Builder
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lowering.interpreter import evaluate
+from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
+from nd4j2onnx.options import Options
+from nd4j2onnx.table.arguments import REQUIRED
+from nd4j2onnx.table.entry import Entry
+from nd4j2onnx.table.syntax import is_onnx
+from nd4j2onnx.table.table import Table
+
+MAX_RULE_DEPTH = 48
+
+# From the gradients of a step's outputs (None where there is none) to those of its tracked inputs.
+Pullback = Callable[[list[Tensor | None]], list[tuple[Tensor, Tensor]]]
+
+
+@dataclass(slots=True)
+class Step:
+    """An op that took tracked tensors."""
+
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+    pullback: Pullback
+    origin: str
+    op: str
+
+
+class Tracer:
+    """`g.Conv(...)` emits an ONNX op and `g.add(...)` applies an op of the table, as in a rule.
+
+    Both forms are typed as giving one tensor. `g.call(name, ...)` is the same for ops that give a list.
+    """
+
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table, self.options = table, options
+        self.opset = options.opset
+        self.builder = Builder(max(options.opset, ir.BASE_OPSET))
+        self.tape: list[Step] = []
+        # Whether gradients are themselves tracked, so that they can be differentiated again.
+        self.higher_order = False
+        self._applying: list[str] = []
+
+    def __getattr__(self, name: str) -> Callable[..., Tensor]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return functools.partial(self.call, name)
+
+    def call(self, name: str, /, *operands: Any, **keywords: Any) -> Any:
+        if is_onnx(name):
+            return self._emit(name, operands, keywords)
+        return self.apply(self.table[name], operands, keywords)
+
+    def apply(self, entry: Entry, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        """The op's result: a tensor, or a list of them."""
+        if entry.lower is None:
+            raise ConversionError(f"{entry.name} is not supported: {entry.unsupported}")
+        if len(self._applying) > MAX_RULE_DEPTH:
+            raise ConversionError(f"the rule of {entry.name} calls itself without end", file=entry.place)
+        scope = _bind(entry, operands, keywords)
+        self._applying.append(entry.name)
+        try:
+            if entry.gradient is None or not self.differentiated(*operands, *keywords.values()):
+                return evaluate(self, entry, entry.lower, scope)
+            plain = scope | {each.name: untracked(scope[each.name]) for each in entry.inputs}
+            return self._record_rules(entry, scope, evaluate(self, entry, entry.lower, plain))
+        finally:
+            self._applying.pop()
+
+    def tensor(self, operand: Any, dtype: str | None = None) -> Tensor:
+        """A number, an array or a list of numbers and scalars as a tensor. A tensor is cast to `dtype`."""
+        if isinstance(operand, Tensor):
+            return operand if dtype in (None, operand.dtype) else self.as_type(operand, to=dtype)
+        if self.differentiated(operand):
+            first = tensors_in(operand)[0]
+            return self.pile(*(self.tensor(item, dtype or first.dtype) for item in operand))
+        if isinstance(operand, np.ndarray) and dtype:
+            operand = operand.astype(dtype)
+        return Tensor(self, self.builder.value(map_tensors(lambda tensor: tensor.value, operand), dtype))
+
+    def assume(self, tensor: Tensor, shape: Sequence[int | str | Tensor | None]) -> Tensor:
+        """State a shape that inference cannot find. Entries are sizes, symbols of another shape, or None."""
+        known = tuple(_symbol(size) for size in shape)
+        if tensor.array is None:
+            tensor.value.shape = shapes.merge(known, tensor.value.shape)
+        return tensor
+
+    def differentiated(self, *operands: Any) -> bool:
+        """Whether a gradient may be asked through any of them, so that a fused ONNX op will not do."""
+        return any(tensor.tracked for tensor in tensors_in(operands))
+
+    def track(self, tensor: Tensor) -> Tensor:
+        """A new handle that gradients are kept for, if its dtype has any."""
+        return Tensor(self, tensor.value, tracked=tensor.dtype in ir.FLOATS)
+
+    def record(self, inputs: Sequence[Tensor], result: Any, pullback: Pullback | None) -> Any:
+        """Put a step on the tape and return its result, tracked. Without a pullback it refuses a gradient."""
+        result = map_tensors(self.track, result)
+        if self.differentiated(result):
+            op = next((name for name in self._applying if not self.table[name].internal), "".join(self._applying[:1]))
+            self.tape.append(Step(list(inputs), tensors_in(result), pullback or _refuse, self.builder.origin, op))
+        return result
+
+    def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        def value(operand: Any) -> Any:
+            return map_tensors(lambda tensor: tensor.value, operand)
+
+        values = self.builder.emit(op, *value(operands), **{name: value(each) for name, each in keywords.items()})
+        outputs = [Tensor(self, each) for each in values]
+        result = outputs if len(outputs) > 1 or "outputs" in keywords else outputs[0]
+        tracked = [tensor for tensor in tensors_in([operands, list(keywords.values())]) if tensor.tracked]
+        return self.record(tracked, result, None) if tracked else result
+
+    def _record_rules(self, entry: Entry, scope: dict[str, Any], result: Any) -> Any:
+        assert entry.gradient is not None
+        rules = {
+            name: rule for name, rule in entry.gradient.items() if rule != "zero" and self.differentiated(scope[name])
+        }
+        if not rules:
+            return result
+
+        def pullback(grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:
+            filled = [
+                self.zeroslike(out) if grad is None else grad
+                for out, grad in zip(tensors_in(result), grads, strict=True)
+            ]
+            names = scope | {"result": result, "grad": filled[0] if isinstance(result, Tensor) else filled}
+            if not self.higher_order:
+                names = {name: untracked(each) for name, each in names.items()}
+            pairs: list[tuple[Any, Tensor]] = []
+            for name, rule in rules.items():
+                if isinstance(rule, str):
+                    return _refuse(grads)
+                shares = evaluate(self, entry, rule, names)
+                given = scope[name]
+                pairs += zip(given, shares, strict=True) if isinstance(given, list) else [(given, shares)]
+            return [(given, share) for given, share in pairs if self.differentiated(given)]
+
+        result = self.record(
+            [each for name in rules for each in tensors_in(scope[name]) if each.tracked], result, pullback
+        )
+        return result
+
+
+def _refuse(grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:
+    raise ConversionError(
+        "it has no gradient, and the one asked for passes through it",
+        remedy="Choose a --wrt after this node, or a --gradient-of before it.",
+    )
+
+
+def _symbol(size: int | str | Tensor | None) -> ir.Dim:
+    if isinstance(size, Tensor):
+        return (shapes.contents(size.value) or [ir.new_symbol()])[0]
+    return ir.new_symbol() if size is None else size
+
+
+def _bind(entry: Entry, operands: Sequence[Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Every input and arg of the entry, by name."""
+    if len(operands) > len(entry.inputs) and not (entry.inputs and entry.inputs[-1].variadic):
+        raise ConversionError(f"{entry.name} takes at most {len(entry.inputs)} inputs, not {len(operands)}")
+    scope: dict[str, Any] = {}
+    for index, each in enumerate(entry.inputs):
+        if each.variadic:
+            scope[each.name] = list(operands[index:])
+            continue
+        scope[each.name] = operands[index] if index < len(operands) else keywords.get(each.name)
+        if scope[each.name] is None and not each.optional:
+            raise ConversionError(f"{entry.name} lacks its input {each.name}")
+    for name, argument in entry.args.items():
+        given = keywords.get(name, argument.default)
+        if given is REQUIRED:
+            raise ConversionError(f"{entry.name} lacks its argument {name}")
+        scope[name] = given if argument.type == "any" or name not in keywords else argument.coerce(as_constant(given))
+    if unknown := keywords.keys() - scope.keys():
+        raise ConversionError(f"{entry.name} has no argument {', '.join(sorted(unknown))}")
+    return scope

@@ -1,0 +1,87 @@
+"""Lowers the nodes of a graph in order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from nd4j2onnx.emit import ir
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.graph import Body, Node, Value, schedule
+from nd4j2onnx.lowering.tensor import Tensor
+from nd4j2onnx.lowering.tracer import Tracer
+
+# What a Body is when it reaches a rule function.
+LoweredBody = Callable[[Sequence[Tensor]], list[Tensor]]
+_OTHER_FLOATS = ir.FLOATS - {"float32"}
+
+
+class Walk:
+    def __init__(self, g: Tracer, tracked: Sequence[Value] = ()) -> None:
+        self.g = g
+        # Inputs and constants, which every body can see.
+        self.leaves: dict[Value, Tensor] = {}
+        self._tracked = set(tracked)
+
+    def dtype(self, declared: str) -> str:
+        return "float32" if self.g.options.float32 and declared in _OTHER_FLOATS else declared
+
+    def define(self, value: Value, lowered: ir.Value) -> None:
+        self.leaves[value] = self._handle(value, Tensor(self.g, lowered))
+
+    def lower(self, outputs: Sequence[Value], given: dict[Value, Tensor] | None = None) -> list[Tensor]:
+        known = dict(given or {})
+        origin = self.g.builder.origin
+        for node in schedule(outputs):
+            self.g.builder.origin = node.name or origin
+            with located(node=node.name, op=node.op):
+                self._lower_node(node, known)
+        self.g.builder.origin = origin
+        return [self._operand(value, known) for value in outputs]
+
+    def _lower_node(self, node: Node, known: dict[Value, Tensor]) -> None:
+        operands = [self._operand(each, known) for each in node.inputs]
+        args = {name: self._operand(each, known) for name, each in node.args.items()}
+        result = self.g.apply(self.g.table[node.op], operands, args)
+        results = result if isinstance(result, list | tuple) else [result]
+        if len(results) < len(node.outputs):
+            raise ConversionError(f"the file gives it {len(node.outputs)} outputs, but the op has {len(results)}")
+        for value, each in zip(node.outputs, results, strict=False):
+            if each is not None:
+                known[value] = self._handle(value, self._as_declared(value, self.g.tensor(each)))
+
+    def _as_declared(self, value: Value, tensor: Tensor) -> Tensor:
+        if value.dtype and not tensor.value.is_sequence:
+            tensor = self.g.tensor(tensor, self.dtype(value.dtype))
+        if value.shape is not None and tensor.value.shape is None:
+            self.g.assume(tensor, value.shape)
+        if tensor.value.producer is not None:
+            tensor.value.name = tensor.value.name or value.name
+        return tensor
+
+    def _handle(self, value: Value, tensor: Tensor) -> Tensor:
+        if value not in self._tracked:
+            return tensor
+        # A value of its own, even where its op handed an input through.
+        return self.g.identity(tensor) if tensor.tracked else self.g.track(tensor)
+
+    def _operand(self, operand: Any, known: dict[Value, Tensor]) -> Any:
+        if isinstance(operand, Value):
+            return known[operand] if operand in known else self._leaf(operand)
+        if isinstance(operand, list | tuple):
+            return [self._operand(item, known) for item in operand]
+        if isinstance(operand, Body):
+            return lambda tensors: self.lower(operand.outputs, dict(zip(operand.inputs, tensors, strict=True)))
+        return self.dtype(operand) if isinstance(operand, str) else operand
+
+    def _leaf(self, value: Value) -> Tensor:
+        if value not in self.leaves:
+            if value.array is None:
+                source = (
+                    f"this output of {value.producer.op} is not supported" if value.producer else "it is not defined"
+                )
+                raise ConversionError(f"{value.name!r} has no value: {source}")
+            dtype = ir.dtype_of(value.array)
+            array = value.array if self.dtype(dtype) == dtype else value.array.astype(self.dtype(dtype))
+            self.define(value, self.g.builder.constant(array, value.name))
+        return self.leaves[value]

@@ -1,0 +1,1 @@
+"""Passes from one ONNX graph to another."""

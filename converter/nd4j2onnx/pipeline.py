@@ -1,0 +1,63 @@
+"""The order of the stages: read, select, lower and differentiate, optimise, legalise, export."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nd4j2onnx.emit.export import Exported, export
+from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.graph import Graph
+from nd4j2onnx.lowering.program import Request, lower, problems, select
+from nd4j2onnx.options import FilePath, Options
+from nd4j2onnx.passes.legalise import legalise
+from nd4j2onnx.passes.optimise import optimise
+from nd4j2onnx.readers.detect import read_model
+from nd4j2onnx.readers.source import Source
+from nd4j2onnx.table.table import Table, load_table
+
+
+@dataclass
+class Conversion:
+    graph: Graph
+    request: Request
+    table: Table
+    program: Program
+    exported: Exported
+
+
+def run(path: FilePath, options: Options) -> Conversion:
+    table = load_table(options.schemas)
+    with located(file=str(path)):
+        source = Source(path)
+        graph = read_model(source, options, table)
+        request = select(graph, options)
+        if found := problems(request.nodes, table):
+            raise _all_at_once(found)
+        program = finish(lower(graph, request, table, options), options)
+        metadata = {"source_format": graph.format, "source_sha256": hashlib.sha256(source.data).hexdigest()}
+        return Conversion(graph, request, table, program, export(program, metadata))
+
+
+def finish(program: Program, options: Options) -> Program:
+    """From what the rules emitted to what a runtime can load."""
+    return legalise(optimise(program) if options.optimize else program, options.opset)
+
+
+def _all_at_once(found: Sequence[ConversionError]) -> ConversionError:
+    remedy = "Choose --outputs that do not need it, or describe the op in a schema of your own (--schemas)."
+    if len(found) == 1:
+        found[0].remedy = found[0].remedy or remedy
+        return found[0]
+    alike = defaultdict(list)
+    for problem in found:
+        alike[problem.op, problem.cause].append(problem)
+    lines = [
+        f"  node {first.node!r}{f' and {len(others)} more' if others else ''} ({op}): {cause}"
+        for (op, cause), (first, *others) in alike.items()
+    ]
+    remedies = dict.fromkeys(problem.remedy or remedy for problem in found)
+    return ConversionError("\n".join([f"{len(found)} nodes cannot be converted:", *lines]), remedy="\n".join(remedies))

@@ -1,0 +1,74 @@
+"""Checks an entry's rules on its examples, in onnxruntime."""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+import onnx
+
+from nd4j2onnx.emit.export import export
+from nd4j2onnx.emit.ir import Array
+from nd4j2onnx.errors import ConversionError, ConversionWarning, located
+from nd4j2onnx.lowering.samples import Sample, build_sample, examples
+from nd4j2onnx.options import DEFAULT_OPSET, Options
+from nd4j2onnx.pipeline import finish
+from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.table.entry import Entry
+from nd4j2onnx.table.table import Table
+
+# Central differences' step and tolerance: in double, and where a kernel that onnxruntime lacks runs in float.
+_EXACT, _THROUGH_FLOAT = (1e-5, 1e-6), (4e-3, 4e-3)
+_MAX_PROBES = 24
+
+
+def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None:
+    """Each example builds, passes ONNX's checker and runs, giving the shapes that inference promised."""
+    table.check_calls(entry)
+    options = Options(opset=opset, dropout="keep")
+    for example in examples(entry):
+        with located(file=entry.place, op=entry.name):
+            sample = build_sample(table, entry, example, options)
+            results = _load(sample, options).run(sample.feed)
+            for promised, result in zip(sample.program.block.outputs, results.values(), strict=True):
+                sizes = zip(promised.shape or (), result.shape, strict=False)
+                if len(promised.shape or ()) != result.ndim or any(isinstance(a, int) and a != b for a, b in sizes):
+                    raise ConversionError(f"{example.text} gives the shape {result.shape}, not {promised.shape}")
+
+
+def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool = False) -> None:
+    """Each example's gradients equal central differences, in double."""
+    options = Options(dropout="mean")
+    for example in examples(entry):
+        with located(file=entry.place, op=entry.name), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", ConversionWarning)
+            sample = build_sample(table, entry, example, options, dtype="float64", order=order, dynamic=dynamic)
+            session = _load(sample, options)
+            step, tolerance = _THROUGH_FLOAT if any("float32" in str(each.message) for each in caught) else _EXACT
+            results = session.run(sample.feed)
+            for name in sample.varied:
+                grad = results[f"{name}-grad"]
+                if grad.shape != sample.feed[name].shape:
+                    raise ConversionError(f"{example.text}: the gradient of {name} has the shape {grad.shape}")
+                for at in np.random.default_rng(0).permutation(grad.size)[:_MAX_PROBES]:
+                    slope = _slope(session, sample.feed, name, at, step)
+                    if not np.isclose(grad.flat[at], slope, tolerance * 10, tolerance):
+                        found = f"{grad.flat[at]} at {name}[{at}], where differences give {slope}"
+                        raise ConversionError(f"{example.text}: the gradient is {found}")
+
+
+def sample_model(sample: Sample, options: Options) -> onnx.ModelProto:
+    return export(finish(sample.program, options), {}).whole()
+
+
+def _load(sample: Sample, options: Options) -> Session:
+    return Session(sample_model(sample, options))
+
+
+def _slope(session: Session, feed: dict[str, Array], name: str, at: int, step: float) -> float:
+    scores = []
+    for shift in (step, -step):
+        moved = feed[name].copy()
+        moved.flat[at] += shift
+        scores.append(float(session.run(feed | {name: moved}, ["score"])["score"]))
+    return (scores[0] - scores[1]) / (2 * step)
