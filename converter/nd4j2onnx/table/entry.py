@@ -113,6 +113,11 @@ def tensorflow_name(alias: object) -> str:
     return str(signature).partition("(")[0].strip()
 
 
+def is_shared(alias: object) -> bool:
+    """`Name: {same_as: op}` lists a TensorFlow name that ND4J declares twice, and leaves it to the other op."""
+    return isinstance(alias, dict) and any(isinstance(body, dict) and "same_as" in body for body in alias.values())
+
+
 def _check_keys(written: Mapping[str, Any]) -> None:
     for key, value in written.items():
         if key not in KEYS:
@@ -194,7 +199,7 @@ def _tensorflow_alias(alias: object, owner: Mapping[str, Any], owner_inputs: tup
     if isinstance(body, dict) and "unsupported" in body:
         unsupported = str(body["unsupported"])
     lower = None
-    if unsupported is None:
+    if unsupported is None and not is_shared(alias):
         # An op whose own name cannot be called in a rule (Pow, and) is called by its first alias that can.
         spellings = [owner["name"], *owner.get("aliases", [])]
         callable_name = next((name for name in spellings if not name[:1].isupper()), owner["name"])

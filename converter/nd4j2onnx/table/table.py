@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from nd4j2onnx.errors import ConversionError, located
-from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, parse_entry, tensorflow_name
+from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_entry, tensorflow_name
 from nd4j2onnx.table.files import Record, read_builtin, read_folder
 from nd4j2onnx.table.syntax import BUILTINS, callee, is_onnx
 
@@ -90,7 +90,7 @@ def _spellings(record: Record) -> Iterator[str]:
     if isinstance(aliases, list):
         yield from map(str, aliases)
     if isinstance(tensorflow, list):
-        yield from (TENSORFLOW_PREFIX + tensorflow_name(alias) for alias in tensorflow)
+        yield from (TENSORFLOW_PREFIX + tensorflow_name(alias) for alias in tensorflow if not is_shared(alias))
 
 
 @functools.cache
