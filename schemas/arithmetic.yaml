@@ -1,4 +1,4 @@
-# The ops behind the rule language's operators, and the functions that most rules need.
+# Arithmetic on tensors that broadcast. Where their dtypes differ, the first operand's wins.
 version: 1
 ops:
   - name: add
@@ -10,10 +10,11 @@ ops:
     lower: Add(x, like(y, x))
     gradient:
       x: unbroadcast(grad, x)
-      y: unbroadcast(grad, y)
+      y: like(unbroadcast(grad, y), y)
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: subtract
+    aliases: [Sub, sub]
     summary: x - y
     ids: {custom: null}
     inputs: [x, y]
@@ -22,22 +23,26 @@ ops:
     lower: Sub(x, like(y, x))
     gradient:
       x: unbroadcast(grad, x)
-      y: unbroadcast(-grad, y)
+      y: like(-unbroadcast(grad, y), y)
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: multiply
+    aliases: [Mul]
     summary: x * y
     ids: {custom: null}
     inputs: [x, y]
-    tensorflow: [Mul]
+    tensorflow:
+      - Mul
+      - MulNoNan(x, y): where(y == 0, 0, x * y)
     onnx: Mul
     lower: Mul(x, like(y, x))
     gradient:
       x: unbroadcast(grad * y, x)
-      y: unbroadcast(grad * x, y)
+      y: like(unbroadcast(grad * x, y), y)
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: divide
+    aliases: [Div]
     summary: x / y; integers are truncated
     ids: {custom: null}
     inputs: [x, y]
@@ -46,8 +51,187 @@ ops:
     lower: Div(x, like(y, x))
     gradient:
       x: unbroadcast(grad / y, x)
-      y: unbroadcast(-grad * result / y, y)
+      y: like(unbroadcast(-grad * result / y, y), y)
     examples: ["op(floats(2, 3), floats(3, low=0.5))"]
+
+  - name: realdiv
+    aliases: [RealDiv]
+    summary: x / y; integers are truncated
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [RealDiv]
+    onnx: RealDiv
+    lower: x / y
+    examples: ["op(floats(2, 3), floats(3, low=0.5))"]
+
+  - name: reversesubtract
+    aliases: [RSub]
+    summary: y - x
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: like(y, x) - x
+
+  - name: reversedivide
+    aliases: [RDiv]
+    summary: y / x; integers are truncated
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: like(y, x) / x
+    examples: ["op(floats(2, 3, low=0.5), floats(3))"]
+
+  - name: divide_no_nan
+    summary: x / y, and 0 where y is 0
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - DivNoNan
+      - Xdivy(x, y): where(x == 0, 0, x / where((x == 0) & (y == 0), 1, y))
+    onnx: null
+    lower: |
+      divisor = like(y, x)
+      where(divisor == 0, 0, x / where(divisor == 0, 1, divisor))
+    examples: ["op(floats(2, 3), floats(3, low=0.5))", "op(floats(2, 3), given([0.0, 1.0, -2.0]))"]
+
+  - name: squaredsubtract
+    aliases: [squareddifference]
+    summary: the square of x - y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [SquaredDifference]
+    onnx: null
+    lower: square(x - y)
+    examples: ["op(floats(2, 3), floats(3))"]
+
+  - name: floordiv
+    summary: x / y rounded down; integers are truncated
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - FloorDiv(x, y): x // y
+    onnx: FloorDiv
+    lower: floor(x / y)
+    gradient: zero
+    notes:
+      - ND4J rounds the quotient of integers towards zero. TensorFlow's FloorDiv rounds it down.
+    examples: ["op(floats(2, 3), floats(3, low=0.5))", "op(ints(2, 3, low=-9), ints(3, low=1))"]
+
+  - name: truncatediv
+    summary: the quotient of the whole parts of x and y, rounded towards zero
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - TruncateDiv(x, y): whole_part(x / y)
+    onnx: null
+    lower: whole_part(whole_part(x) / whole_part(y))
+    gradient: zero
+    notes:
+      - ND4J truncates floats before it divides, so 7.5 by 2.5 is 3 and 5.5 by 1.9 is 5. TensorFlow truncates only the quotient.
+      - ND4J passes both operands through int32. Here larger ones do not overflow.
+    examples: ["op(floats(2, 3, low=-9, high=9), floats(3, low=1, high=4))", "op(ints(2, 3, low=-9), ints(3, low=1))"]
+
+  - name: floormod
+    summary: the remainder of x / y, with the sign of y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [FloorMod]
+    onnx: FloorMod
+    lower: x % like(y, x)
+    notes:
+      - ND4J's gradient is wrong. This one follows calculus.
+    examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), ints(3, low=1))"]
+
+  - name: mod
+    summary: the remainder of x / y, with the sign of y for floats and of x for integers
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - Mod(x, y): fmod(x, y)
+      - TruncateMod(x, y): fmod(x, y)
+    onnx: Mod
+    lower: x - floordiv(x, y) * y
+    notes:
+      - TensorFlow's Mod has the sign of x for floats too.
+      - ND4J's gradient is wrong. This one follows calculus.
+    examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), ints(3, low=1))"]
+
+  - name: reversemod
+    summary: mod(y, x)
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: mod(like(y, x), x)
+    examples: ["op(floats(3, low=0.3, high=1), floats(2, 3))"]
+
+  - name: fmod
+    summary: the remainder of x / y, with the sign of x
+    ids: {transform_same: 15, pairwise: 15}
+    inputs: [x, y]
+    tensorflow:
+      - FloorMod: {same_as: floormod}
+    onnx: null
+    # onnxruntime's Mod would take integers through floating point.
+    lower: Mod(x, like(y, x), fmod=1) if is_float(x) else mod(x, y)
+    gradient:
+      x: unbroadcast(grad, x)
+      y: like(unbroadcast(-grad * rint((x - result) / y), y), y)
+    notes:
+      - It declares TensorFlow's FloorMod, whose result has the sign of y.
+    examples: ["op(floats(2, 3), floats(2, 3, low=0.3, high=1))"]
+
+  - name: remainder
+    summary: IEEE's remainder, where the quotient is rounded to the nearest even
+    ids: {transform_any: 14, pairwise: 14}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    # Taking out multiples of 2y is exact, and keeps the quotient's parity.
+    lower: |
+      real = x if is_float(x) else tensor(x, "float64")
+      divisor = like(like(y, x), real)
+      rest = fmod(real, 2 * divisor)
+      like(rest - rint(rest / divisor) * divisor, x)
+    examples: ["op(floats(2, 3), floats(2, 3, low=0.3, high=1))", "op(ints(2, 3, low=-9), ints(2, 3, low=1))"]
+
+  - name: Pow
+    summary: x to the power y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - Pow(x, y): x ** y
+    onnx: null
+    lower: x ** like(y, x)
+    examples: ["op(floats(2, 3, low=0.5), floats(3))"]
+
+  - name: pow_pairwise
+    summary: x to the power y
+    ids: {transform_any: 4, pairwise: 4}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: x ** like(y, x)
+    examples: ["op(floats(2, 3, low=0.5), floats(2, 3))"]
+
+  - name: tf_atan2
+    summary: the angle of the point (x, y)
+    ids: {custom: null}
+    inputs: [y, x]
+    tensorflow: [Atan2]
+    onnx: null
+    # The reciprocal shows the sign of a zero.
+    lower: |
+      across = like(x, y)
+      left, below = (across < 0) | (1 / across < 0), (y < 0) | (1 / y < 0)
+      slope = where(abs(y) == abs(across), where(left, -sign(y), sign(y)), y / across)
+      Atan(slope) + where(left, where(below, like(-pi, y), pi), 0)
+    gradient:
+      y: unbroadcast(grad * x / (y * y + x * x), y)
+      x: like(unbroadcast(-grad * y / (y * y + x * x), x), x)
+    examples: ["op(floats(2, 3), floats(3))"]
 
   - name: maximum
     summary: the larger of x and y
@@ -57,8 +241,10 @@ ops:
     onnx: Max
     lower: Max(x, like(y, x))
     gradient:
-      x: unbroadcast(where(x >= y, grad, 0), x)
-      y: unbroadcast(where(x >= y, 0, grad), y)
+      x: unbroadcast(where(x >= like(y, x), grad, 0), x)
+      y: like(unbroadcast(where(x >= like(y, x), 0, grad), y), y)
+    notes:
+      - On a tie ND4J gives the whole gradient to both operands. Here it goes to x.
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: minimum
@@ -69,200 +255,81 @@ ops:
     onnx: Min
     lower: Min(x, like(y, x))
     gradient:
-      x: unbroadcast(where(x <= y, grad, 0), x)
-      y: unbroadcast(where(x <= y, 0, grad), y)
+      x: unbroadcast(where(x <= like(y, x), grad, 0), x)
+      y: like(unbroadcast(where(x <= like(y, x), 0, grad), y), y)
+    notes:
+      - On a tie ND4J gives the whole gradient to both operands. Here it goes to x.
     examples: ["op(floats(2, 3), floats(3))"]
 
-  - name: identity
-    summary: x itself
-    ids: {custom: null}
-    inputs: [x]
-    tensorflow: [Identity, DeepCopy, CopyHost]
-    onnx: Constant
-    lower: x
-    gradient:
-      x: grad
-
-  - name: neg
-    summary: -x
-    ids: {transform_same: 3}
-    inputs: [x]
-    tensorflow: [Neg]
-    onnx: Neg
-    lower: Neg(x)
-    gradient:
-      x: -grad
-
-  - name: abs
-    summary: the magnitude of x
-    ids: {transform_same: 0}
-    inputs: [x]
-    tensorflow: [Abs]
-    onnx: Abs
-    lower: Abs(x)
-    gradient:
-      x: grad * sign(x)
-
-  - name: sign
-    summary: -1, 0 or 1
-    ids: {transform_same: 1}
-    inputs: [x]
-    tensorflow: [Sign]
-    onnx: null
-    lower: Sign(x)
-    gradient: zero
-
-  - name: floor
-    summary: x rounded down
-    ids: {transform_same: 18}
-    inputs: [x]
-    tensorflow: [Floor]
-    onnx: Floor
-    lower: Floor(x) if is_float(x) else x
-    gradient: zero
-
-  - name: exp
-    summary: e to the power x
-    ids: {transform_strict: 23}
-    inputs: [x]
-    tensorflow: [Exp]
-    onnx: Exp
-    lower: Exp(x)
-    gradient:
-      x: grad * result
-
-  - name: log
-    summary: the natural logarithm
-    ids: {transform_strict: 24}
-    inputs: [x]
-    tensorflow: [Log]
-    onnx: Log
-    lower: Log(x)
-    gradient:
-      x: grad / x
-    examples: ["op(floats(2, 3, low=0.2))"]
-
-  - name: sqrt
-    summary: the square root
-    ids: {transform_float: 1}
-    inputs: [x]
-    tensorflow: [Sqrt]
-    onnx: Sqrt
-    lower: Sqrt(x)
-    gradient:
-      x: grad / (2 * result)
-    examples: ["op(floats(2, 3, low=0.2))"]
-
-  - name: tanh
-    summary: the hyperbolic tangent
-    ids: {transform_strict: 29}
-    inputs: [x]
-    tensorflow: [Tanh]
-    onnx: Tanh
-    lower: Tanh(x)
-    gradient:
-      x: grad * (1 - result * result)
-
-  - name: sigmoid
-    summary: 1 / (1 + exp(-x))
-    ids: {transform_strict: 26}
-    inputs: [x]
-    tensorflow: [Sigmoid]
-    onnx: Sigmoid
-    lower: Sigmoid(x)
-    gradient:
-      x: grad * result * (1 - result)
-
-  - name: less
-    summary: x < y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [Less]
-    onnx: null
-    lower: Less(x, y)
-    gradient: zero
-
-  - name: less_equal
-    summary: x <= y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [LessEqual]
-    onnx: LessEqual
-    lower: LessOrEqual(x, y)
-    gradient: zero
-
-  - name: greater
-    summary: x > y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [Greater]
-    onnx: null
-    lower: Greater(x, y)
-    gradient: zero
-
-  - name: greater_equal
-    summary: x >= y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [GreaterEqual]
-    onnx: GreaterEqual
-    lower: GreaterOrEqual(x, y)
-    gradient: zero
-
-  - name: equals
-    summary: x == y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [Equal]
-    onnx: Equal
-    lower: Equal(x, y)
-    gradient: zero
-
-  - name: not_equals
-    summary: x != y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [NotEqual]
-    onnx: LogicalNot
-    lower: Not(Equal(x, y))
-    gradient: zero
-
-  - name: boolean_and
-    summary: x and y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [LogicalAnd]
-    onnx: null
-    lower: And(x, y)
-    gradient: zero
-    examples: ["op(bools(2, 3), bools(3))"]
-
-  - name: boolean_or
-    summary: x or y
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: [LogicalOr]
-    onnx: null
-    lower: Or(x, y)
-    gradient: zero
-    examples: ["op(bools(2, 3), bools(3))"]
-
-  - name: boolean_xor
-    summary: x xor y
-    ids: {custom: null}
+  - name: max_pairwise
+    summary: the larger of x and y
+    ids: {transform_same: 7, pairwise: 7}
     inputs: [x, y]
     tensorflow: null
     onnx: null
-    lower: Xor(x, y)
-    gradient: zero
-    examples: ["op(bools(2, 3), bools(3))"]
+    lower: maximum(x, y)
 
-  - name: boolean_not
-    summary: not x
-    ids: {custom: null}
-    inputs: [x]
-    tensorflow: [LogicalNot]
+  - name: min_pairwise
+    summary: the smaller of x and y
+    ids: {transform_same: 8, pairwise: 8}
+    inputs: [x, y]
+    tensorflow: null
     onnx: null
-    lower: Not(x)
+    lower: minimum(x, y)
+
+  - name: amin_pairwise
+    summary: whichever of x and y is smaller in magnitude; y on a tie
+    ids: {transform_same: 35, pairwise: 35}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: where(abs(x) < abs(y), x, y)
+
+  - name: mergeadd
+    aliases: [accumulate_n, accumulaten, add_n, addn]
+    summary: the sum of several tensors
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow:
+      - add_n
+      - AccumulateNV2(*xs, shape=None): mergeadd(*xs)
+    onnx: mergeadd
+    lower: Sum(*xs) if len(xs) > 2 and is_float(xs[0]) and not differentiated(xs) else total(xs)
+    examples: ["op(floats(2, 3), floats(2, 3), floats(2, 3))", "op(ints(2))"]
+
+  - name: mergesum
+    summary: the sum of several tensors
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow: [AddN]
+    onnx: null
+    lower: mergeadd(*xs)
+
+  - name: mergeavg
+    summary: the mean of several tensors
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow: null
+    onnx: null
+    lower: mergeadd(*xs) / len(xs)
+
+  - name: mergemax
+    aliases: [MergeMax]
+    summary: the largest of several tensors, element by element
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow: null
+    onnx: null
+    lower: greatest(*xs)
+
+  - name: mergemaxindex
+    aliases: [MergeMaxIndex]
+    summary: which of several tensors is largest, element by element; the first on a tie
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      to: dtype = iArgs[0] | "int32"
+    tensorflow: null
+    onnx: null
+    lower: tensor(ArgMax(pile(*xs), axis=0, keepdims=0), to)
     gradient: zero
-    examples: ["op(bools(2, 3))"]

@@ -1,0 +1,196 @@
+# Activation functions. A constant with many digits is one that ND4J rounds to float, even for doubles.
+version: 1
+ops:
+  - name: relu
+    summary: max(x, cutoff)
+    ids: {scalar: 39, custom: null}
+    inputs: [x]
+    args:
+      cutoff: number = scalar | tArgs[0] | 0
+    tensorflow: [Relu]
+    onnx: Relu
+    lower: Relu(x) if cutoff == 0 and lowest(x) < 0 else Max(x, like(cutoff, x))
+    gradient:
+      x: where(x > like(cutoff, x), grad, 0)
+    notes:
+      - Values below the cutoff become the cutoff, although ND4J's documentation says 0.
+    examples: ["op(floats(2, 3))", "op(floats(2, 3), cutoff=0.5)"]
+
+  - name: leakyrelu
+    aliases: [lrelu]
+    summary: x, times alpha where it is negative
+    ids: {scalar: 35, custom: null}
+    inputs: [x]
+    args:
+      alpha: number = scalar | tArgs[0] | 0.01
+    tensorflow:
+      - LeakyRelu(x, *, alpha=0.2): leakyrelu(x, alpha=alpha)
+    onnx: LeakyRelu
+    # ONNX's attributes are floats, which would round a double's alpha.
+    lower: LeakyRelu(x, alpha=float(alpha)) if dtype(x) in ["float16", "float32"] else where(x < 0, x * alpha, x)
+    gradient:
+      x: where(x < 0, grad * alpha, grad)
+    examples: ["op(floats(2, 3), alpha=0.3)"]
+
+  - name: prelu
+    summary: x, times a learnt alpha where it is negative; alpha has no batch axis
+    ids: {custom: null}
+    inputs: [x, alpha]
+    args:
+      shared_axes: ints = iArgs | []
+    tensorflow: null
+    onnx: null
+    lower: {python: elementwise.prelu}
+    examples: ["op(floats(2, 3), floats(3, open=[]))", "op(floats(2, 3, 4), floats(3), shared_axes=[2])"]
+
+  - name: thresholdedrelu
+    summary: x where it is above the cutoff, and 0 elsewhere
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      cutoff: float = tArgs[0] | 0
+    tensorflow: null
+    onnx: null
+    lower: ThresholdedRelu(x, alpha=cutoff) if dtype(x) == "float32" else where(x > like(cutoff, x), x, 0)
+    gradient:
+      x: where(x > like(cutoff, x), grad, 0)
+    examples: ["op(floats(2, 3), cutoff=0.5)"]
+
+  - name: crelu
+    summary: relu(x) and relu(-x), joined along the last axis
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: relu(join(x, -x, axis=-1))
+
+  - name: elu
+    summary: x, or alpha * (exp(x) - 1) where it is negative
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      alpha: float = tArgs[0] | 1
+    tensorflow: [Elu]
+    onnx: null
+    lower: Elu(x, alpha=alpha) if dtype(x) != "float64" else where(x < 0, alpha * expm1(x), x)
+    gradient:
+      x: grad * where(x < 0, result + alpha, 1)
+    examples: ["op(floats(2, 3))", "op(floats(2, 3), alpha=0.6)"]
+
+  - name: selu
+    summary: 1.0507 * elu(x) with an alpha of 1.6733
+    ids: {transform_strict: 42, custom: null}
+    inputs: [x]
+    tensorflow: [Selu]
+    onnx: Selu
+    lower: Selu(x) if dtype(x) != "float64" else 1.0507009873554805 * elu(x, alpha=1.6732632423543772)
+    gradient:
+      x: grad * seluderivative(x)
+
+  - name: sigmoid
+    summary: 1 / (1 + exp(-x))
+    ids: {transform_strict: 26, custom: null}
+    inputs: [x]
+    tensorflow: [Sigmoid]
+    onnx: Sigmoid
+    lower: Sigmoid(x)
+    gradient:
+      x: grad * result * (1 - result)
+
+  - name: logsigmoid
+    summary: log(sigmoid(x))
+    ids: {transform_strict: 49}
+    inputs: [x]
+    tensorflow: [LogSigmoid]
+    onnx: LogSigmoid
+    lower: -softplus(-x)
+    notes:
+      - ND4J underflows to minus infinity below about -88 in float. This one stays finite.
+
+  - name: hard_sigmoid
+    aliases: [hardsigmoid]
+    summary: 0.2 x + 0.5, kept between 0 and 1
+    ids: {transform_strict: 36, custom: null}
+    inputs: [x]
+    tensorflow: [HardSigmoid]
+    onnx: HardSigmoid
+    lower: HardSigmoid(x)
+    gradient:
+      x: grad * hard_sigmoidderivative(x)
+    examples: ["op(floats(3, 4, low=-4, high=4))"]
+
+  - name: hardtanh
+    summary: x kept between -1 and 1
+    ids: {transform_strict: 33, custom: null}
+    inputs: [x]
+    tensorflow: [HardTanh]
+    onnx: HardTanh
+    lower: clipbyvalue(x, -1, 1)
+
+  - name: rational_tanh
+    aliases: [rationaltanh]
+    summary: a rational approximation of 1.7159 * tanh(2x / 3)
+    ids: {transform_strict: 37, custom: null}
+    inputs: [x]
+    tensorflow: [RationalTanh]
+    onnx: null
+    lower: |
+      y = abs(x) * (2 / 3)
+      1.71589994430542 * sign(x) * (1 - 1 / (1 + y + square(y) + 1.4164500236511230 * square(square(y))))
+    gradient:
+      x: grad * rational_tanh_derivative(x)
+    notes:
+      - It is up to 0.025 from the function that it approximates.
+
+  - name: softplus
+    summary: log(1 + exp(x))
+    ids: {transform_strict: 28, custom: null}
+    inputs: [x]
+    tensorflow: [Softplus]
+    onnx: Softplus
+    lower: Softplus(x)
+    gradient:
+      x: grad * sigmoid(x)
+    notes:
+      - ND4J overflows to infinity above about 88 in float. This one stays finite.
+
+  - name: softsign
+    summary: x / (1 + abs(x))
+    ids: {transform_strict: 34, custom: null}
+    inputs: [x]
+    tensorflow: [Softsign]
+    onnx: Softsign
+    lower: Softsign(x)
+    gradient:
+      x: grad * softsignderivative(x)
+
+  - name: mish
+    summary: x * tanh(softplus(x))
+    ids: {transform_strict: 57}
+    inputs: [x]
+    tensorflow: [Mish]
+    onnx: null
+    lower: Mish(x) if opset >= 18 and dtype(x) == "float32" else x * tanh(softplus(x))
+    gradient:
+      x: grad * _mishderivative(x)
+
+  - name: gelu
+    summary: x * sigmoid(1.702 x)
+    ids: {transform_strict: 53}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: x * sigmoid(x * 1.7020000219345093)
+    notes:
+      - This is not ONNX's Gelu. They are up to 0.020 apart.
+
+  - name: precise_gelu
+    summary: x / 2 * (1 + tanh(sqrt(2 / pi) * (x + (0.044715 x) ** 3)))
+    ids: {transform_strict: 55}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: x * 0.5 * (1 + tanh((2 / pi) ** 0.5 * (x + cube(0.044715 * x))))
+    notes:
+      - ND4J cubes the constant along with x, so this is neither form of ONNX's Gelu. It is up to 0.034 from the exact one.
+      - ND4J's gradient is not quite the derivative of this function. This one is.

@@ -1,0 +1,207 @@
+# Comparisons and logic, which give booleans.
+version: 1
+ops:
+  - name: less
+    summary: x < y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [Less]
+    onnx: null
+    lower: Less(x, y)
+    gradient: zero
+
+  - name: less_equal
+    summary: x <= y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [LessEqual]
+    onnx: LessEqual
+    lower: LessOrEqual(x, y)
+    gradient: zero
+
+  - name: greater
+    summary: x > y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [Greater]
+    onnx: null
+    lower: Greater(x, y)
+    gradient: zero
+
+  - name: greater_equal
+    summary: x >= y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [GreaterEqual]
+    onnx: GreaterEqual
+    lower: GreaterOrEqual(x, y)
+    gradient: zero
+
+  - name: equals
+    aliases: [equal]
+    summary: x == y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - Equal(x, y, *, incompatible_shape_error=True): x == y
+      - ApproximateEqual(x, y, *, tolerance=1e-5): abs(x - y) <= tolerance
+    onnx: Equal
+    lower: Equal(x, y)
+    gradient: zero
+
+  - name: not_equals
+    summary: x != y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow:
+      - NotEqual(x, y, *, incompatible_shape_error=True): x != y
+    onnx: LogicalNot
+    lower: Not(Equal(x, y))
+    gradient: zero
+
+  - name: eps
+    summary: whether x and y are within 1e-12 of each other
+    ids: {transform_bool: 3, pairwise_bool: 3}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: abs(x - y) <= 1e-12 if is_float(x) else x == y
+    gradient: zero
+
+  - name: isnan
+    summary: whether x is NaN
+    ids: {transform_bool: 2}
+    inputs: [x]
+    tensorflow: [IsNan]
+    onnx: IsNan
+    lower: IsNaN(x) if is_float(x) else zeroslike(x, to="bool")
+    gradient: zero
+    examples: ["op(floats(2, 3))", "op(ints(2, 3))"]
+
+  - name: isinf
+    summary: whether x is infinite
+    ids: {transform_bool: 1}
+    inputs: [x]
+    tensorflow: [IsInf]
+    onnx: IsInf
+    lower: IsInf(x) if is_float(x) else zeroslike(x, to="bool")
+    gradient: zero
+    examples: ["op(floats(2, 3))", "op(ints(2, 3))"]
+
+  - name: isfinite
+    summary: whether x is neither infinite nor NaN
+    ids: {transform_bool: 3}
+    inputs: [x]
+    tensorflow: [IsFinite]
+    onnx: IsFinite
+    lower: abs(x) < inf if is_float(x) else ~zeroslike(x, to="bool")
+    gradient: zero
+    examples: ["op(floats(2, 3))", "op(ints(2, 3))"]
+
+  - name: match_condition_transform
+    summary: whether x meets one of ND4J's numbered conditions
+    ids: {transform_bool: 5}
+    inputs: [x]
+    args:
+      compare: float = tArgs[0]
+      epsilon: float = tArgs[1]
+      mode: int = tArgs[2]
+    tensorflow: null
+    onnx: null
+    lower: {python: elementwise.meets_condition}
+    gradient: zero
+    notes:
+      - The conditions equals and notEquals have a tolerance, 1e-5 by default.
+    examples: ["op(floats(2, 3), compare=0.5, epsilon=1e-5, mode=0)", "op(ints(2, 3), compare=2, epsilon=0, mode=7)"]
+
+  - name: boolean_and
+    summary: x and y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [LogicalAnd]
+    onnx: null
+    lower: And(x, y)
+    gradient: zero
+    examples: &two_masks ["op(bools(2, 3), bools(3))"]
+
+  - name: boolean_or
+    summary: x or y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [LogicalOr]
+    onnx: null
+    lower: Or(x, y)
+    gradient: zero
+    examples: *two_masks
+
+  - name: boolean_xor
+    summary: x xor y
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: Xor(x, y)
+    gradient: zero
+    examples: *two_masks
+
+  - name: boolean_not
+    summary: not x
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: [LogicalNot]
+    onnx: null
+    lower: Not(x)
+    gradient: zero
+    examples: ["op(bools(2, 3))"]
+
+  - name: bool_not
+    summary: whether x is false or 0
+    ids: {transform_bool: 7}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: ~tensor(x, "bool")
+    gradient: zero
+    examples: ["op(bools(2, 3))", "op(floats(2, 3))"]
+
+  - name: and
+    summary: whether x and y both differ from the value that stands for false
+    ids: {pairwise_bool: 7}
+    inputs: [x, y]
+    args: &falsehood
+      falsehood: float = tArgs[0] | 0
+    tensorflow: null
+    onnx: null
+    lower: is_true(x, falsehood) & is_true(y, falsehood)
+    gradient: zero
+    examples: &two_operands ["op(bools(2, 3), bools(2, 3))", "op(ints(2, 3), ints(2, 3), falsehood=1)"]
+
+  - name: or
+    summary: whether x or y differs from the value that stands for false
+    ids: {pairwise_bool: 8}
+    inputs: [x, y]
+    args: *falsehood
+    tensorflow: null
+    onnx: Or
+    lower: is_true(x, falsehood) | is_true(y, falsehood)
+    gradient: zero
+    examples: *two_operands
+
+  - name: xor
+    summary: whether just one of x and y differs from the value that stands for false
+    ids: {pairwise_bool: 9}
+    inputs: [x, y]
+    args: *falsehood
+    tensorflow: null
+    onnx: Xor
+    lower: is_true(x, falsehood) ^ is_true(y, falsehood)
+    gradient: zero
+    examples: *two_operands
+
+  - name: is_true
+    summary: whether x differs from the number that stands for false
+    internal: true
+    inputs: [x, falsehood]
+    lower: tensor(x, "bool") if falsehood == 0 else x != like(falsehood, x)
+    gradient: zero
+    examples: ["op(floats(2, 3), 0)"]
