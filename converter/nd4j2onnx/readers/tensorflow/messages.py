@@ -1,0 +1,93 @@
+"""The parts of TensorFlow's protobuf messages that a conversion reads, described at run time."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, TypeAlias
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph, text_encoding
+
+Message: TypeAlias = Any
+DAMAGED = "The file is damaged; copy it or freeze the graph again."
+
+# In the order of their numbers. Each has a twin for references to variables, 100 higher.
+DATA_TYPES = """INVALID FLOAT DOUBLE INT32 UINT8 INT16 INT8 STRING COMPLEX64 INT64 BOOL QINT8 QUINT8 QINT32 BFLOAT16
+QINT16 QUINT16 UINT16 COMPLEX128 HALF RESOURCE VARIANT UINT32 UINT64 FLOAT8_E5M2 FLOAT8_E4M3FN FLOAT8_E4M3FNUZ
+FLOAT8_E4M3B11FNUZ FLOAT8_E5M2FNUZ INT4 UINT4 INT2 UINT2 FLOAT4_E2M1FN""".split()
+REFERENCE = 100
+
+# Fields are name:number:type, with * for a list. A map is a list of entries, in binary and in text alike.
+_MESSAGES = {
+    "Graph": "node:1:Node* library:2:Library versions:4:Versions",
+    "Versions": "producer:1:int32",
+    "Library": "function:1:Function*",
+    "Function": "signature:1:Signature node_def:3:Node* ret:4:Return*",
+    "Signature": "name:1:string input_arg:2:Argument* output_arg:3:Argument*",
+    "Argument": "name:1:string",
+    "Return": "key:1:string value:2:string",
+    "Node": "name:1:string op:2:string input:3:string* attr:5:Entry*",
+    "Entry": "key:1:string value:2:Attribute",
+    "Attribute": "list:1:List s:2:bytes i:3:int64 f:4:float b:5:bool type:6:DataType shape:7:Shape tensor:8:Tensor"
+    " placeholder:9:string func:10:Reference",
+    "List": "s:2:bytes* i:3:int64* f:4:float* b:5:bool* type:6:DataType* shape:7:Shape* tensor:8:Tensor*"
+    " func:9:Reference*",
+    "Reference": "name:1:string",
+    "Shape": "dim:2:Dim* unknown_rank:3:bool",
+    "Dim": "size:1:int64",
+    "Tensor": "dtype:1:DataType tensor_shape:2:Shape tensor_content:4:bytes float_val:5:float* double_val:6:double*"
+    " int_val:7:int32* string_val:8:bytes* int64_val:10:int64* bool_val:11:bool* half_val:13:int32*"
+    " uint32_val:16:uint32* uint64_val:17:uint64*",
+}
+
+
+def parse(data: memoryview) -> Message:
+    graph = _graph_class()()
+    if not is_binary_graph(data) and (encoding := text_encoding(data)):
+        return _parse_text(data, encoding, graph)
+    try:
+        graph.ParseFromString(data)
+    except message.DecodeError:
+        raise ConversionError("the GraphDef is cut off or damaged", remedy=DAMAGED) from None
+    return graph
+
+
+def _parse_text(data: memoryview, encoding: str, graph: Message) -> Message:
+    from google.protobuf import text_format
+
+    try:
+        return text_format.Parse(str(data, encoding), graph, allow_unknown_field=True)
+    except (text_format.ParseError, ValueError, RecursionError) as error:
+        raise ConversionError(f"the text is not a valid GraphDef: {error!s:.200}", remedy=DAMAGED) from None
+
+
+@functools.cache
+def _graph_class() -> Any:
+    file = descriptor_pb2.FileDescriptorProto(name="graphdef.proto", syntax="proto3")
+    types = file.enum_type.add(name="DataType")
+    for number, name in enumerate(DATA_TYPES):
+        types.value.add(name=f"DT_{name}", number=number)
+        types.value.add(name=f"DT_{name}_REF", number=number + REFERENCE)
+    for name, fields in _MESSAGES.items():
+        described = file.message_type.add(name=name)
+        for text in fields.split():
+            _describe_field(described.field.add(), text)
+        if name == "Attribute":
+            described.oneof_decl.add(name="value")
+            for field in described.field:
+                field.oneof_index = 0
+    pool = descriptor_pool.DescriptorPool()
+    pool.Add(file)
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Graph"))
+
+
+def _describe_field(field: Message, text: str) -> None:
+    field.name, number, kind = text.removesuffix("*").split(":")
+    field.number = int(number)
+    field.label = field.LABEL_REPEATED if text.endswith("*") else field.LABEL_OPTIONAL
+    if kind[0].isupper():
+        field.type, field.type_name = field.TYPE_ENUM if kind == "DataType" else field.TYPE_MESSAGE, f".{kind}"
+    else:
+        field.type = getattr(field, f"TYPE_{kind.upper()}")

@@ -1,0 +1,105 @@
+"""A GraphDef as a graph, with its inputs and outputs found."""
+
+from __future__ import annotations
+
+import contextlib
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Graph, Node, Part, Value
+from nd4j2onnx.options import Options
+from nd4j2onnx.readers import frames
+from nd4j2onnx.readers.tensorflow.attributes import Decoder
+from nd4j2onnx.readers.tensorflow.functions import Library
+from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse
+from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
+from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
+from nd4j2onnx.readers.tensorflow.tensors import Constants
+from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
+from nd4j2onnx.table.table import Table
+
+# Ops that are run for their effect, by the start of their names. They are never a default output.
+_EFFECTS = tuple(
+    TENSORFLOW_PREFIX + name
+    for name in """NoOp Assert Assign Apply ResourceApply Save Restore MergeV2Checkpoints PrintV2 TensorArrayClose
+    VarIsInitializedOp IsVariableInitialized MergeSummary ScalarSummary HistogramSummary ImageSummary""".split()
+)
+
+
+def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
+    written = parse(data)
+    if not written.node:
+        raise ConversionError("the GraphDef has no nodes", remedy=DAMAGED)
+    library = Library(written.library.function)
+    decoder = Decoder(Constants(data if is_binary_graph(data) else None), library.body)
+    context = Context(table, decoder, written.versions.producer)
+    library.read(context)
+    nodes = Nodes(context, fed=frozenset(name.removesuffix(":0") for name in options.input_shapes or ()))
+    nodes.read(written.node)
+    asked = _asked_for(nodes, options)
+    ends = _ends(nodes)
+    graph = Graph("TensorFlow GraphDef", nodes.inputs, named=nodes.named() | asked)
+    if nodes.has_frames:
+        ends = _structured_ends(graph, nodes, ends)
+    graph.outputs = ends or nodes.inputs or list(nodes.leaves.values())
+    _describe(graph, written, nodes)
+    return graph
+
+
+def _asked_for(nodes: Nodes, options: Options) -> dict[str, Value]:
+    """The values that the options name, in either spelling. Other names are refused later, with suggestions."""
+    found = {}
+    for name in (*(options.outputs or ()), *(options.wrt or ()), *(options.input_shapes or ()), options.gradient_of):
+        with contextlib.suppress(ConversionError):
+            found[name or ""] = nodes.value(name or "")
+    return found
+
+
+def _ends(nodes: Nodes) -> list[Value]:
+    """The outputs of the nodes that nothing uses. Where some depend on an input, the others are leftovers."""
+    users: dict[Node | Value, list[Node]] = {}
+    for node in nodes.nodes.values():
+        for value in node.operands():
+            users.setdefault(value.producer or value, []).append(node)
+    awaited = {value.producer for node, values in nodes.after.items() for value in values if node.op != "tf.NoOp"}
+    awaited |= {value.producer for node in awaited & nodes.after.keys() for value in nodes.after[node]}
+    ends = [
+        node
+        for node in nodes.nodes.values()
+        if node not in users and node not in awaited and not node.op.startswith(_EFFECTS)
+    ]
+    reached: set[Node | Value] = set(nodes.inputs)
+    pending = list(reached)
+    while pending:
+        fresh = set(users.get(pending.pop(), ())) - reached
+        reached |= fresh
+        pending += fresh
+    chosen = [node for node in ends if node in reached] or ends
+    return [value for node in chosen for value in _results(node, nodes)]
+
+
+def _results(node: Node, nodes: Nodes) -> list[Value]:
+    # The further outputs of these serve training, or tell which branch ran.
+    return node.outputs[:1] if node.op.startswith(("tf.FusedBatchNorm", "merge")) else nodes.all_outputs(node)
+
+
+def _structured_ends(graph: Graph, nodes: Nodes, ends: list[Value]) -> list[Value]:
+    """Nest the control flow. What lies inside it is no output, nor is the counter of a loop whose result is used."""
+    frames.structure(graph, nodes.after)
+    outer = [value for value in ends if graph.named[value.name] is value]
+    unused = set(outer)
+    return [
+        value
+        for value in outer
+        if not (value.producer and value.producer.op == "while" and not unused.issuperset(value.producer.outputs))
+    ]
+
+
+def _describe(graph: Graph, written: Message, nodes: Nodes) -> None:
+    if written.versions.producer:
+        graph.evidence.append(f"The GraphDef's version is {written.versions.producer}.")
+    for node in written.node:
+        leaf = nodes.leaves.get(node.name)
+        count = leaf.array.size if leaf and leaf.trainable and leaf.array is not None else 0
+        graph.parts.append(Part(node.name, node.op, count))
+        if node.op == "PlaceholderWithDefault" and leaf is None:
+            graph.notes.append(f"{node.name!r} keeps its default. Give it an --input-shape to make it an input.")

@@ -1,0 +1,177 @@
+"""Turns the nodes of a GraphDef, or of one of its functions, into nodes of the table's TensorFlow aliases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Node, Value, constant
+from nd4j2onnx.readers.tensorflow.attributes import Decoder, attributes_of
+from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
+from nd4j2onnx.readers.tensorflow.outputs import MAX_OUTPUTS, output_ranges
+from nd4j2onnx.readers.tensorflow.recognition import FREEZE_CHECKPOINT
+from nd4j2onnx.readers.tensorflow.tensors import HANDLES
+from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
+from nd4j2onnx.table.table import Table
+
+# The ops that readers/frames.py takes, and their names there.
+FLAT_CONTROL = {
+    "Enter": "enter",
+    "Exit": "exit",
+    "LoopCond": "loop_cond",
+    "Merge": "merge",
+    "NextIteration": "next_iteration",
+    "Switch": "switch",
+}
+FLAT_CONTROL |= {f"Ref{name}": op for name, op in FLAT_CONTROL.items()}
+VARIABLES = frozenset("Variable VariableV2 VarHandleOp ReadVariableOp ResourceGather ResourceGatherNd".split())
+# A graph from before this version writes an unknown shape as it writes a scalar's.
+_DISTINCT_SCALARS = 22
+_UNKNOWN_OP = (
+    "Choose --outputs that do not need it, or give an op this TensorFlow alias in a schema of your own (--schemas)."
+)
+
+
+@dataclass
+class Context:
+    """What the main graph and its functions share."""
+
+    table: Table
+    decoder: Decoder
+    producer: int
+
+
+@dataclass
+class Nodes:
+    """The nodes of one graph or function, by name."""
+
+    context: Context
+    # The placeholders with a default that are to be inputs all the same.
+    fed: frozenset[str] = frozenset()
+    # Inputs and constants.
+    leaves: dict[str, Value] = field(default_factory=dict)
+    nodes: dict[str, Node] = field(default_factory=dict)
+    inputs: list[Value] = field(default_factory=list)
+    # Control inputs. They order nothing here, but they tell which branch or loop a node is in.
+    after: dict[Node, list[Value]] = field(default_factory=dict)
+    has_frames: bool = False
+    _ranges: dict[str, dict[str, range] | None] = field(default_factory=dict)
+
+    def read(self, written: Iterable[Message]) -> None:
+        written = list(written)
+        self.has_frames = any(each.op in FLAT_CONTROL for each in written)
+        for each in written:
+            if each.name in self.leaves or each.name in self.nodes or not (each.name and each.op):
+                cause = "two nodes have this name" if each.name and each.op else "a node lacks its name or its op"
+                raise ConversionError(cause, remedy=DAMAGED, node=each.name)
+            self._add(each)
+        for each in written:
+            if each.name in self.nodes:
+                self._connect(self.nodes[each.name], each.input)
+
+    def value(self, reference: str) -> Value:
+        """The value that `node`, `node:1` or, in a function, `node:output:1` names."""
+        name, *parts = reference.split(":")
+        index = parts[-1] if parts else "0"
+        if len(parts) <= 2 and index.isdecimal() and len(index) < 9:
+            if name in self.leaves and int(index) == 0:
+                return self.leaves[name]
+            if name in self.nodes and int(index) < len(positions := self._positions(name, parts[:-1])):
+                return self._output(self.nodes[name], positions[int(index)])
+        raise ConversionError(f"it takes {reference!r}, which the graph does not have", remedy=DAMAGED)
+
+    def all_outputs(self, node: Node) -> list[Value]:
+        count = sum(map(len, (self._ranges[node.name] or {}).values()))
+        self._output(node, max(count - 1, 0))
+        return node.outputs
+
+    def named(self) -> dict[str, Value]:
+        return self.leaves | {value.name: value for node in self.nodes.values() for value in node.outputs}
+
+    def _positions(self, name: str, output: list[str]) -> range:
+        ranges = self._ranges[name]
+        if ranges is None:
+            # An op of a user's schema, or a function that is called by its name, may have any number.
+            return range(MAX_OUTPUTS)
+        return ranges.get(output[0], range(0)) if output else range(sum(map(len, ranges.values())))
+
+    def _output(self, node: Node, index: int) -> Value:
+        """Outputs are added as they are used, since an alias need not compute those that nothing takes."""
+        while len(node.outputs) <= index:
+            node.add_output(f"{node.name}:{len(node.outputs)}" if node.outputs else node.name)
+        return node.outputs[index]
+
+    def _add(self, written: Message) -> None:
+        attributes = attributes_of(written)
+        node = Node(TENSORFLOW_PREFIX + written.op, [], name=written.name)
+        try:
+            leaf = self._leaf(written, attributes)
+            if leaf is None:
+                self._bind(node, written.op, attributes)
+            elif self.has_frames and written.input and leaf.array is not None:
+                node.op, node.inputs = "identity", [leaf]
+            else:
+                self.leaves[written.name] = leaf
+                return
+        except ConversionError as error:
+            node.problem = error.with_traceback(None)
+        self._ranges[node.name] = output_ranges(written.op, attributes)
+        self.nodes[node.name] = node
+        self._output(node, 0)
+
+    def _leaf(self, written: Message, attributes: Mapping[str, Message]) -> Value | None:
+        if written.op in ("Const", "HostConst"):
+            stored = self._required(attributes, "value", "tensor")
+            # A scalar is a setting, such as an epsilon, far more often than a parameter.
+            learnt = "float" in str(stored.dtype) and stored.array.ndim > 0
+            return constant(stored.array, written.name, trainable=learnt)
+        is_fed = written.op == "PlaceholderWithDefault" and written.name in self.fed
+        if written.op not in ("Placeholder", "PlaceholderV2") and not is_fed:
+            return None
+        dtype = self._required(attributes, "dtype", "type")
+        if dtype in HANDLES:
+            raise _unfrozen() if dtype == "resource" else ConversionError("a tensor list cannot be an input")
+        self.inputs.append(Value(written.name, dtype, self._input_shape(attributes)))
+        return self.inputs[-1]
+
+    def _required(self, attributes: Mapping[str, Message], name: str, kind: str) -> Any:
+        if name not in attributes or not attributes[name].HasField(kind):
+            raise ConversionError(f"it lacks its attribute {name}", remedy=DAMAGED)
+        return self.context.decoder.value(attributes[name])
+
+    def _input_shape(self, attributes: Mapping[str, Message]) -> tuple[int | None, ...] | None:
+        stated = [attributes["shape"].shape] if "shape" in attributes else []
+        if stated and not stated[0].dim and 0 < self.context.producer < _DISTINCT_SCALARS:
+            stated = []
+        stated += attributes["_output_shapes"].list.shape[:1] if "_output_shapes" in attributes else []
+        known = next((shape for shape in stated if not shape.unknown_rank), None)
+        return None if known is None else tuple(dim.size if dim.size >= 0 else None for dim in known.dim)
+
+    def _bind(self, node: Node, op: str, attributes: Mapping[str, Message]) -> None:
+        if op in FLAT_CONTROL:
+            node.op = FLAT_CONTROL[op]
+            node.args = {"frame": self._required(attributes, "frame_name", "s")} if node.op == "enter" else {}
+        elif op in VARIABLES:
+            raise _unfrozen()
+        elif (entry := self.context.table.get(node.op)) is None:
+            raise ConversionError("no op of the table has this TensorFlow op as an alias", remedy=_UNKNOWN_OP)
+        elif not entry.unsupported:
+            node.args = self.context.decoder.args(attributes, entry.args)
+
+    def _connect(self, node: Node, references: Iterable[str]) -> None:
+        try:
+            for reference in references:
+                if not reference.startswith("^"):
+                    node.inputs.append(self.value(reference))
+                elif reference[1:] in self.nodes:
+                    self.after.setdefault(node, []).append(self.nodes[reference[1:]].outputs[0])
+        except ConversionError as error:
+            node.problem = node.problem or error.with_traceback(None)
+
+
+def _unfrozen() -> ConversionError:
+    return ConversionError(
+        "the graph is not frozen: the file holds no value for this variable", remedy=FREEZE_CHECKPOINT
+    )

@@ -1,0 +1,113 @@
+"""TensorFlow's dtypes, shapes and constants."""
+
+from __future__ import annotations
+
+import math
+import mmap
+
+import ml_dtypes
+import numpy as np
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Array
+from nd4j2onnx.readers.tensorflow.messages import DAMAGED, DATA_TYPES, REFERENCE, Message
+
+# A constant may list fewer values than its shape holds. This bounds what all of those in a file may stand for.
+MAX_IMPLIED_BYTES = 2 << 30
+_MAX_RANK = 32
+# Shorter contents are not worth finding in the file.
+_WEIGHT_BYTES = 4096
+_RENAMED = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16"}
+# Where a tensor without raw content lists its values. The 16-bit floats are listed as their bits.
+_VALUE_FIELDS = {
+    "float32": "float_val",
+    "float64": "double_val",
+    "int64": "int64_val",
+    "uint32": "uint32_val",
+    "uint64": "uint64_val",
+    "bool": "bool_val",
+    "string": "string_val",
+    **dict.fromkeys(("float16", "bfloat16"), "half_val"),
+    **dict.fromkeys(("int8", "int16", "int32", "uint8", "uint16"), "int_val"),
+}
+# Tensor lists and tensor arrays have these.
+HANDLES = ("variant", "resource")
+
+
+def dtype_name(number: int) -> str:
+    index = number - REFERENCE if number > REFERENCE else number
+    if not 0 < index < len(DATA_TYPES):
+        raise ConversionError(f"TensorFlow's dtype number {number} is not known")
+    name = _RENAMED.get(DATA_TYPES[index], DATA_TYPES[index].lower())
+    if name not in _VALUE_FIELDS and name not in HANDLES:
+        raise ConversionError(f"the dtype {name} is not supported: onnxruntime does not compute with it")
+    return name
+
+
+def sizes(shape: Message) -> list[int] | None:
+    """An unknown size is -1, and an unknown rank is None."""
+    return None if shape.unknown_rank else [dim.size for dim in shape.dim]
+
+
+class Constants:
+    """Decodes the tensors of one file. Weights become views of the file, so that no copy outlives the parsing."""
+
+    def __init__(self, file: memoryview | None) -> None:
+        self._file = file.obj if file is not None and isinstance(file.obj, mmap.mmap) else None
+        self._position = 0
+        self._implied = 0
+
+    def array(self, tensor: Message) -> Array:
+        name, shape = dtype_name(tensor.dtype), sizes(tensor.tensor_shape)
+        if name in HANDLES:
+            raise ConversionError(f"a constant of the dtype {name} is not supported")
+        if shape is None or len(shape) > _MAX_RANK or min(shape, default=0) < 0 or math.prod(filter(None, shape)) >> 56:
+            raise ConversionError(f"a constant cannot have the shape {shape!s:.80}", remedy=DAMAGED)
+        dtype = np.dtype({"bfloat16": ml_dtypes.bfloat16, "string": object}.get(name, name))
+        if not (content := tensor.tensor_content):
+            return self._completed(_listed(tensor, name, dtype), shape)
+        if name == "string":
+            raise ConversionError("a constant of packed strings is not supported")
+        if len(content) != math.prod(shape) * dtype.itemsize:
+            raise ConversionError(f"a {name} constant of the shape {shape} has {len(content):,} bytes", remedy=DAMAGED)
+        return np.frombuffer(self._in_file(content), dtype).reshape(shape)
+
+    def _in_file(self, content: bytes) -> bytes | memoryview:
+        if self._file is None or len(content) < _WEIGHT_BYTES:
+            return content
+        # Constants are decoded in the file's order, so the next one is close by.
+        start = self._file.find(content[:_WEIGHT_BYTES], self._position)
+        if start < 0 or self._file[start : start + len(content)] != content:
+            return content
+        self._position = start + len(content)
+        return memoryview(self._file)[start : self._position]
+
+    def _completed(self, values: Array, shape: list[int]) -> Array:
+        """The last value stands for all that are left out; none at all means zeros."""
+        missing = math.prod(shape) - len(values)
+        if missing <= 0:
+            return values[: math.prod(shape)].reshape(shape)
+        if self._implied + missing * values.itemsize > MAX_IMPLIED_BYTES:
+            raise ConversionError(
+                f"with this one of the shape {shape}, the constants that repeat a value pass {MAX_IMPLIED_BYTES >> 30} GiB",
+                remedy="Build so large a tensor with tf.fill from an input's shape.",
+            )
+        self._implied += missing * values.itemsize
+        if len(values) > 1:
+            return np.pad(values, (0, missing), "edge").reshape(shape)
+        value = values[0] if len(values) else "" if values.dtype == object else 0
+        return np.broadcast_to(np.array(value, values.dtype), shape)
+
+
+def _listed(tensor: Message, name: str, dtype: np.dtype[np.generic]) -> Array:
+    field = _VALUE_FIELDS[name]
+    values = getattr(tensor, field)
+    if name == "string":
+        try:
+            return np.array([value.decode() for value in values], object)
+        except UnicodeDecodeError:
+            raise ConversionError("a string constant is not UTF-8, which ONNX requires") from None
+    if field in ("half_val", "int_val"):
+        wide = np.fromiter(values, np.int32, len(values))
+        return wide.astype(np.uint16).view(dtype) if field == "half_val" else wide.astype(dtype)
+    return np.fromiter(values, dtype, len(values))
