@@ -1,0 +1,379 @@
+# Ops that report a shape, or rearrange all the elements of their inputs.
+version: 1
+ops:
+  # --- Sizes
+
+  - name: shape_of
+    aliases: [shape]
+    summary: the shape of x as a vector
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      to: dtype = declared | iArgs[0] | dArgs[0] | "int64"
+    tensorflow:
+      - Shape(x, *, out_type="int32"): shape_of(x, to=out_type)
+    onnx: null
+    lower: tensor(Shape(x), to)
+    gradient: zero
+
+  - name: shapes_of
+    aliases: [shape_n]
+    summary: the shape of each input
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      to: dtype = declared | "int64"
+    tensorflow:
+      - ShapeN(*xs, out_type="int32"): shapes_of(*xs, to=out_type)
+    onnx: null
+    lower: {python: layout.shapes_of}
+    gradient: zero
+    examples: ["op(floats(2, 3), floats(4))"]
+
+  - name: size
+    summary: the number of elements
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      to: dtype = declared | dArgs[0] | "int64"
+    tensorflow:
+      - Size(x, *, out_type="int32"): size(x, to=out_type)
+    onnx: null
+    lower: tensor(Size(x), to)
+    gradient: zero
+
+  - name: size_at
+    summary: the size of one axis
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      axis: int = iArgs[0]
+    tensorflow: null
+    onnx: null
+    lower: Gather(Shape(x), axis)
+    gradient: zero
+    examples: ["op(floats(2, 3), axis=0)", "op(floats(2, 3), axis=-1)"]
+
+  - name: rank
+    summary: the number of axes
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: [Rank]
+    onnx: null
+    lower: tensor(Size(Shape(x)), "int32")
+    gradient: zero
+
+  - name: broadcast_dynamic_shape
+    summary: the shape that two shapes broadcast to
+    ids: {custom: null}
+    inputs: [first, second]
+    tensorflow: [BroadcastArgs]
+    onnx: null
+    lower: |
+      length = greatest(dim(first, 0), dim(second, 0))
+      a = pad_with(first, [length - dim(first, 0)], [0], 1)
+      b = pad_with(like(second, first), [length - dim(second, 0)], [0], 1)
+      where(a == 1, b, a)
+    gradient: zero
+    examples: ["op(given([4, 1]), given([2, 1, 0]))"]
+
+  - name: evaluate_reduction_shape
+    summary: the shape that reducing along axes leaves of a shape
+    ids: {custom: null}
+    inputs: [shape, axes]
+    args:
+      keep: bool = bArgs[0] | False
+      at_least_matrix: bool = bArgs[1] | False
+    tensorflow: null
+    onnx: null
+    lower: {python: layout.reduction_shape}
+    gradient: zero
+    examples: ["op(given([2, 3, 4]), [1], keep=True)", "op(given([2, 3, 4]), [0, -1])"]
+
+  # --- The same elements in the same order
+
+  - name: reshape
+    summary: x in another shape, where -1 is what remains
+    ids: {custom: null}
+    inputs: [x, shape=None]
+    args:
+      sizes: ints = iArgs | []
+    tensorflow: [Reshape]
+    onnx: Reshape
+    lower: {python: layout.reshape}
+    notes:
+      - A size of 0 is literal, where ONNX's Reshape copies the input's size by default.
+      - The order marker that may lead the sizes, -99 for C or -102 for Fortran, has no effect on the values.
+    examples: ["op(floats(2, 3, 2), sizes=[-99, -1, 6])", "op(floats(2, 3), given([3, -1]))"]
+
+  - name: reshapeas
+    aliases: [reshape_as]
+    summary: x in the shape of another tensor
+    ids: {custom: null}
+    inputs: [x, model]
+    tensorflow: null
+    onnx: null
+    lower: view(x, Shape(model))
+    examples: ["op(floats(2, 6), floats(2, 3, 2))"]
+
+  - name: flatten_2d
+    summary: x as a matrix whose columns are the axes from this one on
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      axis: int = iArgs[0]
+    tensorflow: null
+    onnx: Flatten
+    lower: Flatten(x, axis=axis)
+    gradient:
+      x: view(grad, Shape(x))
+    examples: ["op(floats(2, 3, 2), axis=1)", "op(floats(2, 3, 2), axis=-1)"]
+
+  - name: expand_dims
+    summary: x with a new axis of size 1
+    ids: {custom: null}
+    inputs: [x, place=None]
+    args:
+      axis: int = iArgs[0] | None
+    tensorflow: [ExpandDims]
+    onnx: null
+    lower: {python: layout.expand_dims}
+    examples: ["op(floats(2, 3), axis=1)", "op(floats(2, 3), -1)", "op(floats(2, 3), given(-2))"]
+
+  - name: squeeze
+    summary: x without these axes of size 1, or without all such
+    ids: {custom: null}
+    inputs: [x, places=None]
+    args:
+      axes: ints = iArgs | []
+    tensorflow:
+      - Squeeze(x, *, squeeze_dims=[]): squeeze(x, axes=squeeze_dims)
+    onnx: null
+    lower: {python: layout.squeeze}
+    notes:
+      - An axis longer than 1 stays, as in ND4J. A dynamic axis that is named must be 1 when the model runs.
+    examples: ["op(floats(2, 1, 3, 1), axes=[1, 2, -1])"]
+
+  # --- Axes in another order
+
+  - name: permute
+    summary: x with its axes in this order, or reversed
+    ids: {custom: null}
+    inputs: &permuted [x, order=None]
+    args: &permutation
+      perm: ints = iArgs | None
+    tensorflow: null
+    onnx: null
+    lower: reorder(x, perm=order if order is not None else perm or span(ndim(x))[::-1])
+    examples: ["op(floats(2, 3, 4), perm=[2, 0, 1])", "op(floats(2, 3), [1, 0])"]
+
+  - name: transpose
+    summary: x with its axes reversed, or in a given order
+    ids: {custom: null}
+    inputs: *permuted
+    args: *permutation
+    ignores: ["dArgs[0]"]
+    tensorflow: [Transpose]
+    onnx: Transpose
+    lower: permute(x, order, perm=perm)
+    examples: ["op(floats(2, 3, 4))"]
+
+  # --- Joining and splitting
+
+  - name: concat
+    aliases: [concat_v2, concatv2]
+    summary: tensors joined along an axis
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      axis: int = iArgs[0] | 0
+      axis_is_last_input: bool = bArgs[0] | False
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - Concat(axis, *xs): concat(*xs, axis=axis)
+      - ConcatV2(*xs): concat(*xs, axis_is_last_input=True)
+    onnx: Concat
+    lower: {python: layout.concat}
+    notes:
+      - A scalar counts as a vector of one element.
+    examples: ["op(floats(2, 3), floats(2, 1), axis=-1)", "op(floats(), floats(2), 0, axis_is_last_input=True)"]
+
+  - name: ParallelConcat
+    summary: tensors joined along their first axis
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      axis: int = iArgs[0] | 0
+    tensorflow:
+      - ParallelConcat(*xs, shape=None): concat(*xs)
+    onnx: null
+    lower: concat(*xs, axis=axis)
+    examples: ["op(floats(1, 3), floats(1, 3))"]
+
+  - name: stack
+    aliases: [pack, Pack]
+    summary: tensors joined along a new axis
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      axis: int = iArgs[0] | 0
+    tensorflow:
+      - Pack(*xs, axis=0): pile(*xs, axis=axis)
+      - Stack(*xs, axis=0): pile(*xs, axis=axis)
+    onnx: null
+    lower: pile(*xs, axis=axis)
+    examples: ["op(floats(2, 3), floats(2, 3), axis=-1)"]
+
+  - name: parallel_stack
+    summary: tensors joined along a new first axis
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow: null
+    onnx: null
+    lower: pile(*xs)
+    examples: ["op(floats(2, 3), floats(2, 3))"]
+
+  - name: flatten
+    summary: the elements of every input in one vector, in C or Fortran order
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      order: int = iArgs[0] | 99
+    tensorflow: null
+    onnx: null
+    lower: {python: layout.flatten}
+    notes:
+      - ONNX's Flatten gives a matrix, and is ND4J's flatten_2d.
+    examples: ["op(floats(2, 3), floats(2))", "op(floats(2, 3, 2), floats(2, 2), order=102)"]
+
+  - name: unstack
+    aliases: [unpack]
+    summary: the slices of x along an axis
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      axis: int = iArgs[0] | 0
+      count: int = outputs | None
+    tensorflow:
+      - Unpack(x, *, num, axis=0): unpile(x, axis=axis, count=num)
+      - Unstack(x, *, num, axis=0): unpile(x, axis=axis, count=num)
+    onnx: null
+    lower: unpile(x, axis=axis, count=static(x)[axis] or count)
+    examples: ["op(floats(2, 3), axis=1)"]
+
+  - name: split
+    summary: x cut along an axis into equal pieces
+    ids: {custom: null}
+    inputs: [x, place=None]
+    args:
+      count: int = iArgs[0]
+      axis: int = iArgs[1] | None
+    tensorflow:
+      - Split(axis, x, *, num_split): split(x, count=num_split, axis=axis)
+    onnx: null
+    lower: {python: layout.split}
+    notes:
+      - Of two inputs, the first that has a single element is the axis.
+    examples: ["op(floats(2, 6), count=3, axis=1)", "op(floats(4, 2), 0, count=2)"]
+
+  - name: split_v
+    summary: x cut along an axis into pieces of these sizes, where -1 is what remains
+    ids: {custom: null}
+    inputs: [x, sizes, place=None]
+    args:
+      axis: int = iArgs[0] | None
+    # The number of pieces, which the sizes tell.
+    ignores: ["iArgs[1]"]
+    tensorflow:
+      - SplitV(x, sizes, axis, *, num_split): split_v(x, assume(sizes, [num_split]), axis=axis)
+    onnx: null
+    lower: {python: layout.split_v}
+    notes:
+      - Sizes that add up to less than the axis leave its end out.
+    examples:
+      - op(floats(2, 6), [1, -1, 2], axis=1)
+      - op(floats(5, 2), [1, 2])
+      - op(floats(2, 6), given([-1, 2]), -1)
+
+  # --- Copies
+
+  - name: broadcast_to
+    summary: x broadcast to a shape
+    ids: {custom: null}
+    inputs: [x, shape]
+    tensorflow: [BroadcastTo]
+    onnx: null
+    lower: broadcast(x, view(shape, [-1]))
+    examples: ["op(floats(3, 1), [2, 3, 4])"]
+
+  - name: tile
+    summary: x repeated as a whole along each axis
+    ids: {custom: null}
+    inputs: [x, multiples=None]
+    args:
+      repeats: ints = iArgs | []
+    tensorflow: [Tile]
+    onnx: Tile
+    lower: {python: layout.tile}
+    gradient:
+      x: {python: layout.tile_gradient}
+      multiples: zero
+    examples: ["op(floats(2, 3), repeats=[2, 3])", "op(floats(2, 3), given([1, 2]))"]
+
+  - name: repeat
+    summary: each slice of x along an axis repeated, all alike or each by its own count
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      repeats: ints = iArgs[:-1]
+      axis: int = iArgs[-1]
+    tensorflow: null
+    onnx: Repeat
+    lower: {python: layout.repeat}
+    examples: ["op(floats(2, 3), repeats=[2], axis=0)", "op(floats(2, 3), repeats=[1, 3, 2], axis=-1)"]
+
+  - name: meshgrid
+    summary: each vector spread over the grid of all; cartesian swaps the first two axes
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      cartesian: bool = iArgs[0] | True
+    tensorflow: null
+    onnx: null
+    lower: {python: layout.meshgrid}
+    examples: ["op(floats(2), floats(3), floats(4))", "op(floats(2), floats(3), cartesian=False)"]
+
+  # --- Padding
+
+  - name: pad
+    summary: x extended on each axis by a constant (mode 0), a reflection (1) or a symmetric copy (2)
+    ids: {custom: null}
+    inputs: [x, paddings, filler=None]
+    args:
+      mode: int = iArgs[0] | 0
+      value: number = tArgs[0] | 0
+    tensorflow: [Pad, PadV2]
+    onnx: null
+    lower: {python: layout.pad}
+    notes:
+      - The paddings are a row of (before, after) for each axis, where ONNX lists all the befores first.
+      - ND4J's gradient leaves out the mirrored cells. This one is the function's derivative.
+    examples:
+      - op(floats(2, 3), [[1, 0], [2, 1]], value=1.5)
+      - op(floats(2, 3), given([[1, 0], [2, 1]]), floats())
+      - op(floats(3, 4), [[1, 2], [3, 0]], mode=1)
+      - op(floats(2, 3), given([[2, 1], [0, 3]]), mode=2)
+
+  - name: mirror_pad
+    summary: x extended on each axis by a reflection, or by a symmetric copy that repeats the edge
+    ids: {custom: null}
+    inputs: [x, paddings]
+    args:
+      symmetric: bool = iArgs[0] | False
+    tensorflow:
+      - MirrorPad(x, paddings, *, mode): mirror_pad(x, paddings, symmetric=mode == "SYMMETRIC")
+    onnx: null
+    lower: pad(x, paddings, mode=2 if symmetric else 1)
+    notes:
+      - Its modes are 0 and 1, where pad's are 1 and 2.
+    examples: ["op(floats(3, 4), [[1, 2], [3, 0]])", "op(floats(2, 3), [[2, 1], [0, 3]], symmetric=True)"]
