@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nd4j2onnx.emit.export import Exported, export
 from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.lowering.program import Request, lower, problems, select
@@ -37,9 +38,18 @@ def run(path: FilePath, options: Options) -> Conversion:
         request = select(graph, options)
         if found := problems(request.nodes, table):
             raise _all_at_once(found)
-        program = finish(lower(graph, request, table, options), options)
+        program = _compile(graph, request, table, options)
         metadata = {"source_format": graph.format, "source_sha256": hashlib.sha256(source.data).hexdigest()}
         return Conversion(graph, request, table, program, export(program, metadata))
+
+
+def _compile(graph: Graph, request: Request, table: Table, options: Options) -> Program:
+    try:
+        return finish(lower(graph, request, table, options), options)
+    except OpsetError as error:
+        # Another node may need a later opset still; if so, its error is the one to report.
+        _compile(graph, request, table, replace(options, opset=error.needed))
+        raise
 
 
 def finish(program: Program, options: Options) -> Program:

@@ -13,7 +13,7 @@ import numpy as np
 from nd4j2onnx.emit.folding import fold
 from nd4j2onnx.emit.inference import SMALL, infer
 from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, Node, Value, dtype_of
-from nd4j2onnx.emit.signatures import Parameter, Signature, signature
+from nd4j2onnx.emit.signatures import Parameter, Signature, require_attribute, signature
 from nd4j2onnx.errors import ConversionError
 
 
@@ -71,7 +71,7 @@ class Builder:
         count = outputs or max(formal.schema.min_output, 1)
         key = _key(node, count)
         if key not in self._shared:
-            node.outputs = infer(node, formal, count, self.opset)
+            node.outputs = infer(node, formal, count)
             self._shared[key] = self._fold_or_append(node)
         return self._shared[key]
 
@@ -155,12 +155,11 @@ def _sort_keywords(
     for name, setting in keywords.items():
         if setting is None:
             continue
-        if name in formal.attributes:
-            attributes[name] = _attribute(op, name, setting)
-            continue
         index = next((at for at, parameter in enumerate(formal.inputs) if parameter.name == name), None)
         if index is None:
-            raise ConversionError(f"ONNX's {op} has no attribute or input {name!r}")
+            require_attribute(op, name, formal.opset)
+            attributes[name] = _attribute(op, name, setting)
+            continue
         inputs += [None] * (index + 1 - len(inputs))
         inputs[index] = setting
     while inputs and inputs[-1] is None:

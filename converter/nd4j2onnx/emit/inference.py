@@ -25,7 +25,7 @@ COMPARISONS = frozenset({"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEq
 SMALL = 256
 
 
-def infer(node: Node, signature: Signature, count: int, opset: int) -> list[Value]:
+def infer(node: Node, signature: Signature, count: int) -> list[Value]:
     _check_dtypes(node, signature)
     inputs = [value for value in node.inputs if value is not None]
     if node.op in UNARY:
@@ -37,7 +37,7 @@ def infer(node: Node, signature: Signature, count: int, opset: int) -> list[Valu
         return [Value(node.attributes["to"], inputs[0].shape)]
     if node.op == "Reshape":
         return [Value(inputs[0].dtype, shapes.reshaped(node))]
-    outputs = _ask_onnx(node, signature, count, opset)
+    outputs = _ask_onnx(node, signature, count)
     if node.op in shapes.REFINEMENTS and (known := shapes.REFINEMENTS[node.op](node)) is not None:
         outputs[0].shape = shapes.merge(known, outputs[0].shape)
     return outputs
@@ -62,7 +62,7 @@ def _stand_ins(inputs: Sequence[Value | None], signature: Signature) -> dict[int
     return replaced
 
 
-def _ask_onnx(node: Node, signature: Signature, count: int, opset: int) -> list[Value]:
+def _ask_onnx(node: Node, signature: Signature, count: int) -> list[Value]:
     proto = onnx.NodeProto(op_type=node.op, output=[f"o{index}" for index in range(count)])
     for name, attribute in node.attributes.items():
         set_attribute(proto.attribute.add(), name, signature.attributes[name], attribute)
@@ -81,7 +81,7 @@ def _ask_onnx(node: Node, signature: Signature, count: int, opset: int) -> list[
             )
     try:
         inferred = onnx.shape_inference.infer_node_outputs(
-            signature.schema, proto, types, data, opset_imports=[onnx.OperatorSetIdProto(version=opset)]
+            signature.schema, proto, types, data, opset_imports=[onnx.OperatorSetIdProto(version=signature.opset)]
         )
     except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, RuntimeError) as error:
         given = ", ".join(f"{value.dtype}{shapes.describe(value.shape)}" for value in node.inputs if value is not None)

@@ -49,6 +49,7 @@ class Parameter:
 @dataclass(frozen=True)
 class Signature:
     schema: onnx.defs.OpSchema
+    opset: int
     inputs: tuple[Parameter, ...]
     outputs: tuple[Parameter, ...]
     attributes: dict[str, int]
@@ -58,6 +59,14 @@ class Signature:
 
     def output(self, index: int) -> Parameter:
         return self.outputs[min(index, len(self.outputs) - 1)]
+
+
+def require_attribute(op: str, name: str, opset: int) -> None:
+    if name not in signature(op, opset).attributes:
+        later = range(opset, onnx.defs.onnx_opset_version() + 1)
+        if needed := next((version for version in later if name in signature(op, version).attributes), None):
+            raise OpsetError(f"ONNX's {op} with {name}", needed)
+        raise ConversionError(f"ONNX's {op} has no attribute or input {name!r}")
 
 
 @functools.cache
@@ -76,5 +85,7 @@ def signature(op: str, opset: int) -> Signature:
         dtypes = frozenset(_BY_TYPE_STRING[each] for each in types if each in _BY_TYPE_STRING)
         return Parameter(formal.name, formal.type_str if formal.is_homogeneous else "", dtypes)
 
-    attributes = {name: int(attribute.type) for name, attribute in schema.attributes.items()}
-    return Signature(schema, tuple(map(parameter, schema.inputs)), tuple(map(parameter, schema.outputs)), attributes)
+    attributes = {name: int(attribute.type) for name, attribute in schema.attributes.items()}  # type: ignore[call-overload]
+    return Signature(
+        schema, opset, tuple(map(parameter, schema.inputs)), tuple(map(parameter, schema.outputs)), attributes
+    )

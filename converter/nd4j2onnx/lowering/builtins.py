@@ -96,6 +96,10 @@ def _dtype(g: Tracer, x: Any) -> str:
     return x if isinstance(x, str) else g.tensor(x).dtype
 
 
+def _differentiated(g: Tracer, *operands: Any) -> bool:
+    return g.differentiated(*operands)
+
+
 _PURE: dict[str, Callable[..., Any]] = {
     "bool": lambda x: bool(as_constant(x)),
     "const": as_constant,
@@ -122,7 +126,7 @@ def _ignoring_tracer(function: Callable[..., Any]) -> Callable[..., Any]:
 
 BUILTINS: dict[str, Callable[..., Any]] = {
     "assume": lambda g, x, shape: g.assume(x, shape),
-    "differentiated": lambda g, *operands: g.differentiated(*operands),
+    "differentiated": _differentiated,
     "dim": lambda g, x, axis: g.tensor(x).dim(axis),
     "dims": lambda g, x, axes=None: [g.tensor(x).dim(axis) for axis in wrap(axes, g.tensor(x))],
     "dtype": _dtype,

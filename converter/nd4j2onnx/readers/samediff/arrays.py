@@ -51,7 +51,7 @@ def _numbers(payload: memoryview, dtype: str, byte_order: int) -> Array:
     stored = np.dtype({"bfloat16": "uint16", "bool": "uint8"}.get(dtype, dtype)).newbyteorder(
         ">" if byte_order else "<"
     )
-    elements = np.frombuffer(payload, stored, len(payload) // stored.itemsize)
+    elements: Array = np.frombuffer(payload, stored, len(payload) // stored.itemsize)
     if dtype == "bfloat16":
         return elements.astype("uint16").view(ml_dtypes.bfloat16)
     return elements.astype(bool) if dtype == "bool" else elements

@@ -20,7 +20,7 @@ def looks_like_root(data: memoryview) -> bool:
     if not 8 <= root <= min(64, len(data) - 4):
         return False
     (back,) = struct.unpack_from("<i", data, root)
-    return 4 <= root - back < root and struct.unpack_from("<H", data, root - back)[0] == back and back >= 10
+    return 10 <= back <= root - 4 and struct.unpack_from("<H", data, root - back) == (back,)
 
 
 class FlatTable:

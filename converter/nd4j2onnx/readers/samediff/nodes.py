@@ -17,10 +17,27 @@ ID, NAME, OP_TYPE, OP_NUM, PROPERTIES, INPUTS, OUTPUT_NAMES, OP_NAME, SCALAR = 0
 CONTROL_DEPS, VARIABLE_CONTROL_DEPS, STRING_ARGS = 19, 20, 23
 _NUMBER_LISTS = {"tArgs": (8, "d"), "iArgs": (9, "q"), "bArgs": (10, "?"), "dimensions": (11, "i"), "dArgs": (22, "b")}
 _FAMILIES = {
-    0: "transform_float", 1: "transform_same", 2: "transform_bool", 3: "transform_strict", 4: "transform_any",
-    5: "reduce_float", 6: "reduce_same", 7: "reduce_long", 8: "reduce_bool", 9: "index_reduce", 10: "scalar",
-    11: "scalar_bool", 12: "broadcast", 13: "broadcast_bool", 14: "pairwise", 15: "pairwise_bool", 16: "reduce3",
-    17: "summary_stats", 20: "random", 21: "custom", 119: "logic",
+    0: "transform_float",
+    1: "transform_same",
+    2: "transform_bool",
+    3: "transform_strict",
+    4: "transform_any",
+    5: "reduce_float",
+    6: "reduce_same",
+    7: "reduce_long",
+    8: "reduce_bool",
+    9: "index_reduce",
+    10: "scalar",
+    11: "scalar_bool",
+    12: "broadcast",
+    13: "broadcast_bool",
+    14: "pairwise",
+    15: "pairwise_bool",
+    16: "reduce3",
+    17: "summary_stats",
+    20: "random",
+    21: "custom",
+    119: "logic",
 }
 FRAME_OPS = {30: "switch", 60: "merge", 70: "loop_cond", 80: "next_iteration", 90: "exit", 100: "enter"}
 

@@ -47,7 +47,7 @@ def read_graph(data: memoryview, training_config: bytes, options: Options, table
         frames.structure(graph)
     if options.outputs is None:
         graph.notes.append(
-            f"Chose the predictions {', '.join(names)} and left out the training parts ({left_out}); --outputs chooses others."
+            f"Kept the predictions and left out the training parts ({left_out}); --outputs chooses others."
             if left_out
             else "The file names no outputs, so the values that nothing uses were chosen; --outputs chooses others."
         )
@@ -75,10 +75,12 @@ def _read_variable(flat: FlatTable, name: str, graph: Graph, options: Options) -
     kind = flat.number(_KIND, "b")
     if kind == _PLACEHOLDER:
         shape = tuple(size if size >= 0 else None for size in flat.numbers(_SHAPE, "q"))
-        graph.inputs.append(Value(name, dtype_name(flat.number(_DTYPE, "b")), shape))
-        if _SHAPE not in flat.slots() and name not in (options.input_shapes or {}):
+        graph.inputs.append(
+            Value(name, dtype_name(flat.number(_DTYPE, "b")), shape if _SHAPE in flat.slots() else None)
+        )
+        if graph.inputs[-1].shape == () and name not in (options.input_shapes or {}):
             graph.notes.append(
-                f"The input {name} has no declared shape and is taken as a scalar; --input-shape states another."
+                f"The input {name} is declared without axes, so it is a scalar; --input-shape overrules that."
             )
         return graph.inputs[-1]
     if kind in (_TRAINABLE, _CONSTANT) and (array := flat.table(_ARRAY)):
