@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from nd4j2onnx.options import DEFAULT_OPSET, FilePath, InputShapes, Options
+from nd4j2onnx.limits import DEFAULT_OPSET
+from nd4j2onnx.options import FilePath, InputShapes, Options
+from nd4j2onnx.summary import Summary
 
 if TYPE_CHECKING:
     import onnx
@@ -60,3 +62,14 @@ def convert(
     from nd4j2onnx import pipeline
 
     return pipeline.run(source, options).exported.whole()
+
+
+def convert_file(source: FilePath, destination: FilePath, *, check: bool = True, **options: Any) -> Summary:
+    """Convert a model into a file, as the command line does. `options` are the arguments of `convert`.
+
+    The weights are streamed, and go to DESTINATION.data above 2 GB. With `check`, the result must pass ONNX's checker
+    and load in onnxruntime, and is run on made-up inputs. On any failure an earlier file stays as it was.
+    """
+    from nd4j2onnx.saving import save
+
+    return save(source, destination, Options(**options), check=check)

@@ -6,6 +6,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+BUG_REPORT = (
+    "This is a bug in nd4j2onnx. Please report it in the project's issue tracker, with the output of "
+    "`nd4j2onnx inspect MODEL` and of this command run with ND4J2ONNX_DEBUG=1."
+)
+
 
 def printable(text: object) -> str:
     """Escape what a terminal would act on, so that text from a model stays text."""

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Literal
+from typing import Literal, SupportsIndex
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
 
 FilePath = str | PathLike[str]
 InputShapes = Mapping[str, Sequence[int | str | None]]
-
-DEFAULT_OPSET = 18
-OLDEST_OPSET = 13
-NEWEST_OPSET = 28
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,3 +36,26 @@ class Options:
     feed_gradient: bool = False
     parameters_as_inputs: bool = False
     schemas: FilePath | Sequence[FilePath] | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.opset, int) or not OLDEST_OPSET <= self.opset <= NEWEST_OPSET:
+            raise ConversionError(f"opset {self.opset!r} is not one of {OLDEST_OPSET} to {NEWEST_OPSET}")
+        if self.dropout not in (None, "keep", "mean"):
+            raise ConversionError(f"dropout is 'keep' or 'mean', not {self.dropout!r}")
+        # A single name would otherwise be read letter by letter.
+        for name in ("outputs", "masks", "wrt"):
+            if isinstance(given := getattr(self, name), str):
+                object.__setattr__(self, name, [given])
+        if self.input_shapes:
+            shapes = {name: [_size(name, size) for size in sizes] for name, sizes in self.input_shapes.items()}
+            object.__setattr__(self, "input_shapes", shapes)
+
+
+def _size(name: str, size: object) -> int | str | None:
+    if size is None or size in (-1, "?", ""):
+        return None
+    if isinstance(size, str) and not size.startswith("?"):
+        return size
+    if isinstance(size, SupportsIndex) and 0 <= size.__index__() < 2**63:
+        return size.__index__()
+    raise ConversionError(f"the shape of {name!r} has the size {size!r}", remedy="Give a size, a name or None.")

@@ -107,7 +107,7 @@ def _stated_shapes(graph: Graph, options: Options) -> dict[str, Shape]:
         if value is None or value not in graph.inputs:
             names = ", ".join(repr(each.name) for each in graph.inputs)
             raise ConversionError(f"the model has no input named {name!r}", remedy=f"Its inputs are {names}.")
-        shape = tuple(None if size == -1 else size for size in sizes)
+        shape = tuple(sizes)
         # A file cannot tell a scalar from an input without a shape, so a scalar yields to any stated shape.
         if value.shape:
             shape = _refined(name, value.shape, shape)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,14 +52,8 @@ def build_sample(
     g = Tracer(table, options)
     g.higher_order = order > 1
     inputs = _Inputs(g, dtype, tracked=order > 0, dynamic=dynamic)
-    functions: dict[str, Callable[..., Any]] = {
-        **BUILTINS,
-        "floats": inputs.floats,
-        "ints": inputs.ints,
-        "bools": inputs.bools,
-        "given": inputs.given,
-        "op": lambda g, *operands, **keywords: g.apply(entry, operands, keywords),
-    }
+    functions = BUILTINS | {name: getattr(inputs, name) for name in ("floats", "ints", "bools", "given")}
+    functions["op"] = lambda g, *operands, **keywords: g.apply(entry, operands, keywords)
     with located(file=entry.place, op=entry.name):
         result = evaluate(g, entry, example, {}, functions)
         results = [

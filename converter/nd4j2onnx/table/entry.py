@@ -30,6 +30,7 @@ KEYS: dict[str, type | tuple[type, ...]] = {
     "tensorflow": (list, type(None)),
     "onnx": (str, type(None)),
     "dl4j": list,
+    "emits": list,
     "lower": (str, dict),
     "gradient": (str, dict),
     "unsupported": str,
@@ -65,6 +66,8 @@ class Entry:
     # By input. None where the gradient follows from the ops that `lower` calls.
     gradient: Mapping[str, Gradient] | None = None
     unsupported: str | None = None
+    # The ONNX ops that it becomes, stated where they cannot be read from the rule.
+    emits: tuple[str, ...] | None = None
     notes: tuple[str, ...] = ()
     examples: tuple[Rule, ...] = ()
     topic: str = ""
@@ -100,6 +103,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
         lower=_lower(written, inputs, names),
         gradient=_gradient(written, inputs, names),
         unsupported=written.get("unsupported"),
+        emits=_texts(written, "emits") if "emits" in written else None,
         notes=_texts(written, "notes"),
         examples=tuple(parse_rule(text, ()) for text in _texts(written, "examples")),
         topic=topic,

@@ -53,7 +53,7 @@ def _numbers(payload: memoryview, dtype: str, byte_order: int) -> Array:
     )
     elements: Array = np.frombuffer(payload, stored, len(payload) // stored.itemsize)
     if dtype == "bfloat16":
-        return elements.astype("uint16").view(ml_dtypes.bfloat16)
+        return np.asarray(elements.astype("uint16").view(ml_dtypes.bfloat16))
     return elements.astype(bool) if dtype == "bool" else elements
 
 

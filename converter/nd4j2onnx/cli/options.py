@@ -1,0 +1,104 @@
+"""The options that say how a model is converted, shared by the commands that convert."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _names(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+    return [name.strip() for each in given for name in each.split(",") if name.strip()] or None
+
+
+def _size(text: str) -> int | str | None:
+    if text.isascii() and text.isdigit():
+        return int(text)
+    if text in ("?", "-1", "None", "none"):
+        return None
+    if not text.isidentifier():
+        raise click.BadParameter(f"{text!r} is neither a size nor a name for a dynamic axis")
+    return text
+
+
+def _shapes(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Any] | None:
+    shapes = {}
+    for each in given:
+        name, equals, sizes = each.rpartition("=")
+        if not equals or name.strip() in shapes:
+            raise click.BadParameter("write NAME=N,3,224,224, once for each input")
+        sizes = sizes.strip().strip("[]()").strip().removesuffix(",")
+        shapes[name.strip()] = [_size(size.strip()) for size in sizes.split(",")] if sizes else []
+    return shapes or None
+
+
+def _list_option(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, metavar="A,B", multiple=True, callback=_names, help=help)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+schemas_option = click.option(
+    "--schemas", metavar="DIR", multiple=True, type=click.Path(), help="A folder of schemas that add or replace ops."
+)
+opset_option = click.option(
+    "--opset", type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET), default=DEFAULT_OPSET, show_default=True
+)
+reading_options: Callable[[Any], Any] = _together(
+    _list_option("--outputs", "The values or layers to keep, in this order."),
+    click.option(
+        "--input-shape",
+        "input_shapes",
+        metavar="NAME=N,3,224,224",
+        multiple=True,
+        callback=_shapes,
+        help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
+    ),
+    opset_option,
+    click.option("--params", type=click.Path(), help="The parameters, where MODEL is a loose DL4J configuration."),
+    click.option("--normalizer", type=click.Path(), help="A separate normalizer, in place of an embedded one."),
+    click.option("--no-normalizer", is_flag=True, help="Leave the normalizer out."),
+    click.option("--saved-by", metavar="RELEASE", help="The release that wrote the file, where the file cannot tell."),
+    _list_option("--masks", "Inputs that each get a further input NAME_mask."),
+    click.option("--state", is_flag=True, help="Give recurrent layers inputs and outputs for their state."),
+    click.option("--float32", is_flag=True, help="Convert a half or double model to float."),
+    click.option(
+        "--dropout", type=click.Choice(["keep", "mean"]), help="Keep SameDiff's dropout random, or take its mean."
+    ),
+    schemas_option,
+    click.option("--optimize/--no-optimize", default=True, help="Apply the optimiser's rewrites (the default)."),
+)
+gradient_options: Callable[[Any], Any] = _together(
+    click.option(
+        "--gradient-of", metavar="NAME", help="The value to differentiate; it is summed if it is not a scalar."
+    ),
+    _list_option("--wrt", "Inputs or parameters; each adds an output NAME-grad."),
+    click.option("--wrt-parameters", is_flag=True, help="Add every trainable parameter to --wrt."),
+    click.option("--feed-gradient", is_flag=True, help="Take the value's gradient as an input, instead of summing it."),
+    click.option("--loss", is_flag=True, help="Give a DL4J network label inputs and the value `loss`."),
+    click.option("--parameters-as-inputs", is_flag=True, help="Make the trainable parameters inputs."),
+)
+
+
+def as_arguments(given: dict[str, Any]) -> dict[str, Any]:
+    """The options as the arguments of `nd4j2onnx.convert`."""
+    arguments = dict(given)
+    if arguments.pop("no_normalizer"):
+        if arguments["normalizer"]:
+            raise click.UsageError("--normalizer and --no-normalizer exclude each other")
+        arguments["normalizer"] = False
+    if bool(arguments.get("gradient_of")) != bool(arguments.get("wrt") or arguments.get("wrt_parameters")):
+        raise click.UsageError("--gradient-of goes with --wrt or --wrt-parameters")
+    return arguments

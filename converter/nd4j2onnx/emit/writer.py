@@ -1,0 +1,85 @@
+"""Writes a model's file, streaming the weights instead of copying them into one message."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import onnx
+
+from nd4j2onnx.emit.export import Exported
+from nd4j2onnx.emit.ir import Array
+from nd4j2onnx.emit.protos import little_endian, tensor_header
+
+# Protobuf cannot hold a larger message.
+MAX_FILE_BYTES = 2**31 - 1
+_CHUNK_BYTES = 1 << 22
+# Runtimes map external data, which must then start on a boundary that every system allows.
+_ALIGNMENT = 1 << 16
+_GRAPH, _INITIALIZER, _RAW_DATA = 7, 5, 9
+
+
+def write(exported: Exported, path: Path) -> list[Path]:
+    """Write the model, with its weights in PATH.data if one file cannot hold them. Returns the files, the model last."""
+    model = onnx.ModelProto()
+    model.CopyFrom(exported.skeleton)
+    graph = model.graph.SerializeToString()
+    model.ClearField("graph")
+    prefixes = {name: _initializer_prefix(name, array) for name, array in exported.weights.items()}
+    graph_bytes = len(graph) + sum(len(prefixes[name]) + array.nbytes for name, array in exported.weights.items())
+    head = model.SerializeToString() + _field(_GRAPH, graph_bytes)
+    if len(head) + graph_bytes > MAX_FILE_BYTES:
+        return _write_with_external_data(exported, path)
+    with path.open("wb") as stream:
+        stream.write(head + graph)
+        for name, array in exported.weights.items():
+            stream.write(prefixes[name])
+            _write_array(stream, array)
+    return [path]
+
+
+def _write_with_external_data(exported: Exported, path: Path) -> list[Path]:
+    model, data = onnx.ModelProto(), path.with_name(path.name + ".data")
+    model.CopyFrom(exported.skeleton)
+    with data.open("wb") as stream:
+        for name, array in exported.weights.items():
+            stream.write(bytes(-stream.tell() % _ALIGNMENT))
+            tensor = tensor_header(array, name)
+            tensor.data_location = onnx.TensorProto.EXTERNAL
+            for key, value in (("location", data.name), ("offset", stream.tell()), ("length", array.nbytes)):
+                tensor.external_data.add(key=key, value=str(value))
+            model.graph.initializer.append(tensor)
+            _write_array(stream, array)
+    path.write_bytes(model.SerializeToString())
+    return [data, path]
+
+
+def _field(number: int, length: int) -> bytes:
+    """What precedes the content of a length-delimited protobuf field."""
+    encoded = bytearray([number << 3 | 2])
+    while length >= 0x80:
+        encoded.append(length & 0x7F | 0x80)
+        length >>= 7
+    return bytes([*encoded, length])
+
+
+def _initializer_prefix(name: str, array: Array) -> bytes:
+    tensor = tensor_header(array, name).SerializeToString() + _field(_RAW_DATA, array.nbytes)
+    return _field(_INITIALIZER, len(tensor) + array.nbytes) + tensor
+
+
+def _write_array(stream: BinaryIO, array: Array) -> None:
+    for piece in _pieces(array):
+        stream.write(little_endian(piece).reshape(-1).view("uint8").data)
+
+
+def _pieces(array: Array) -> Iterator[Array]:
+    """The array in row-major order, in parts that are cheap to copy."""
+    if array.nbytes <= _CHUNK_BYTES:
+        yield array
+    elif rows := _CHUNK_BYTES // (array.nbytes // len(array)):
+        yield from (array[start : start + rows] for start in range(0, len(array), rows))
+    else:
+        for row in array:
+            yield from _pieces(row)

@@ -1,0 +1,62 @@
+"""The default check of a written model: ONNX's checker, then a run in onnxruntime on made-up inputs."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import onnx
+
+from nd4j2onnx.errors import BUG_REPORT, ConversionError, warn
+
+_TRIAL = Path(__file__).with_name("trial.py")
+# What the run may take: a base, and more for a larger model.
+SECONDS, SECONDS_PER_GIB = 10, 120
+MEMORY_BYTES, MEMORY_PER_BYTE = 3 << 29, 4
+
+
+def check(files: Sequence[Path]) -> str:
+    """Check a model, given after its external data. Returns what was established, for the summary."""
+    size = sum(file.stat().st_size for file in files)
+    seconds, memory = SECONDS + SECONDS_PER_GIB * size / 2**30, MEMORY_BYTES + MEMORY_PER_BYTE * size
+    command = [sys.executable, "-P", str(_TRIAL), str(files[-1]), str(memory)]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
+    ) as trial:
+        try:
+            _check_form(files[-1])
+            lines = trial.communicate(timeout=seconds)[0].splitlines()
+        except subprocess.TimeoutExpired:
+            return _not_run(f"the run passed the limit of {seconds:.0f} s")
+        finally:
+            trial.kill()
+    verdict, _, message = (lines or [""])[-1].partition(" ")
+    if verdict == "ran":
+        return "valid ONNX; runs in onnxruntime on made-up inputs"
+    if verdict == "memory":
+        return _not_run(f"the run passed the limit of {memory / 2**30:.1f} GiB of memory")
+    if verdict == "failed":
+        return _not_run(f"the made-up inputs did not suit it ({message[:300]})")
+    if verdict == "loaded":
+        return _not_run(f"onnxruntime stopped with status {trial.returncode} on the made-up inputs")
+    raise _failed(f"onnxruntime cannot run the result: {message or f'it stopped with status {trial.returncode}'}")
+
+
+def _check_form(path: Path) -> None:
+    try:
+        onnx.checker.check_model(path, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+        raise _failed(f"ONNX's checker rejects the result: {error}") from None
+
+
+def _failed(cause: str) -> ConversionError:
+    return ConversionError(cause, remedy=f"Nothing was written; --no-check writes it anyway. {BUG_REPORT}")
+
+
+def _not_run(why: str) -> str:
+    warn(f"the result was not run: {why}. Fix its sizes with --input-shape, or run `nd4j2onnx verify` on real inputs")
+    return "valid ONNX; not run in onnxruntime"

@@ -1,0 +1,58 @@
+"""What a conversion made, for people and for programs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nd4j2onnx.errors import printable
+
+_MAX_LISTED = 12
+
+
+@dataclass(frozen=True)
+class TensorInfo:
+    name: str
+    dtype: str
+    # A string is a named dynamic axis and None an unnamed one. A shape of None has an unknown rank.
+    shape: tuple[int | str | None, ...] | None
+    layout: str | None = None
+
+    def __str__(self) -> str:
+        sizes = "..." if self.shape is None else ", ".join("?" if size is None else str(size) for size in self.shape)
+        return printable(f"{self.name}: {self.dtype} [{sizes}]" + (f" ({self.layout})" if self.layout else ""))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    source: str
+    format: str
+    # The model, then its external data if it has any.
+    files: tuple[str, ...]
+    opset: int
+    nodes: int
+    inputs: tuple[TensorInfo, ...]
+    outputs: tuple[TensorInfo, ...]
+    # The ND4J ops that became several ONNX ops.
+    composed: tuple[str, ...]
+    notes: tuple[str, ...]
+    # What the check established, or None without one. It never compares values.
+    check: str | None
+
+    def __str__(self) -> str:
+        compared = "Values were not compared with the original's; `nd4j2onnx verify` does that."
+        rows = [
+            *(("input", line) for line in _listed(self.inputs)),
+            *(("output", line) for line in _listed(self.outputs)),
+            *([("composed", ", ".join(self.composed))] if self.composed else []),
+            *(("note", note) for note in self.notes),
+            ("check", self.check or "none"),
+            ("", compared),
+        ]
+        title = f"{self.source} ({self.format}) -> {' + '.join(self.files)} (opset {self.opset}, {self.nodes} nodes)"
+        return "\n".join([printable(title), *(f"  {label:<9}{printable(text)}" for label, text in rows)])
+
+
+def _listed(tensors: Sequence[TensorInfo]) -> list[str]:
+    more = len(tensors) - _MAX_LISTED
+    return [*map(str, tensors[:_MAX_LISTED]), *([f"and {more} more"] if more > 0 else [])]
