@@ -25,6 +25,8 @@ import org.nd4j.linalg.factory.Nd4j;
  */
 public class Zoo extends NetworkRecipe {
     static final LayerWorkspaceMgr MEMORY = LayerWorkspaceMgr.noWorkspaces();
+    /** These use sigmoids, whose mean would drown the input's effect on the output, so it is taken out. */
+    static final Set<String> CENTRED = Set.of("squeezenet", "xception");
 
     void cases() {
         zoo("lenet", LeNet.builder().numClasses(10).build(), 28 * 28);
@@ -47,17 +49,17 @@ public class Zoo extends NetworkRecipe {
         shape[0] = 1;
         System.arraycopy(example, 0, shape, 1, example.length);
         Data input = floats(shape).range(-1, 1);
-        network(name, () -> calibrated(architecture.init(), input.sample(0, 0).array()), input)
+        network(name, () -> calibrated(architecture.init(), input.sample(0, 0).array(), CENTRED.contains(name)), input)
                 .tolerance(1e-3, name.equals("tiny_yolo") ? 1e-4 : 1e-6).timeout(1800);
     }
 
-    static Model calibrated(Model net, INDArray x) {
+    static Model calibrated(Model net, INDArray x, boolean centred) {
         if (net instanceof MultiLayerNetwork layers) {
             for (int i = 0; i < layers.getnLayers(); i++) {
                 Layer layer = layers.getLayer(i);
                 var preprocessor = layers.getLayerWiseConfigurations().getInputPreProcess(i);
                 INDArray input = preprocessor == null ? x : preprocessor.preProcess(x, 1, MEMORY);
-                x = calibrate(layer, () -> layer.activate(input.dup(), false, MEMORY));
+                x = calibrate(layer, centred, () -> layer.activate(input.dup(), false, MEMORY));
             }
             return net;
         }
@@ -66,7 +68,8 @@ public class Zoo extends NetworkRecipe {
         Map<Integer, INDArray> values = new HashMap<>();
         for (int index : graph.topologicalSortOrder()) {
             GraphVertex vertex = graph.getVertices()[index];
-            values.put(index, vertex.isInputVertex() ? x : calibrate(vertex.getLayer(), () -> forward(vertex, values)));
+            if (vertex.isInputVertex()) values.put(index, x);
+            else values.put(index, calibrate(vertex.getLayer(), centred, () -> forward(vertex, values)));
         }
         return net;
     }
@@ -80,22 +83,34 @@ public class Zoo extends NetworkRecipe {
     }
 
     /** Sets the layer's parameters, and returns its output. */
-    static INDArray calibrate(Layer layer, Supplier<INDArray> forward) {
+    static INDArray calibrate(Layer layer, boolean centred, Supplier<INDArray> forward) {
         if (layer == null || layer.numParams() == 0) return forward.get();
         BaseLayer settings = (BaseLayer) layer.conf().getLayer();
         if (settings instanceof BaseRecurrentLayer) return forward.get();
         Map<String, INDArray> parameters = layer.paramTable();
-        if (parameters.containsKey("W")) {
-            if (parameters.containsKey("b")) parameters.get("b").assign(0);
+        INDArray weights = parameters.get("W"), bias = parameters.get("b");
+        if (weights != null) {
+            if (bias != null) bias.assign(0);
             IActivation activation = settings.getActivationFn();
             settings.setActivationFn(new ActivationIdentity());
             INDArray linear = forward.get();
+            if (centred && bias != null && linear.rank() == 4) {
+                bias.assign(linear.mean(0, 2, 3).mul(-0.8).reshape(bias.shape()));
+                linear = forward.get();
+            }
             settings.setActivationFn(activation);
-            parameters.get("W").divi(linear.norm2Number().doubleValue() / Math.sqrt(linear.length()));
+            double scale = linear.norm2Number().doubleValue() / Math.sqrt(linear.length());
+            weights.divi(scale);
+            if (bias != null) bias.divi(scale);
+        } else if (centred && parameters.containsKey("mean")) {
+            // A fresh batch norm passes its input on, all but unchanged.
+            INDArray input = forward.get(), mean = parameters.get("mean");
+            mean.assign(input.mean(0, 2, 3).reshape(mean.shape()));
+            parameters.get("gamma").divi(forward.get().stdNumber());
+            return forward.get();
         }
         parameters.forEach((key, parameter) -> {
-            if (List.of("b", "beta", "mean", "log10stdev").contains(key)) parameter.assign(noise(parameter));
-            if (List.of("gamma", "var").contains(key)) parameter.assign(noise(parameter).addi(1));
+            if (List.of("b", "beta", "mean", "log10stdev", "gamma", "var").contains(key)) parameter.addi(noise(parameter));
         });
         return forward.get();
     }
