@@ -18,6 +18,19 @@ ops:
       full(sizes, value=one, to=dtype(one)) if is_const(one) and dtype(one) != "string" else broadcast(one, sizes)
     examples: ["op(given([2, 3]), value=1.5)", "op([2, 3], floats())"]
 
+  - name: fill_as
+    aliases: [fill_like, filllike]
+    summary: one value in the shape and dtype of x
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      value: number = tArgs[0] | iArgs[0]
+    tensorflow: null
+    onnx: null
+    lower: full_like(x, like(value, x))
+    gradient: zero
+    examples: ["op(floats(2, 3), value=1.5)"]
+
   - name: ones_as
     summary: ones in the shape of x
     ids: {custom: null}
@@ -55,11 +68,102 @@ ops:
       to: dtype = declared | dArgs[0] | None
     tensorflow:
       - Range(start, limit, delta): {python: creation.steps_up_to}
+      - RaggedRange(start, limit, delta, *, Tsplits="int64"): {python: creation.ragged_range}
     onnx: Range
     lower: {python: creation.nd4j_range}
     notes:
       - ND4J adds the element of a last, partial step only if it is nearer to 0 than the limit, so range(5, 0, -2) is [5, 3]. That is kept. A TensorFlow graph gets [5, 3, 1].
     examples: ["op(listed=[3.9, -1.0, -0.75])", "op(given(1), given(8), given(2))", "op(given(4))"]
+
+  - name: lin_space
+    summary: evenly spaced numbers from start to stop, both included
+    ids: {custom: null}
+    inputs: [start=None, stop=None, number=None]
+    args:
+      ends: floats = tArgs[:2] | None
+      count: int = iArgs[0] | None
+      to: dtype = declared | dArgs[0] | None
+    tensorflow: [LinSpace]
+    onnx: null
+    lower: {python: creation.evenly_spaced}
+    examples: ["op(ends=[1, 2.5], count=4)", "op(floats(), floats(), given(5))", "op(floats(), floats(), 1)"]
+
+  - name: linspace_random
+    summary: evenly spaced numbers, by their ends or by a step; nothing about it is random
+    ids: {random: 4}
+    inputs: []
+    args:
+      start: float = tArgs[0]
+      stop: float = tArgs[1]
+      step: float = tArgs[2] | 0
+      count: int = props.length
+      to: dtype = declared | "float32"
+    tensorflow: null
+    onnx: null
+    lower: lin_space(ends=[start, start + step * (count - 1) if step else stop], count=count, to=to)
+    examples: ["op(start=1, stop=3, count=5)", "op(start=1, stop=1, step=0.5, count=3)"]
+
+  - name: eye
+    summary: identity matrices; the sizes are the rows, the columns, and then the batch axes
+    ids: {custom: null}
+    inputs: [vectors...]
+    args:
+      sizes: ints = iArgs | []
+      to: dtype = declared | tArgs[0] | dArgs[0] | "float32"
+    tensorflow: null
+    onnx: null
+    lower: {python: creation.eye}
+    gradient: zero
+    examples: ["op(sizes=[3])", "op(given([2, 3]), given([2]))"]
+
+  - name: tri
+    summary: a matrix of ones on and below a diagonal
+    ids: {custom: null}
+    inputs: []
+    args:
+      rows: int = iArgs[0]
+      columns: int = iArgs[1] | None
+      diagonal: int = iArgs[2] | 0
+      to: dtype = declared | dArgs[0] | "float32"
+    tensorflow: null
+    onnx: null
+    lower: tensor(iota(rows if columns is None else columns) <= add_axes(iota(rows) + diagonal, axes=[1]), to)
+    examples: ["op(rows=3, columns=4, diagonal=-1)"]
+
+  - name: min_max_datatype
+    summary: the minimum (0) or the maximum (1) of a dtype
+    ids: {custom: null}
+    inputs: []
+    args:
+      of: dtype = iArgs[0]
+      is_maximum: bool = iArgs[1]
+    tensorflow: null
+    onnx: null
+    lower: {python: creation.dtype_limit}
+    notes:
+      - The minimum of a float type is its smallest positive normal number, and that of int64 is 1, as in ND4J.
+      - ND4J's minimum of bfloat16 is the lowest finite number.
+    examples: ['op(of="float32", is_maximum=False)', 'op(of="int32", is_maximum=True)']
+
+  - name: sequence_mask
+    summary: for each length, a row whose first that many entries are true
+    ids: {custom: null}
+    inputs: [lengths, width=None]
+    args:
+      # Beside a width input, the first integer is a dtype, which the file declares anyway.
+      stated: int = iArgs[0] | 0
+      to: dtype = declared | dArgs[0] | iArgs[1] | "bool"
+    tensorflow: null
+    onnx: null
+    lower: |
+      counts = tensor(lengths, "int64")
+      longest = max_over(join(view(counts, [-1]), view(tensor(stated if width is None else width, "int64"), [1])))
+      tensor(iota(longest) < add_axes(counts, axes=[-1]), to)
+    gradient: zero
+    notes:
+      - The rows are as long as the longest length if that exceeds the stated width, so their size is dynamic.
+      - ND4J scrambles the mask when a width input does not exceed the longest length. Here it is always the mask.
+    examples: ["op(given([1, 4, 0]), stated=2)", "op(given([[1], [2]]), 3)"]
 
   - name: onehot
     summary: a new axis that is on at each index and off elsewhere

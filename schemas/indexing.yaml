@@ -88,3 +88,200 @@ ops:
     onnx: null
     lower: reverse(x, places, axes=axes)
     examples: ["op(floats(2, 3), [1])"]
+
+  - name: reverse_sequence
+    summary: x with the first steps of each sequence reversed, as many as its length
+    ids: {custom: null}
+    inputs: [x, lengths]
+    args:
+      time_axis: int = iArgs[0]
+      batch_axis: int = iArgs[1] | 0
+    tensorflow:
+      - ReverseSequence(x, lengths, *, seq_dim, batch_dim=0): reverse_sequence(x, lengths, time_axis=seq_dim, batch_axis=batch_dim)
+    onnx: null
+    # A length of 0 acts as 1, and onnxruntime does not copy such a sequence.
+    lower: |
+      time, batch = wrap([time_axis, batch_axis], x)
+      perm = sorted([time, batch]) + without(span(ndim(x)), [time, batch])
+      steps = maximum(tensor(lengths, "int64"), 1)
+      turned = ReverseSequence(reorder(x, perm=perm), steps, time_axis=time > batch, batch_axis=time < batch)
+      reorder(turned, perm=inverse(perm))
+    gradient:
+      x: reverse_sequence(grad, lengths, time_axis=time_axis, batch_axis=batch_axis)
+      lengths: zero
+    examples: ["op(floats(3, 4), given([4, 0, 2]), time_axis=1)", "op(floats(4, 2, 2), given([3, 2]), time_axis=0, batch_axis=2)"]
+
+  - name: roll
+    summary: x shifted in a circle along axes, or as one vector if there are none
+    ids: {custom: null}
+    inputs: [x, shifts=None, places=None]
+    args:
+      shift: int = iArgs[0] | None
+      axes: ints = iArgs[1:] | []
+    tensorflow: [Roll]
+    onnx: null
+    lower: {python: slicing.roll}
+    notes:
+      - For many shifts ND4J moves the elements by another amount, or scrambles them. Here the result is always that of numpy's roll.
+    examples: ["op(floats(2, 3), shift=-4)", "op(floats(3, 4), given([1, -6]), [0, -1])"]
+
+  - name: create_view
+    summary: x indexed by one encoded point, interval, whole axis or new axis after another
+    ids: {custom: null}
+    inputs: [x, codes...]
+    tensorflow: null
+    onnx: null
+    lower: {python: slicing.view_of}
+    notes:
+      - The result is a copy, so nothing written to it reaches x. The bounds of an interval must not be negative.
+    examples: ["op(floats(3, 5, 2), [0, 1, 1, 1, 1], [3, 1, 10, 1], [1, 2, 1, 1, 3, 2, 1])"]
+
+  - name: gather_nd
+    summary: the elements or slices of x at the coordinates along the last axis of the indices
+    ids: {custom: null}
+    inputs: [x, indices]
+    ignores: ["bArgs[0]"]
+    tensorflow: [GatherNd]
+    onnx: GatherND
+    lower: broadcast(x, dims(indices)[:-1] + dims(x)) if same(dim(indices, -1), 0) else GatherND(x, indices)
+    gradient:
+      x: scatter_nd_add(zeroslike(x), indices, grad)
+      indices: zero
+    examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]))", "op(floats(3, 2), given([[[2], [0]]]))"]
+
+  - name: embedding_lookup
+    summary: the rows of a table at these indices, or whole tables out of several
+    ids: {custom: null}
+    inputs: [xs...]
+    # The partition mode, which ND4J never reads.
+    ignores: ["iArgs[0]"]
+    tensorflow: null
+    onnx: null
+    lower: gather(*xs) if len(xs) == 2 else gather(pile(*xs[:-1]), view(xs[-1], [-1]))
+    examples: ["op(floats(4, 2), given([3, 0, 3]))", "op(floats(2, 2), floats(2, 2), given([1, 0]))"]
+
+  - name: invert_permutation
+    aliases: [InvertPermutation]
+    summary: the permutation that undoes x
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: [InvertPermutation]
+    onnx: null
+    lower: |
+      order = view(tensor(x, "int64"), [-1])
+      view(like(put_along(order, order, iota(dim(order, 0)), reduction="none"), x), dims(x))
+    gradient: zero
+    examples: ["op(given([2, 0, 3, 1]))"]
+
+  # --- By value, so that the size of the result shows only at run time
+
+  - name: positions
+    summary: the indices at which the flattened mask holds
+    internal: true
+    inputs: [mask]
+    lower: drop_axes(NonZero(view(tensor(mask, "bool"), [-1])), axes=[0])
+    gradient: zero
+    examples: ["op(bools(2, 3))"]
+
+  - name: coordinates
+    summary: a row of coordinates for each element at which the mask holds
+    internal: true
+    inputs: [mask]
+    lower: swap_last(NonZero(tensor(mask, "bool"))) if ndim(mask) else full([dim(positions(mask), 0), 0], to="int64")
+    gradient: zero
+    examples: ["op(bools(2, 3))", "op(bools())"]
+
+  - name: Where
+    summary: the coordinates of the true elements; with x and y, a choice between them as in select
+    ids: {custom: null}
+    inputs: [condition, x=None, y=None]
+    tensorflow:
+      - Where(condition): coordinates(condition)
+    onnx: null
+    lower: coordinates(condition) if x is None else select(condition, x, y)
+    notes:
+      - With nothing true, ND4J gives an empty array that has no shape. Here it has no rows.
+    examples: ["op(bools(2, 3))", "op(bools(2), floats(2, 3), floats(2, 3))"]
+
+  - name: where_np
+    summary: a vector of coordinates of the true elements for each axis; with x and y, x whose true places take the elements of y in turn
+    ids: {custom: null}
+    inputs: [condition, x=None, y=None]
+    tensorflow: null
+    onnx: null
+    lower: {python: picking.where_np}
+    notes:
+      - With three inputs this is numpy's place, not its where. Only a vector of conditions for the rows of x chooses x where it holds.
+    examples: ["op(bools(2, 3))", "op(bools(2, 3), floats(2, 3), floats(2, 3))", "op(bools(2, 3), floats(2, 3), floats())"]
+
+  - name: choose
+    summary: the elements that meet one of ND4J's numbered conditions, and their number
+    ids: {custom: null}
+    inputs: [x, other=None]
+    args:
+      mode: int = iArgs[0]
+      compare: float = tArgs[0] | None
+    tensorflow: null
+    onnx: null
+    lower: {python: picking.choose}
+    examples: ["op(floats(2, 3), mode=3, compare=0.1)", "op(floats(2, 3), floats(2, 3), mode=2)"]
+
+  - name: dynamic_partition
+    summary: the slices of x sorted into a tensor for each id
+    ids: {custom: null}
+    inputs: [x, ids]
+    args:
+      count: int = iArgs[0]
+    tensorflow:
+      - DynamicPartition(x, ids, *, num_partitions): dynamic_partition(x, ids, count=num_partitions)
+    onnx: Dynamic partitioning currently not supported by ONNX
+    lower: {python: picking.partition}
+    examples: ["op(floats(2, 2, 3), given([[0, 2], [2, 2]]), count=3)"]
+
+  - name: distinct
+    summary: the distinct elements, or slices along an axis; which of them each one is; and their counts
+    internal: true
+    inputs: [x, axis=None]
+    args:
+      to: dtype = "int64"
+    lower: {python: picking.distinct}
+    examples: ["op(ints(6, 2, high=2), [0])"]
+
+  - name: unique
+    summary: the distinct elements in order of appearance, and which of them each element is
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow:
+      - Unique(x, *, out_idx="int32"): distinct(x, to=out_idx)[:2]
+      - UniqueV2(x, axis, *, out_idx="int32"): distinct(x, axis, to=out_idx)[:2]
+    onnx: null
+    lower: distinct(x)[:2]
+    notes:
+      - ONNX's Unique sorts by default.
+    examples: ["op(floats(2, 3))", "op(ints(8))"]
+
+  - name: unique_with_counts
+    summary: as unique, and how often each distinct element occurs
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow:
+      - UniqueWithCounts(x, *, out_idx="int32"): distinct(x, to=out_idx)
+      - UniqueWithCountsV2(x, axis, *, out_idx="int32"): distinct(x, axis, to=out_idx)
+    onnx: null
+    lower: distinct(x)
+    examples: ["op(ints(8))"]
+
+  - name: listdiff
+    summary: the elements of x that are not in y, and their indices
+    ids: {custom: null}
+    inputs: [x, y]
+    args:
+      to: dtype = "int64"
+    tensorflow:
+      - ListDiff(x, y, *, out_idx="int32"): listdiff(x, y, to=out_idx)
+    onnx: null
+    lower: |
+      matches = sum_over(tensor(add_axes(x, axes=[1]) == y, "int32"), axes=[1])
+      kept = positions(matches == 0)
+      take(x, kept), tensor(kept, to)
+    examples: ["op(ints(6), ints(2))", "op(floats(4), floats(2))"]

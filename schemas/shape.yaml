@@ -138,6 +138,8 @@ ops:
     tensorflow: [ExpandDims]
     onnx: null
     lower: {python: layout.expand_dims}
+    notes:
+      - ND4J returns a 1 x 1 matrix as it is. Here it gets its third axis like any other.
     examples: ["op(floats(2, 3), axis=1)", "op(floats(2, 3), -1)", "op(floats(2, 3), given(-2))"]
 
   - name: squeeze
@@ -306,6 +308,19 @@ ops:
     lower: broadcast(x, view(shape, [-1]))
     examples: ["op(floats(3, 1), [2, 3, 4])"]
 
+  - name: tile_to_shape
+    summary: x repeated as a whole until it has this shape
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      shape: ints = iArgs
+    tensorflow: null
+    onnx: null
+    lower: |
+      ranked = add_axes(x, axes=span(len(shape) - ndim(x)))
+      view(tile(ranked, tensor(shape) / Shape(ranked)), shape)
+    examples: ["op(floats(2, 3), shape=[2, 4, 3])"]
+
   - name: tile
     summary: x repeated as a whole along each axis
     ids: {custom: null}
@@ -377,3 +392,22 @@ ops:
     notes:
       - Its modes are 0 and 1, where pad's are 1 and 2.
     examples: ["op(floats(3, 4), [[1, 2], [3, 0]])", "op(floats(2, 3), [[2, 1], [0, 3]], symmetric=True)"]
+
+  # --- Ops that ND4J declares but cannot compute
+
+  - name: set_shape
+    summary: x, meant to be given another shape in place
+    ids: {custom: null}
+    inputs: [x, shape]
+    tensorflow: null
+    onnx: null
+    unsupported: in a graph, ND4J returns only as many elements of x as the shape has entries; use reshape
+
+  - name: broadcastgradientargs
+    aliases: [BroadcastGradientArgs]
+    summary: the axes along which each of two shapes is broadcast
+    ids: {broadcast: 0, custom: null}
+    inputs: [first, second]
+    tensorflow: null
+    onnx: null
+    unsupported: ND4J's native op is not implemented, and its Java class cannot be saved

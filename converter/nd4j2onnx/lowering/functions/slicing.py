@@ -10,10 +10,12 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.builtins import limits, same, wrap
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.functions.layout import element_count, integers, may_be_negative, sizes_of
-from nd4j2onnx.lowering.tensor import Size, Tensor
+from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 
 BEFORE_FIRST, AFTER_LAST = limits("int64")
+# The kinds of index in create_view.
+POINT, INTERVAL, ALL, NEW_AXIS = range(4)
 
 
 @dataclass(frozen=True)
@@ -185,3 +187,56 @@ def reverse(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
 @rule
 def reverse_flagged(g: Tracer, x: Tensor, flags: Tensor) -> Tensor:
     return g.reverse(x, axes=[axis for axis, flag in enumerate(flags.const()) if flag])
+
+
+@rule
+def view_of(g: Tracer, x: Tensor, codes: list[Any]) -> Tensor:
+    """Each code is a vector: its kind, two entries of no effect, and then the index or the interval."""
+    intervals, points, added = [], [], []
+    axis = 0
+    for code in codes:
+        kind, _, _, *numbers = sizes_of(g, code)
+        if same(kind, NEW_AXIS):
+            added.append(axis - len(points) + len(added))
+            continue
+        if same(kind, POINT):
+            points.append((axis, numbers[0]))
+        elif same(kind, INTERVAL):
+            start, stop, step, inclusive = numbers
+            if any(isinstance(each, int) and each < 0 for each in (start, stop, step)):
+                raise ConversionError("an interval has a negative bound or stride", remedy="Use strided_slice.")
+            intervals.append(Interval(axis, start, stop + int(as_constant(inclusive) > 0), step))
+        elif not same(kind, ALL):
+            raise ConversionError("an index is of no known kind")
+        axis += 1
+    result = cut(g, x, intervals)
+    for axis, index in reversed(points):
+        result = g.take(result, index, axis=axis)
+    return g.add_axes(result, axes=added)
+
+
+@rule
+def roll(g: Tracer, x: Tensor, shifts: Any, places: Any, shift: int | None, axes: list[int]) -> Tensor:
+    if places is not None:
+        axes = integers(places)
+    if shifts is not None:
+        amounts = sizes_of(g, shifts)
+    elif shift is not None:
+        amounts = [shift] * max(len(axes), 1)
+    else:
+        raise ConversionError("it has no shift")
+    if places is None and not axes:
+        return g.view(_rolled(g, g.view(x, [-1]), 0, amounts[0]), x.dims())
+    if len(amounts) != len(axes):
+        raise ConversionError(f"it has {len(amounts)} shifts for {len(axes)} axes")
+    for axis, amount in zip(axes, amounts, strict=True):
+        x = _rolled(g, x, axis, amount)
+    return x
+
+
+def _rolled(g: Tracer, x: Tensor, axis: int, shift: Size) -> Tensor:
+    length = x.dim(axis)
+    seam = -shift % (max(length, 1) if isinstance(length, int) else g.maximum(length, 1))
+    if same(seam, 0):
+        return x
+    return g.assume(g.join(g.narrow(x, seam, axis=axis), g.narrow(x, 0, seam, axis=axis), axis=axis), x.shape)

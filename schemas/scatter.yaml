@@ -1,0 +1,357 @@
+# Ops that write or accumulate at given indices. Any index may occur several times.
+version: 1
+ops:
+  # --- Building blocks
+
+  - name: scatter_rows
+    summary: x with updates combined into its rows by add, sub, mul, div, max, min or update
+    internal: true
+    inputs: [x, indices, updates]
+    args:
+      how: str
+    lower: {python: scatter.rows}
+    examples: ['op(floats(4, 2), given([[3, 0], [3, 1]]), floats(2, 2, 2), how="add")', 'op(floats(3), [2, 0], floats(), how="update")']
+
+  - name: scatter_points
+    summary: as scatter_rows, where the last axis of the indices holds coordinates on the leading axes of x
+    internal: true
+    inputs: [x, indices, updates]
+    args:
+      how: str
+    lower: {python: scatter.points}
+    examples: ['op(floats(2, 3, 2), given([[1, 2], [0, 1], [1, 2]]), floats(3, 2), how="max")']
+
+  - name: put_product
+    summary: x multiplied by updates at these indices along its first axis
+    internal: true
+    inputs: [x, indices, updates]
+    lower: put_along(x, indices, updates, reduction="mul")
+    gradient:
+      x: put_product(grad, indices, updates)
+      indices: zero
+      # The product of the other factors, found without dividing by a zero.
+      updates: |
+        safe, zeros = where(updates == 0, 1, updates), like(updates == 0, x)
+        other_zeros = take_along(put_along(zeroslike(x), indices, zeros), indices) - zeros
+        where(other_zeros > 0, 0, take_along(put_product(grad * x, indices, safe), indices) / safe)
+    examples: ["op(floats(3), given([2, 0, 2]), floats(3))", "op(floats(3), given([2, 0, 2]), floats(3) * [0, 1, 1])"]
+
+  - name: put_extreme
+    summary: the max or min of x and the updates at these indices along its first axis; ties share the gradient
+    internal: true
+    inputs: [x, indices, updates]
+    args:
+      reduction: str
+    lower: put_along(x, indices, updates, reduction=reduction)
+    gradient:
+      x: |
+        kept, chosen = like(x == result, x), like(updates == take_along(result, indices), x)
+        grad * kept / put_along(kept, indices, chosen)
+      indices: zero
+      updates: |
+        kept, chosen = like(x == result, x), like(updates == take_along(result, indices), x)
+        chosen * take_along(grad / put_along(kept, indices, chosen), indices)
+    examples: ['op(floats(3), given([2, 0, 2]), floats(3), reduction="min")']
+
+  - name: segments
+    summary: the rows of x reduced by their ids, by add, mul, max, min, mean or sqrt_n; an empty segment can have a value of its own
+    internal: true
+    inputs: [x, ids, count=None]
+    args:
+      how: str
+      empty: number = None
+      drops_negative: bool = False
+    lower: {python: scatter.segments}
+    examples: ['op(floats(2, 2, 3), given([[2, -1], [0, 2]]), 4, how="max", empty=0, drops_negative=True)']
+
+  # --- Whole rows
+
+  - name: scatter_add
+    aliases: [ScatterAdd]
+    summary: x with updates added to these rows
+    ids: {custom: null}
+    inputs: &scattered [x, indices, updates]
+    # Whether ND4J takes a lock, and whether it checks the indices.
+    ignores: &checks ["bArgs[:2]"]
+    tensorflow:
+      - ScatterAdd(x, indices, updates, *, use_locking=False): scatter_add(x, indices, updates)
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="add")
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
+
+  - name: scatter_sub
+    aliases: [ScatterSub]
+    summary: x with updates subtracted from these rows
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterSub(x, indices, updates, *, use_locking=False): scatter_sub(x, indices, updates)
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="sub")
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
+
+  - name: scatter_mul
+    aliases: [ScatterMul]
+    summary: x with these rows multiplied by updates
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterMul(x, indices, updates, *, use_locking=False): scatter_mul(x, indices, updates)
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="mul")
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
+
+  - name: scatter_div
+    aliases: [ScatterDiv]
+    summary: x with these rows divided by updates
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterDiv(x, indices, updates, *, use_locking=False): scatter_div(x, indices, updates)
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="div")
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2, low=0.5))"]
+
+  - name: scatter_max
+    aliases: [ScatterMax]
+    summary: x with these rows raised to at least the updates
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterMax(x, indices, updates, *, use_locking=False): scatter_max(x, indices, updates)
+      - TensorScatterMax(x, indices, updates): scatter_points(x, indices, updates, how="max")
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="max")
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
+
+  - name: scatter_min
+    aliases: [ScatterMin]
+    summary: x with these rows lowered to at most the updates
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterMin(x, indices, updates, *, use_locking=False): scatter_min(x, indices, updates)
+      - TensorScatterMin(x, indices, updates): scatter_points(x, indices, updates, how="min")
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="min")
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
+
+  - name: scatter_update
+    aliases: [ScatterUpdate, scatter_upd, scatterupdate]
+    summary: x with these rows replaced by updates; the last of a repeated index wins
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterUpdate(x, indices, updates, *, use_locking=False): scatter_update(x, indices, updates)
+    onnx: null
+    lower: scatter_rows(x, indices, updates, how="update")
+    notes:
+      - This is the native scatter_upd, which beta7 saves. M2.1 saves the same three inputs under the name of another native op, and cannot run them.
+    examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
+
+  # --- Elements or slices at coordinates
+
+  - name: scatter_nd
+    summary: zeros of this shape with updates added at these coordinates
+    ids: {custom: null}
+    inputs: [indices, updates, shape]
+    ignores: *checks
+    tensorflow:
+      - ScatterNd
+      - SparseTensorDenseAdd(indices, values, shape, dense): scatter_nd_add(dense, indices, values)
+    onnx: null
+    lower: scatter_nd_add(full(tensor(shape, "int64"), to=dtype(updates)), indices, updates)
+    notes:
+      - ONNX's ScatterND replaces where this adds.
+    examples: ["op(given([[2], [0], [2]]), floats(3, 2), [4, 2])"]
+
+  - name: scatter_nd_add
+    summary: x with updates added at these coordinates
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterNdAdd(x, indices, updates, *, use_locking=False): scatter_nd_add(x, indices, updates)
+      - TensorScatterAdd
+    onnx: null
+    lower: scatter_points(x, indices, updates, how="add")
+    examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
+
+  - name: scatter_nd_sub
+    summary: x with updates subtracted at these coordinates
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterNdSub(x, indices, updates, *, use_locking=False): scatter_nd_sub(x, indices, updates)
+      - TensorScatterSub
+    onnx: null
+    lower: scatter_points(x, indices, updates, how="sub")
+    examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
+
+  - name: scatter_nd_update
+    summary: x with updates written at these coordinates; the last of a repeated one wins
+    ids: {custom: null}
+    inputs: *scattered
+    ignores: *checks
+    tensorflow:
+      - ScatterNdUpdate(x, indices, updates, *, use_locking=False): scatter_nd_update(x, indices, updates)
+      - TensorScatterUpdate
+    onnx: null
+    lower: scatter_points(x, indices, updates, how="update")
+    examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
+
+  - name: compat_sparse_to_dense
+    summary: a tensor of this shape with values at these coordinates and a default elsewhere
+    ids: {custom: null}
+    inputs: [indices, shape, values, default=None]
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - SparseToDense(indices, shape, values, default, *, validate_indices=True): compat_sparse_to_dense(indices, shape, values, default)
+    onnx: null
+    lower: |
+      dense = fill(shape, like(0 if default is None else default, values))
+      scatter_nd_update(dense, view(indices, [-1, ndim(dense)]), values)
+    examples: ["op(given([[0, 1], [2, 0]]), [3, 2], floats(2), floats())"]
+
+  - name: dynamic_stitch
+    summary: rows of several tensors placed by as many tensors of indices, which come first
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow: [DynamicStitch, ParallelDynamicStitch]
+    onnx: null
+    lower: {python: scatter.stitch}
+    examples: ["op(given([0, 4]), given([[1], [4]]), floats(2, 3), floats(2, 1, 3))"]
+
+  # --- Segments whose ids are sorted. The last id tells their number.
+
+  - name: segment_sum
+    summary: the sum of the rows with each id; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: [x, ids]
+    tensorflow:
+      - SegmentSum
+      - SparseSegmentSum(x, indices, ids, *, sparse_gradient=False): segment_sum(gather(x, indices), ids)
+    onnx: null
+    lower: segments(x, ids, how="add")
+    examples: &sorted ["op(floats(4, 2), given([0, 0, 2, 3]))"]
+
+  - name: segment_mean
+    summary: the mean of the rows with each id; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: [x, ids]
+    tensorflow:
+      - SegmentMean
+      - SparseSegmentMean(x, indices, ids, *, sparse_gradient=False): segment_mean(gather(x, indices), ids)
+    onnx: null
+    lower: segments(x, ids, how="mean")
+    examples: *sorted
+
+  - name: segment_prod
+    summary: the product of the rows with each id; 1 for an id that is absent
+    ids: {custom: null}
+    inputs: [x, ids]
+    tensorflow: [SegmentProd]
+    onnx: null
+    lower: segments(x, ids, how="mul")
+    examples: *sorted
+
+  - name: segment_max
+    summary: the maximum of the rows with each id; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: [x, ids]
+    tensorflow: [SegmentMax]
+    onnx: null
+    lower: segments(x, ids, how="max", empty=0)
+    examples: *sorted
+
+  - name: segment_min
+    summary: the minimum of the rows with each id; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: [x, ids]
+    tensorflow: [SegmentMin]
+    onnx: null
+    lower: segments(x, ids, how="min", empty=0)
+    examples: *sorted
+
+  # --- Segments in any order. TensorFlow drops the rows whose id is negative.
+
+  - name: unsorted_segment_sum
+    summary: the sum of the rows with each id; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: &segmented [x, ids, number=None]
+    args: &counted
+      count: int = iArgs[0] | None
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - UnsortedSegmentSum(x, ids, count): segments(x, ids, count, how="add", drops_negative=True)
+    onnx: null
+    lower: segments(x, ids, count if number is None else number, how="add")
+    examples: &unsorted ["op(floats(4, 2), given([2, 0, 2, 1]), count=3)", "op(floats(3), given([1, 0, 1]), given(2))"]
+
+  - name: unsorted_segment_mean
+    summary: the mean of the rows with each id; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: *segmented
+    args: *counted
+    ignores: ["dArgs[0]"]
+    tensorflow: null
+    onnx: null
+    lower: segments(x, ids, count if number is None else number, how="mean")
+    examples: *unsorted
+
+  - name: unsorted_segment_prod
+    summary: the product of the rows with each id; 1 for an id that is absent
+    ids: {custom: null}
+    inputs: *segmented
+    args: *counted
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - UnsortedSegmentProd(x, ids, count): segments(x, ids, count, how="mul", drops_negative=True)
+    onnx: null
+    lower: segments(x, ids, count if number is None else number, how="mul")
+    examples: *unsorted
+
+  - name: unsorted_segment_max
+    summary: the maximum of the rows with each id; the lowest value for an id that is absent
+    ids: {custom: null}
+    inputs: *segmented
+    args: *counted
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - UnsortedSegmentMax(x, ids, count): segments(x, ids, count, how="max", drops_negative=True)
+    onnx: null
+    lower: segments(x, ids, count if number is None else number, how="max", empty=-highest(x) if lowest(x) else 1)
+    notes:
+      - For an absent id ND4J negates the highest value, so int32 gives -2147483647 and unsigned types 1. A TensorFlow graph gets the lowest value.
+    examples: *unsorted
+
+  - name: unsorted_segment_min
+    summary: the minimum of the rows with each id; the highest value for an id that is absent
+    ids: {custom: null}
+    inputs: *segmented
+    args: *counted
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - UnsortedSegmentMin(x, ids, count): segments(x, ids, count, how="min", drops_negative=True)
+    onnx: null
+    lower: segments(x, ids, count if number is None else number, how="min")
+    examples: *unsorted
+
+  - name: unsorted_segment_sqrt_n
+    summary: the sum of the rows with each id, over the square root of their number; 0 for an id that is absent
+    ids: {custom: null}
+    inputs: *segmented
+    args: *counted
+    ignores: ["dArgs[0]"]
+    tensorflow:
+      - SparseSegmentSqrtN(x, indices, ids, *, sparse_gradient=False): segments(gather(x, indices), ids, how="sqrt_n")
+    onnx: null
+    lower: segments(x, ids, count if number is None else number, how="sqrt_n")
+    examples: *unsorted
