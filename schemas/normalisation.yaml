@@ -83,6 +83,31 @@ ops:
       - op(floats(2, 3, 2), floats(3), floats(3, low=0.5), floats(3), floats(3), epsilon=0.01, axes=[1])
       - op(floats(2, 3), floats(3), floats(3, low=0.5), floats(3), epsilon=0.01, scaled=False)
 
+  - name: fused_batch_norm
+    summary: batch normalisation of images, with the batch's own statistics or given ones; also yields the batch's
+    ids: {custom: null}
+    inputs: [x, scale, offset, mean=None, variance=None]
+    args:
+      channels_first: bool = iArgs[0] | False
+      training: bool = iArgs[1] | False
+      epsilon: float = tArgs[0] | 0.001
+      release: str = release | "1.0.0-M2.1"
+    # The dtype of the outputs, which the file declares as well.
+    ignores: ["dArgs"]
+    tensorflow:
+      - FusedBatchNormV2(x, scale, offset, mean, variance, *, U=None, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True):
+          {python: normalisation.tensorflow_batch_norm}
+      - FusedBatchNormV3(x, scale, offset, mean, variance, *, U=None, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True):
+          {python: normalisation.tensorflow_batch_norm}
+    onnx: null
+    lower: {python: normalisation.fused_batch_norm}
+    notes:
+      - ND4J raises epsilon to at least 1.001e-5, and yields zeros for the statistics unless it is training.
+      - beta7 multiplies by the offset and mistakes the layout of NCHW. Its files convert to M2.1's values, with a warning.
+    examples:
+      - op(floats(2, 2, 2, 3), floats(3), floats(3), floats(3), floats(3, low=0.5))
+      - op(floats(2, 3, 2, 2), floats(3), floats(3), channels_first=True, training=True)
+
   - name: standardize
     summary: x less its mean, over its population deviation, along axes
     ids: {custom: null}
@@ -110,10 +135,7 @@ ops:
       channels_first: bool = bArgs[0] | True
     tensorflow: null
     onnx: null
-    lower: |
-      channels = 1 if channels_first else -1
-      scaled = standardize(x, axes=axes) * along_axis(gain, x, axis=channels)
-      scaled if bias is None else scaled + along_axis(bias, x, axis=channels)
+    lower: {python: normalisation.layer_norm}
     notes: *no_epsilon
     examples:
       - op(floats(2, 4), floats(4), floats(4), axes=[1])
@@ -140,3 +162,46 @@ ops:
     examples:
       - op(floats(2, 1, 2, 4), bias=1.5, alpha=0.3, beta=0.75, depth=1)
       - op(floats(2, 4, 1, 2), bias=1.5, alpha=0.3, beta=0.75, depth=2, axis=1)
+
+  - name: clipbynorm
+    summary: x scaled down, where its Euclidean norm along axes is above a limit, to that norm
+    ids: {custom: null}
+    inputs: [x]
+    args: &clip
+      limit: float = tArgs[0]
+      axes: axes = iArgs | None
+    tensorflow: null
+    onnx: null
+    lower: |
+      norm = reduce_norm2(x, axes=axes, keep=True)
+      x * where(norm > limit, limit / where(norm > limit, norm, 1), 1)
+    examples: &clipped ["op(floats(2, 3), limit=0.3)", "op(floats(4, 3), limit=0.7, axes=[1])", "op(floats(2), limit=9)"]
+
+  - name: clipbyavgnorm
+    summary: clipbynorm, where the limit is on the norm divided by the number of elements
+    ids: {custom: null}
+    inputs: [x]
+    args: *clip
+    tensorflow: null
+    onnx: null
+    lower: |
+      norm = reduce_norm2(x, axes=axes, keep=True) / prod(dims(x, axes))
+      x * where(norm > limit, limit / where(norm > limit, norm, 1), 1)
+    examples: *clipped
+
+  - name: clip_by_global_norm
+    summary: tensors scaled down alike so that their joint norm is at most a limit, and then that norm
+    ids: {custom: null}
+    inputs: [xs...]
+    args:
+      limit: float = tArgs[0]
+    tensorflow: null
+    onnx: null
+    lower: {python: normalisation.clip_by_global_norm}
+    examples: ["op(floats(2, 3), floats(4), limit=1)"]
+
+  - name: maxout
+    summary: a maxout activation that ND4J declares but never implemented
+    tensorflow: null
+    onnx: null
+    unsupported: ND4J gives it no op number and no kernel, so it can be neither run nor saved

@@ -117,9 +117,9 @@ ops:
     ignores: *format
     tensorflow:
       - Mean(x, axes, *, keep_dims=False): |
-          if_integer = not is_float(x) and sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims)
-          count = prod(dims(x, entries(axes)))
-          mean_over(x, axes=axes, keep=keep_dims) if is_float(x) else like(if_integer / greatest(count, 1), x)
+          count = greatest(prod(dims(x, entries(axes))), 1)
+          truncated = None if is_float(x) else sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims) / count
+          mean_over(x, axes=axes, keep=keep_dims) if is_float(x) else like(truncated, x)
     onnx: ReduceMean
     lower: mean_over(as_real(x, to=to), axes=axes, keep=keep)
     notes:
@@ -204,3 +204,222 @@ ops:
     notes:
       - ND4J shifts by the maximum of the whole tensor, so a row far below it gives -inf. Here it stays finite.
     examples: *reduced
+
+  - name: entropy
+    summary: -sum(x log x) along axes
+    ids: {reduce_float: 8}
+    inputs: [x]
+    args: *fractional
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: |
+      p = as_real(x, to=to)
+      -sum_over(p * log(p), axes=axes, keep=keep)
+    notes:
+      - An element of 0 gives NaN, as it does in ND4J.
+    examples: &shares ["op(floats(2, 3, low=0.1, high=0.9))", "op(floats(2, 3, low=0.1, high=0.9), axes=[1])"]
+
+  - name: logentropy
+    summary: the logarithm of entropy
+    ids: {reduce_float: 9}
+    inputs: [x]
+    args: *fractional
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: log(entropy(x, axes=axes, keep=keep, to=to))
+    examples: *shares
+
+  - name: shannonentropy
+    summary: -sum(x log2 x) along axes
+    ids: {reduce_float: 10}
+    inputs: [x]
+    args:
+      <<: *fractional
+      release: str = release | "1.0.0-M2.1"
+    ignores: *format
+    tensorflow:
+      - entropy_shannon: &not_in_tensorflow {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
+    onnx: null
+    lower: |
+      p = as_real(x, to=to)
+      squares = "M2" not in release
+      nats = entropy(p * p if squares else p, axes=axes, keep=keep)
+      nats if squares else nats / 0.6931471805599453
+    notes:
+      - Before M2 it is -sum(x² ln x²), and files of those releases convert to that.
+    examples: *shares
+
+  # --- Counts and tests
+
+  - name: countNonZero
+    summary: the number of elements other than 0 along axes
+    ids: {reduce_long: 0}
+    inputs: [x]
+    args: *reduction
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: sum_over(tensor(tensor(x, "bool"), "int64"), axes=axes, keep=keep)
+    gradient: zero
+    examples: &counted ["op(ints(2, 3))", "op(floats(2, 3), axes=[1], keep=True)"]
+
+  - name: countZero
+    summary: the number of zeros along axes
+    ids: {reduce_long: 1}
+    inputs: [x]
+    args: *reduction
+    ignores: *format
+    tensorflow:
+      - count_zero: *not_in_tensorflow
+    onnx: null
+    lower: countNonZero(~tensor(x, "bool"), axes=axes, keep=keep)
+    gradient: zero
+    examples: *counted
+
+  - name: zero_fraction
+    summary: the share of the elements that are 0
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      to: dtype = declared | "float64"
+    tensorflow: null
+    onnx: null
+    lower: tensor(tensor(countZero(x), "float64") / prod(dims(x)), to)
+    gradient: zero
+
+  - name: match_condition
+    summary: the number of elements along axes that meet one of ND4J's numbered conditions
+    ids: {reduce_long: 2}
+    inputs: [x]
+    args:
+      axes: axes = inputs[1] | dimensions | None
+      keep: bool = bArgs[0] | False
+      compare: float = tArgs[0]
+      epsilon: float = tArgs[1]
+      mode: int = tArgs[2]
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: countNonZero(match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode), axes=axes, keep=keep)
+    gradient: zero
+    examples: ["op(floats(2, 3), axes=[1], compare=0.5, epsilon=1e-5, mode=3)"]
+
+  # Counting, unlike a maximum or a minimum, is right for an empty tensor too.
+  - name: any
+    summary: whether any element along axes is true, or other than 0
+    ids: {reduce_bool: 0}
+    inputs: [x]
+    args: *reduction
+    ignores: *format
+    tensorflow:
+      - Any(x, axes, *, keep_dims=False): any(x, axes=axes, keep=keep_dims) if entries(axes) else x
+    onnx: Any
+    lower: countNonZero(x, axes=axes, keep=keep) > 0
+    gradient: zero
+    examples: &tested ["op(bools(2, 3))", "op(floats(2, 3), axes=[1], keep=True)"]
+
+  - name: all
+    summary: whether every element along axes is true, or other than 0
+    ids: {reduce_bool: 1}
+    inputs: [x]
+    args: *reduction
+    ignores: *format
+    tensorflow:
+      - All(x, axes, *, keep_dims=False): all(x, axes=axes, keep=keep_dims) if entries(axes) else x
+    onnx: All
+    lower: countZero(x, axes=axes, keep=keep) == 0
+    gradient: zero
+    examples: *tested
+
+  - name: hasnan
+    summary: whether any element along axes is NaN
+    ids: {reduce_bool: 4}
+    inputs: [x]
+    args: *reduction
+    ignores: *format
+    tensorflow: null
+    onnx: hasNaNs
+    lower: any(isnan(x), axes=axes, keep=keep)
+    gradient: zero
+    examples: *counted
+
+  - name: hasinf
+    summary: whether any element along axes is infinite
+    ids: {reduce_bool: 5}
+    inputs: [x]
+    args: *reduction
+    ignores: *format
+    tensorflow: null
+    onnx: HasInf
+    lower: any(isinf(x), axes=axes, keep=keep)
+    gradient: zero
+    examples: *counted
+
+  - name: is_non_decreasing
+    summary: whether no element is less than the one before it, in C order
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: ~any(narrow(view(x, [-1]), 1) < narrow(view(x, [-1]), 0, -1))
+    gradient: zero
+
+  - name: is_strictly_increasing
+    summary: whether each element is greater than the one before it, in C order
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: ~any(narrow(view(x, [-1]), 1) <= narrow(view(x, [-1]), 0, -1))
+    gradient: zero
+
+  - name: is_numeric_tensor
+    summary: whether x holds numbers, rather than booleans or strings
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: tensor(is_float(x) or is_integer(x), "bool")
+    gradient: zero
+
+  - name: hashcode
+    summary: a 64-bit hash of the bits of x
+    ids: {custom: null}
+    tensorflow: null
+    onnx: null
+    unsupported: the hash relies on 64-bit integers wrapping round, which ONNX leaves undefined
+
+  # --- Running reductions
+
+  - name: cumsum
+    summary: the running sum along axes, taken together in C order
+    ids: {custom: null}
+    inputs: [x]
+    args: &running
+      exclusive: bool = iArgs[0] | False
+      reverse: bool = iArgs[1] | False
+      axes: axes = inputs[1] | iArgs[2:] | None
+    tensorflow:
+      - Cumsum(x, axis, *, exclusive=False, reverse=False): cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse)
+    onnx: null
+    lower: {python: reductions.cumsum}
+    notes: &wrong_gradient
+      - ND4J's gradient is wrong. This one is the derivative.
+    examples: &run
+      - op(floats(3, 2), axes=[0])
+      - op(floats(2, 5), axes=[-1], exclusive=True, reverse=True)
+      - op(floats(2, 2, 2), axes=[0, 2], exclusive=True)
+
+  - name: cumprod
+    summary: the running product along axes, taken together in C order
+    ids: {custom: null}
+    inputs: [x]
+    args: *running
+    tensorflow:
+      - Cumprod(x, axis, *, exclusive=False, reverse=False): cumprod(x, axes=axis, exclusive=exclusive, reverse=reverse)
+    onnx: null
+    lower: {python: reductions.cumprod}
+    notes: *wrong_gradient
+    examples: *run

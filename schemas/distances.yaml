@@ -1,0 +1,144 @@
+# Reductions of two tensors.
+version: 1
+ops:
+  - name: paired
+    summary: x and y as floats that broadcast; one that is a single slice along the axes meets every slice of the other
+    internal: true
+    inputs: [x, y]
+    args:
+      axes: axes = None
+      to: dtype = None
+      all_pairs: bool = False
+    lower: {python: reductions.paired}
+    examples: ["op(floats(3, 2), floats(3), axes=[0])"]
+
+  - name: dot
+    summary: the sum of x * y along axes
+    ids: {reduce3: 3}
+    inputs: [x, y]
+    args: &pair
+      axes: axes = inputs[2] | dimensions | None
+      keep: bool = props.keepDims | False
+      to: dtype = declared | None
+      all_pairs: bool = props.isComplex | False
+    # Room for the kernel's partial sums.
+    ignores: &scratch ["tArgs[0:2]"]
+    tensorflow: null
+    onnx: null
+    lower: |
+      a, b = paired(x, y, axes=axes, to=to, all_pairs=all_pairs)
+      sum_over(a * b, axes=axes, keep=keep)
+    notes:
+      - The native library also knows matmul by this name. No Java class builds that op under it.
+    examples: &pairs ["op(floats(2, 3), floats(2, 3))", "op(floats(2, 3), floats(3), axes=[1], keep=True)"]
+
+  - name: manhattan
+    summary: the sum of abs(x - y) along axes
+    ids: {reduce3: 0}
+    inputs: [x, y]
+    args: *pair
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    lower: asum(subtract(*paired(x, y, axes=axes, to=to, all_pairs=all_pairs)), axes=axes, keep=keep)
+    examples: *pairs
+
+  - name: euclidean
+    summary: the Euclidean distance along axes
+    ids: {reduce3: 1}
+    inputs: [x, y]
+    args: *pair
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    lower: reduce_norm2(subtract(*paired(x, y, axes=axes, to=to, all_pairs=all_pairs)), axes=axes, keep=keep)
+    examples: *pairs
+
+  - name: cosinesimilarity
+    summary: the cosine of the angle between x and y along axes
+    ids: {reduce3: 2}
+    inputs: [x, y]
+    args: *pair
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    lower: |
+      a, b = paired(x, y, axes=axes, to=to, all_pairs=all_pairs)
+      sum_over(a * b, axes=axes, keep=keep) / (reduce_norm2(a, axes=axes, keep=keep) * reduce_norm2(b, axes=axes, keep=keep))
+    notes:
+      - There is no epsilon, so a slice of zeros gives NaN, as it does in ND4J.
+    examples: *pairs
+
+  - name: cosinedistance
+    summary: 1 - cosinesimilarity
+    ids: {reduce3: 5}
+    inputs: [x, y]
+    args: *pair
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    lower: 1 - cosinesimilarity(x, y, axes=axes, keep=keep, to=to, all_pairs=all_pairs)
+    examples: *pairs
+
+  - name: jaccarddistance
+    summary: 1 - sum(min(x, y)) / sum(max(x, y)) along axes
+    ids: {reduce3: 6}
+    inputs: [x, y]
+    args: *pair
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    lower: |
+      a, b = paired(x, y, axes=axes, to=to, all_pairs=all_pairs)
+      1 - sum_over(minimum(a, b), axes=axes, keep=keep) / sum_over(maximum(a, b), axes=axes, keep=keep)
+    examples: ["op(floats(2, 3, low=0.1), floats(2, 3, low=0.1), axes=[1])"]
+
+  - name: hammingdistance
+    summary: the share of the elements along axes where x and y differ
+    ids: {reduce3: 7}
+    inputs: [x, y]
+    args: *pair
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    # Doubles keep large integers apart.
+    lower: |
+      a, b = paired(x, y, axes=axes, to=None if is_float(x) else "float64", all_pairs=all_pairs)
+      mean_over(like(a != b, as_real(x, to=to)), axes=axes, keep=keep)
+    gradient: zero
+    notes:
+      - It is a fraction, not a count.
+    examples: *pairs
+
+  - name: equals_with_eps
+    summary: the number of elements along axes where x and y differ by more than epsilon, both absolutely and relatively
+    ids: {reduce3: 4}
+    inputs: [x, y]
+    args:
+      <<: *pair
+      epsilon: float = tArgs[2] | props.eps | 0
+    ignores: *scratch
+    tensorflow: null
+    onnx: null
+    lower: |
+      a, b = paired(x, y, axes=axes, to=to, all_pairs=all_pairs)
+      close = (a == b) | (abs(a - b) <= maximum(maximum(abs(a), abs(b)), 1) * greatest(epsilon, -epsilon))
+      like(countZero(close, axes=axes, keep=keep), a)
+    gradient: zero
+    notes:
+      - Despite the name, 0 means equal.
+      - In a SameDiff graph ND4J never passes epsilon to the kernel. Here the file's setting holds.
+    examples: ["op(floats(2, 3), floats(2, 3), axes=[1], epsilon=0.5)"]
+
+  - name: knn_mindistance
+    summary: the distance measure from a point to a box that ND4J's k-d tree uses
+    ids: {custom: null}
+    inputs: [point, lows, highs]
+    tensorflow: null
+    onnx: null
+    lower: |
+      p = view(point, [-1])
+      reduce_norm2(where((p < view(lows, [-1])) & (p < view(highs, [-1])), p - 1, 0))
+    notes:
+      - It is not the true distance. ND4J counts only coordinates below the box, and measures them from 1.
+    examples: ["op(floats(6), floats(6, low=0), floats(6, low=1))"]

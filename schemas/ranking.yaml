@@ -1,0 +1,198 @@
+# The places of the largest and smallest elements. Several axes are taken together, and indexed in C order.
+version: 1
+ops:
+  - name: arg_over
+    summary: the index of the first or the last maximum or minimum along axes
+    internal: true
+    inputs: [x]
+    args:
+      axes: axes = None
+      keep: bool = False
+      smallest: bool = False
+      last: bool = False
+    lower: {python: ranking.arg_over}
+    gradient: zero
+    examples: ["op(floats(2, 3, 2), axes=[0, 2], keep=True, last=True)"]
+
+  - name: argmax
+    aliases: [imax]
+    summary: the index of the first maximum along axes
+    ids: {custom: null, index_reduce: 0}
+    inputs: [x]
+    args: &index
+      axes: axes = iArgs | inputs[1] | dimensions | None
+      keep: bool = bArgs[0] | False
+      to: dtype = declared | dArgs[0] | "int64"
+    # A legacy reduction's second flag marks the file format, and is always true.
+    ignores: &format ["bArgs[1]"]
+    tensorflow:
+      - ArgMax(x, axis, *, output_type="int64"): argmax(x, axes=axis, to=output_type)
+    onnx: null
+    lower: tensor(arg_over(x, axes=axes, keep=keep), to)
+    gradient: zero
+    examples: &reduced ["op(floats(2, 3))", "op(floats(2, 3, 2), axes=[0, -1])", "op(floats(2, 3), axes=[1], keep=True)"]
+
+  - name: argmin
+    aliases: [imin]
+    summary: the index of the first minimum along axes
+    ids: {custom: null, index_reduce: 1}
+    inputs: [x]
+    args: *index
+    ignores: *format
+    tensorflow:
+      - ArgMin(x, axis, *, output_type="int64"): argmin(x, axes=axis, to=output_type)
+    onnx: null
+    lower: tensor(arg_over(x, axes=axes, keep=keep, smallest=True), to)
+    gradient: zero
+    examples: *reduced
+
+  - name: argamax
+    aliases: [iamax]
+    summary: the index of the first largest magnitude along axes
+    ids: {custom: null, index_reduce: 2}
+    inputs: [x]
+    args: *index
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: argmax(abs(x), axes=axes, keep=keep, to=to)
+    gradient: zero
+    notes: &plain
+      - In M2.1, SDMath's iamax and iamin build plain argmax and argmin, and the file says so.
+    examples: *reduced
+
+  - name: argamin
+    aliases: [iamin]
+    summary: the index of the first smallest magnitude along axes
+    ids: {custom: null, index_reduce: 3}
+    inputs: [x]
+    args: *index
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: argmin(abs(x), axes=axes, keep=keep, to=to)
+    gradient: zero
+    notes: *plain
+    examples: *reduced
+
+  - name: first_index
+    summary: the index of the first element along axes that meets one of ND4J's numbered conditions, or -1
+    ids: {index_reduce: 4}
+    inputs: [x]
+    args: &condition
+      axes: axes = inputs[1] | dimensions | None
+      keep: bool = bArgs[0] | False
+      compare: float = tArgs[0]
+      epsilon: float = tArgs[1]
+      mode: int = tArgs[2]
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: |
+      met = match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode)
+      where(any(met, axes=axes, keep=keep), arg_over(tensor(met, "int32"), axes=axes, keep=keep), -1)
+    gradient: zero
+    examples: &searched ["op(floats(4, 3), axes=[1], compare=1, epsilon=0, mode=3)"]
+
+  - name: last_index
+    summary: the index of the last element along axes that meets one of ND4J's numbered conditions, or -1
+    ids: {index_reduce: 5}
+    inputs: [x]
+    args: *condition
+    ignores: *format
+    tensorflow: null
+    onnx: null
+    lower: |
+      met = match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode)
+      where(any(met, axes=axes, keep=keep), arg_over(tensor(met, "int32"), axes=axes, keep=keep, last=True), -1)
+    gradient: zero
+    examples: *searched
+
+  - name: ismax
+    aliases: [IsMax]
+    summary: 1 at the first maximum along axes, and 0 elsewhere
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      axes: axes = iArgs | None
+      to: dtype = declared | None
+    tensorflow: null
+    onnx: null
+    lower: {python: ranking.ismax}
+    gradient: zero
+    examples: ["op(floats(2, 3))", 'op(floats(2, 3, 2), axes=[0, 2], to="bool")', "op(floats(2, 3), axes=[0])"]
+
+  - name: ranked
+    summary: the indices of the k largest or smallest elements along the last axis, in order; the earlier wins a tie
+    internal: true
+    inputs: [x, k]
+    args:
+      smallest: bool = False
+    lower: TopK(x, view(tensor(k, "int64"), [1]), largest=not smallest, outputs=2)[1]
+    gradient: zero
+    examples: ["op(floats(2, 4), 2)"]
+
+  - name: top_k
+    summary: the k largest elements along the last axis, and their indices
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      k: int = inputs[1] | None
+      integers: ints = iArgs | [1]
+      ordered: bool = bArgs[0] | None
+    tensorflow:
+      - TopKV2(x, k, *, sorted=True, index_type="int32"): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), index_type)
+      - TopK(x, *, k, sorted=True): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), "int32")
+    onnx: null
+    lower: {python: ranking.top_k}
+    notes:
+      - >-
+        Ties follow ND4J, unless k is 1: a value that comes again after the first k elements is passed over, so the top 3 of
+        [1, 5, 3, 5, 4, 2] are [5, 4, 3], and a sorted value has the index of its last occurrence. TensorFlow's op gives [5, 5, 4].
+      - Unsorted, the elements stay in the order of x.
+      - ND4J's TopK class stores (sorted, k), and the kernel reads k from the first. Here k is the one that was stated, with a warning.
+    examples: ["op(floats(2, 5), k=3)", "op(floats(2, 5), k=2, ordered=False)", "op(floats(2, 5))"]
+
+  - name: in_top_k
+    summary: whether each row's target is among the indices that top_k gives
+    ids: {custom: null}
+    inputs: [predictions, targets]
+    args:
+      k: int = iArgs[0] | inputs[2]
+    tensorflow:
+      - InTopKV2(predictions, targets, k): {python: ranking.tensorflow_in_top_k}
+      - InTopK(predictions, targets, *, k): {python: ranking.tensorflow_in_top_k}
+    onnx: null
+    lower: any(top_k(predictions, k=k)[1] == add_axes(tensor(targets, "int64"), axes=[1]), axes=[1])
+    gradient: zero
+    notes:
+      - In TensorFlow all the classes that tie for the last place are in. In ND4J at most k classes are.
+    examples: ["op(floats(3, 5), ints(3), k=2)"]
+
+  - name: nth_element
+    summary: the element at index n if the last axis were sorted
+    ids: {custom: null}
+    inputs: [x, n]
+    args:
+      reverse: bool = iArgs[0] | False
+    tensorflow:
+      - NthElement(x, n, *, reverse=False): nth_element(x, n, reverse=reverse)
+    onnx: null
+    lower: take(take_along(x, ranked(x, n + 1, smallest=not reverse), axis=-1), -1, axis=-1)
+    examples: ["op(floats(2, 5), 1)", "op(floats(5), 3, reverse=True)"]
+
+  - name: percentile
+    summary: the element along axes at or near a percentile
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      percent: float = tArgs[0]
+      rounding: int = tArgs[1] | 2
+      keep: bool = tArgs[2] | False
+      axes: axes = iArgs | None
+    tensorflow: null
+    onnx: null
+    lower: {python: ranking.percentile}
+    notes:
+      - The rounding is 0 for the lower element, 1 for the higher and 2 for the nearest. It never interpolates.
+    examples: ["op(floats(2, 6), percent=30, axes=[1])", "op(floats(2, 3), percent=50, rounding=0, keep=True)"]

@@ -1,0 +1,182 @@
+# Variances, moments and histograms.
+version: 1
+ops:
+  - name: var
+    summary: the variance along axes
+    ids: {summary_stats: 0}
+    inputs: [x]
+    args: &legacy
+      axes: axes = inputs[1] | dimensions | None
+      keep: bool = props.keepDims | False
+      corrected: bool = props.biasCorrected | True
+    tensorflow: null
+    onnx: null
+    lower: |
+      wide = widened(as_real(x))
+      centred = wide - mean_over(wide, axes=axes, keep=True)
+      count = prod(dims(x, axes))
+      like(reduce_sqnorm(centred, axes=axes, keep=keep) / (greatest(count - 1, 1) if corrected else count), as_real(x))
+    notes:
+      - M2.1 loads a variance without bias correction as one with it. Here the file's setting holds.
+      - The corrected variance of one element is 0.
+      - ND4J has no kernel for integers. Here they give a float.
+    examples: &spread
+      - op(floats(2, 3))
+      - op(floats(2, 3, 2), axes=[0, -1], corrected=False)
+      - op(floats(2, 3), axes=[1], keep=True, corrected=True)
+
+  - name: std
+    summary: the standard deviation along axes
+    ids: {summary_stats: 1}
+    inputs: [x]
+    args: *legacy
+    tensorflow: null
+    onnx: null
+    lower: like(sqrt(var(widened(x), axes=axes, keep=keep, corrected=corrected)), as_real(x))
+    examples: *spread
+
+  - name: reduce_variance
+    summary: the variance along axes, by default without bias correction
+    ids: {custom: null}
+    inputs: [x]
+    args: &custom
+      axes: axes = inputs[1] | iArgs | None
+      keep: bool = bArgs[0] | tArgs[0] | False
+      corrected: bool = bArgs[1] | tArgs[1] | False
+    tensorflow: null
+    onnx: null
+    lower: var(x, axes=axes, keep=keep, corrected=corrected)
+    examples: *spread
+
+  - name: reduce_stdev
+    summary: the standard deviation along axes, by default without bias correction
+    ids: {custom: null}
+    inputs: [x]
+    args: *custom
+    tensorflow: null
+    onnx: null
+    lower: std(x, axes=axes, keep=keep, corrected=corrected)
+    examples: *spread
+
+  - name: moments
+    summary: the mean and the population variance along axes
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      axes: axes = iArgs | inputs[1] | None
+      keep: bool = bArgs[0] | tArgs[0] | False
+    tensorflow: null
+    onnx: null
+    lower: reduce_mean(x, axes=axes, keep=keep), var(x, axes=axes, keep=keep, corrected=False)
+    examples: ["op(floats(2, 3))", "op(floats(2, 3, 2), axes=[0, 1], keep=True)"]
+
+  - name: sufficient_statistics
+    summary: the count, the sum and the sum of squares along axes, and a shift if one is given
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      axes: axes = inputs[1] | None
+      shift: float = tArgs[0] | None
+    tensorflow: null
+    onnx: null
+    lower: |
+      sums = [like(prod(dims(x, axes)), x), sum_over(x, axes=axes), like(reduce_sqnorm(x, axes=axes), x)]
+      sums if shift is None else sums + [like(shift, x)]
+    notes:
+      - The shift is passed on, but not taken off x as it is in TensorFlow.
+    examples: ["op(floats(2, 3), axes=[0])"]
+
+  - name: normalize_moments
+    summary: the mean and the variance, from a count, a sum and a sum of squares
+    ids: {custom: null}
+    inputs: [count, sums, squares]
+    args:
+      shift: float = tArgs[0] | 0
+    tensorflow: null
+    onnx: null
+    lower: |
+      mean = as_real(sums) / view(count, [])
+      mean + shift if shift else mean, like(squares, mean) / view(count, []) - mean * mean
+    examples: ["op(floats(low=2, high=6), floats(3), floats(3), shift=0.5)"]
+
+  - name: tally
+    summary: a vector of this length that adds up the weights, broadcast to the indices, at each index below it
+    internal: true
+    inputs: [indices, weights, length]
+    # Larger indices go to a spare last place.
+    lower: |
+      places = minimum(view(tensor(indices, "int64"), [-1]), length)
+      narrow(put_sum(view(broadcast_like(weights, indices), [-1]), places, length + 1), 0, -1)
+    examples: ["op(given([0, 2, 2, 7]), floats(4), 3)"]
+
+  - name: bincount
+    summary: how often each integer from 0 up occurs, or the sum of its weights
+    ids: {custom: null}
+    inputs: [x, others...]
+    args:
+      shortest: int = iArgs[0] | 0
+      longest: int = iArgs[1] | None
+      to: dtype = declared | iArgs[2] | None
+    tensorflow:
+      - Bincount(x, size, weights): tally(x, like(1, weights) if 0 in static(weights) else weights, view(tensor(size, "int64"), []))
+    onnx: null
+    lower: {python: statistics.bincount}
+    notes:
+      - After x come the weights, or the least and the greatest length, or all three.
+    examples: ["op(ints(6))", "op(given([0, 3, 3, 1]), floats(4), shortest=2, longest=3)", "op(ints(6), 7, 9)"]
+
+  - name: histogram
+    summary: the counts in equal bins from the least element to the greatest
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      bins: int = iArgs[0]
+    tensorflow: null
+    onnx: null
+    lower: |
+      wide = tensor(x, "float64")
+      width = like(like((max_over(wide) - min_over(wide)) / bins, x), wide)
+      places = where(width > 0, (wide - min_over(wide)) / width, 0)
+      tally(minimum(places, bins - 1), tensor(1, "int64"), bins)
+    gradient: zero
+    notes:
+      - For integers the width of a bin is rounded down, and the last bin takes the rest.
+    examples: ["op(floats(2, 5), bins=3)", "op(ints(2, 5, high=20), bins=3)"]
+
+  - name: histogram_fixed_width
+    summary: the counts in equal bins over a range; the outer bins take what lies beyond it
+    ids: {custom: null}
+    inputs: [x, limits, count=None]
+    args:
+      bins: int = iArgs[0] | 100
+    tensorflow:
+      - HistogramFixedWidth(x, limits, bins, *, dtype="int32"): |
+          low, high = unpile(limits, count=2)
+          count = view(tensor(bins, "int64"), [])
+          places = tensor(maximum(x, low) - low, "float64") / (tensor(high - low, "float64") / count)
+          tally(minimum(places, count - 1), tensor(1, dtype), count)
+    onnx: null
+    lower: {python: statistics.histogram_fixed_width}
+    gradient: zero
+    notes:
+      - For integers ND4J rounds the width of a bin down. TensorFlow does not.
+    examples: ["op(floats(2, 5), [-1.0, 1.0], 4)"]
+
+  - name: confusion_matrix
+    summary: for each label and each prediction, how often the pair occurs, or the sum of its weights
+    ids: {custom: null}
+    inputs: [labels, predictions, weights=None]
+    args:
+      classes: int = iArgs[0] | None
+      to: dtype = declared | dArgs[0] | "int64"
+      release: str = release | "1.0.0-M2.1"
+    tensorflow:
+      - ConfusionMatrix: {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
+    onnx: null
+    lower: {python: statistics.confusion_matrix}
+    notes:
+      - Before M2 a pair that occurs again replaces its entry, rather than adding to it. Files of those releases convert to that.
+    examples:
+      - op(ints(6), ints(6))
+      - op(given([0, 1, 1]), given([2, 0, 0]), floats(3), classes=3, to="float64")
+      - op(given([0, 1, 1]), given([2, 0, 0]), floats(3), to="float64", release="1.0.0-beta7")
