@@ -136,7 +136,7 @@ ops:
     onnx: null
     lower: |
       y = abs(x) * (2 / 3)
-      1.71589994430542 * sign(x) * (1 - 1 / (1 + y + square(y) + 1.4164500236511230 * square(square(y))))
+      1.71589994430542 * sign(x) * (1 - 1 / (1 + y + square(y) + 1.416450023651123 * square(square(y))))
     gradient:
       x: grad * rational_tanh_derivative(x)
     notes:

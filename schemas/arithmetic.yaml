@@ -141,6 +141,7 @@ ops:
     onnx: FloorMod
     lower: x % like(y, x)
     notes:
+      - ND4J takes integers through float, which rounds them beyond 2 ** 24. Here they are exact.
       - ND4J's gradient is wrong. This one follows calculus.
     examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), ints(3, low=1))"]
 
@@ -205,6 +206,8 @@ ops:
       - Pow(x, y): x ** y
     onnx: null
     lower: x ** like(y, x)
+    notes:
+      - ND4J takes integers through float, which rounds them beyond 2 ** 24. Here they are exact up to 2 ** 53.
     examples: ["op(floats(2, 3, low=0.5), floats(3))"]
 
   - name: pow_pairwise
@@ -333,3 +336,44 @@ ops:
     onnx: null
     lower: tensor(ArgMax(pile(*xs), axis=0, keepdims=0), to)
     gradient: zero
+
+  - name: axpy
+    summary: alpha * x + y; in the custom op, x + alpha * y
+    ids: {transform_same: 10, pairwise: 10, custom: null}
+    inputs: [x, y, factor=None]
+    args:
+      alpha: float = tArgs[0] | props.p | 1
+      family: str = family | "custom"
+    ignores: ["tArgs[1]"]
+    tensorflow: null
+    onnx: null
+    lower: |
+      scaled, added = (y, x) if family == "custom" else (x, y)
+      scaled * (alpha if factor is None else factor) + added
+    notes:
+      - The custom op ignores a third input that gives alpha. Here it applies.
+    examples: ["op(floats(2, 3), floats(2, 3), alpha=0.5)", "op(floats(2, 3), floats(2, 3), floats())"]
+
+  - name: RelativeError
+    summary: abs(x - y) / (abs(x) + abs(y))
+    ids: {transform_same: 26}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    unsupported: ND4J cannot save it, and its number selects the native kernel of another op
+
+  - name: BinaryRelativeError
+    summary: whether the relative error is above a threshold
+    ids: {transform_same: 27}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    unsupported: ND4J cannot save it, and its number selects the native kernel of another op
+
+  - name: BinaryMinimalRelativeError
+    summary: whether both the relative and the absolute error are above thresholds
+    ids: {transform_same: 28}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    unsupported: ND4J cannot save it, and its number selects the native kernel of another op

@@ -20,3 +20,65 @@ ops:
     examples:
       - op(floats(2, 3), to="float64")
       - op(ints(2, 3), to="bool")
+
+  - name: fake_quant_with_min_max_vars
+    summary: x rounded to evenly spaced levels between two bounds, which move so that 0 is a level
+    ids: {custom: null}
+    inputs: [x, low=None, high=None]
+    args:
+      bounds: floats = tArgs[0:2] | None
+      bits: int = iArgs[0] | 8
+      narrow_range: bool = bArgs[0] | False
+    tensorflow:
+      - FakeQuantWithMinMaxVars(x, low, high, *, num_bits=8, narrow_range=False): |
+          fake_quant_with_min_max_vars(x, low, high, bits=num_bits, narrow_range=narrow_range)
+    onnx: null
+    lower: |
+      bottom, top = bounds if high is None else [view(low, []), view(high, [])]
+      quantised(x, like(bottom, x), like(top, x), bits=bits, narrow_range=narrow_range)
+    notes: &steps
+      - The function is a staircase, so its gradient for x is zero. TensorFlow trains with a straight-through estimate instead.
+    examples: ["op(floats(2, 3), floats(high=-1), floats(low=1), bits=3)"]
+
+  - name: fake_quant_with_min_max_args
+    summary: fake_quant_with_min_max_vars with stored bounds
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      bounds: floats = tArgs[0:2]
+      bits: int = iArgs[0] | 8
+      narrow_range: bool = bArgs[0] | False
+    tensorflow:
+      - FakeQuantWithMinMaxArgs(x, *, min=-6.0, max=6.0, num_bits=8, narrow_range=False): |
+          fake_quant_with_min_max_args(x, bounds=[min, max], bits=num_bits, narrow_range=narrow_range)
+    onnx: null
+    lower: fake_quant_with_min_max_vars(x, bounds=bounds, bits=bits, narrow_range=narrow_range)
+    gradient: zero
+    notes: *steps
+    examples: ["op(floats(2, 3), bounds=[-1, 1.5], bits=3, narrow_range=True)"]
+
+  - name: fake_quant_with_min_max_vars_per_channel
+    aliases: [fake_quant_with_min_max_args_per_channel]
+    summary: fake_quant_with_min_max_vars with bounds for each entry of the last axis
+    ids: {custom: null}
+    inputs: [x, low, high]
+    args:
+      bits: int = iArgs[0] | 8
+      narrow_range: bool = bArgs[0] | False
+    tensorflow:
+      - FakeQuantWithMinMaxVarsPerChannel(x, low, high, *, num_bits=8, narrow_range=False): |
+          quantised(x, low, high, bits=num_bits, narrow_range=narrow_range)
+    onnx: null
+    lower: quantised(x, like(low, x), like(high, x), bits=bits, narrow_range=narrow_range)
+    notes: *steps
+    examples: ["op(floats(2, 3), floats(3, high=-1), floats(3, low=1), bits=3)"]
+
+  - name: quantised
+    summary: x rounded to 2 ** bits levels, or one fewer, between bounds that broadcast
+    internal: true
+    inputs: [x, low, high]
+    args:
+      bits: int
+      narrow_range: bool
+    lower: {python: elementwise.quantised}
+    examples: ["op(floats(2, 3), given([0.0, -1.0, 0.5]), given([0.0, 1.0, 2.0]), bits=4, narrow_range=False)"]

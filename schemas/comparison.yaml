@@ -120,8 +120,10 @@ ops:
     inputs: [x, y]
     tensorflow: [LogicalAnd]
     onnx: null
-    lower: And(x, y)
+    lower: And(x, y) if dtype(x) == "bool" else like(bitwise_and(tensor(x, "int32"), y), x)
     gradient: zero
+    notes: &on_numbers
+      - On numbers it works on the bits of their whole parts.
     examples: &two_masks ["op(bools(2, 3), bools(3))"]
 
   - name: boolean_or
@@ -130,8 +132,9 @@ ops:
     inputs: [x, y]
     tensorflow: [LogicalOr]
     onnx: null
-    lower: Or(x, y)
+    lower: Or(x, y) if dtype(x) == "bool" else like(bitwise_or(tensor(x, "int32"), y), x)
     gradient: zero
+    notes: *on_numbers
     examples: *two_masks
 
   - name: boolean_xor
@@ -140,8 +143,9 @@ ops:
     inputs: [x, y]
     tensorflow: null
     onnx: null
-    lower: Xor(x, y)
+    lower: Xor(x, y) if dtype(x) == "bool" else like(bitwise_xor(tensor(x, "int32"), y), x)
     gradient: zero
+    notes: *on_numbers
     examples: *two_masks
 
   - name: boolean_not
@@ -205,3 +209,11 @@ ops:
     lower: tensor(x, "bool") if falsehood == 0 else x != like(falsehood, x)
     gradient: zero
     examples: ["op(floats(2, 3), 0)"]
+
+  - name: not
+    summary: the legacy op for logical negation
+    ids: {transform_bool: 10}
+    inputs: [x]
+    tensorflow: null
+    onnx: Not
+    unsupported: its number is that of a two-input kernel, so ND4J cannot run it on its one input; bool_not negates

@@ -41,6 +41,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: 1 / square(cos(x))
+    notes:
+      - ND4J loads it as the derivative of tanh. Here it is the op that was saved.
     examples: ["op(floats(2, 3, low=-1, high=1))"]
 
   - name: cubederivative
@@ -115,8 +117,8 @@ ops:
     onnx: null
     lower: |
       y = abs(x) * (2 / 3)
-      below = 1 + y + square(y) + 1.4164500236511230 * square(square(y))
-      1.71589994430542 * 2 / 3 * (1 + 2 * y + 4 * 1.4164500236511230 * cube(y)) / below / below
+      below = 1 + y + square(y) + 1.416450023651123 * square(square(y))
+      1.71589994430542 * 2 / 3 * (1 + 2 * y + 4 * 1.416450023651123 * cube(y)) / below / below
 
   - name: rectified_tanh_derivative
     summary: the derivative of rectified_tanh

@@ -259,6 +259,8 @@ ops:
     onnx: AndScalar
     lower: tensor(x, "bool") & (value != 0)
     gradient: zero
+    notes:
+      - ND4J loads it as add_scalar. Here it is the op that was saved.
     examples: *example
 
   - name: or_scalar

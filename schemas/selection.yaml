@@ -76,3 +76,53 @@ ops:
       assert mode < 14, "ND4J does not implement this condition for replacing"
       where(match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode), like(y, x), x)
     examples: ["op(floats(2, 3), floats(2, 3), compare=0.5, value=0, epsilon=0, mode=3)"]
+
+  - name: old_assign
+    summary: x in the dtype of the output
+    ids: {transform_any: 0}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    lower: x
+    notes:
+      - Stock beta7 and M2.1 can save it in a SameDiff graph but not run it there. The values are the native kernel's.
+
+  - name: set
+    summary: the legacy op that overwrites a tensor
+    ids: {transform_any: 1, custom: null}
+    inputs: [x]
+    tensorflow: null
+    onnx: null
+    unsupported: in a graph it has one input, and the native library has no such transform, so ND4J cannot run it
+
+  - name: setrange
+    summary: x where it is between two bounds, and floor(x * (high - low)) + low elsewhere
+    ids: {transform_strict: 25}
+    inputs: [x]
+    args:
+      low: float = tArgs[0]
+      high: float = tArgs[1]
+    tensorflow: null
+    onnx: null
+    lower: |
+      bottom, top = like(low, x), like(high, x)
+      spread = sigmoid(x) if low == 0 and high == 1 else x
+      where((x >= bottom) & (x <= top), x, floor(spread * (top - bottom)) + bottom)
+    notes:
+      - It does not keep x within the bounds. For the bounds 0 and 1 it takes the sigmoid of an x outside them first.
+    examples: ["op(floats(3, 4), low=-1, high=0.5)"]
+
+  - name: stabilize
+    summary: x, limited so that x * k is within 3.793 of 0
+    ids: {transform_strict: 19}
+    inputs: [x]
+    args:
+      k: float = tArgs[0] | props.k
+    tensorflow: null
+    onnx: null
+    lower: |
+      scaled, limit = x * k, like(3.792977809906006, x)
+      where(abs(scaled) > limit, sign(scaled) * limit / k, x)
+    notes:
+      - In a SameDiff graph ND4J does not pass k on to its kernel, and fails. Here the stored k applies.
+    examples: ["op(floats(3, 4), k=3)"]

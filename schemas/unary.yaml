@@ -349,13 +349,3 @@ ops:
     lower: Erf(x)
     gradient:
       x: grad * (2 / pi ** 0.5) * exp(-square(x))
-
-  - name: erfc
-    summary: 1 - erf(x)
-    ids: {transform_strict: 50}
-    inputs: [x]
-    tensorflow: [Erfc]
-    onnx: null
-    lower: 1 - Erf(x)
-    gradient:
-      x: grad * (-2 / pi ** 0.5) * exp(-square(x))

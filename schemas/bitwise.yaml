@@ -1,0 +1,149 @@
+# Ops on the bits of integers.
+version: 1
+ops:
+  - name: bitwise_and
+    summary: the bits that both x and y have
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [BitwiseAnd]
+    onnx: null
+    lower: BitwiseAnd(x, like(y, x))
+    gradient: zero
+    examples: &integers
+      - op(ints(2, 3, low=-9, high=99), ints(3))
+      - op(ints(2, 3, dtype="uint8"), ints(3, dtype="uint8"))
+      - op(ints(2, 3, low=-9, dtype="int64"), ints(3, dtype="int64"))
+
+  - name: bitwise_or
+    summary: the bits that x or y has
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [BitwiseOr]
+    onnx: null
+    lower: BitwiseOr(x, like(y, x))
+    gradient: zero
+    examples: *integers
+
+  - name: bitwise_xor
+    summary: the bits in which x and y differ
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: [BitwiseXor]
+    onnx: null
+    lower: BitwiseXor(x, like(y, x))
+    gradient: zero
+    examples: *integers
+
+  - name: toggle_bits
+    summary: x with every bit flipped
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow: [Invert]
+    onnx: null
+    lower: BitwiseNot(x) if opset >= 18 else like(-1 if lowest(x) < 0 else highest(x), x) - x
+    gradient: zero
+    examples: ["op(ints(2, 3, low=-9))"]
+
+  - name: shift_bits
+    summary: x shifted left
+    ids: {custom: null}
+    inputs: [x, count]
+    tensorflow:
+      - LeftShift(x, count): shift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
+    onnx: null
+    lower: {python: bits.shift_left}
+    gradient: zero
+    notes: &counts
+      - The count is taken modulo 32, or 64 for 64-bit types, as ND4J on x86 does. TensorFlow clamps it to the width.
+    examples: *integers
+
+  - name: rshift_bits
+    summary: x shifted right, keeping its sign
+    ids: {custom: null}
+    inputs: [x, count]
+    tensorflow:
+      - RightShift(x, count): rshift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
+    onnx: null
+    lower: {python: bits.shift_right}
+    gradient: zero
+    notes: *counts
+    examples: *integers
+
+  - name: cyclic_shift_bits
+    summary: x rotated left
+    ids: {custom: null}
+    inputs: [x, count]
+    tensorflow: null
+    onnx: null
+    lower: bitwise_or(shift_bits(x, count), rshift_bits(x, bit_width(x) - count))
+    gradient: zero
+    notes: &sign_fills
+      - ND4J's right shift fills with the sign bit here too, so a negative x is not truly rotated.
+    examples: *integers
+
+  - name: cyclic_rshift_bits
+    summary: x rotated right
+    ids: {custom: null}
+    inputs: [x, count]
+    tensorflow: null
+    onnx: null
+    lower: bitwise_or(rshift_bits(x, count), shift_bits(x, bit_width(x) - count))
+    gradient: zero
+    notes: *sign_fills
+    examples: *integers
+
+  - name: bit_width
+    summary: the number of bits in the dtype of x, as a scalar of that dtype
+    internal: true
+    inputs: [x]
+    lower: {python: bits.bit_width}
+    gradient: zero
+    examples: ["ints(2) + op(ints(2))"]
+
+  - name: bits_hamming_distance
+    summary: the number of bits in which two tensors differ
+    ids: {custom: null}
+    inputs: [x, y]
+    tensorflow: null
+    onnx: null
+    lower: {python: bits.hamming_distance}
+    gradient: zero
+    notes:
+      - ND4J widens to 64 bits first, so -1 and 0 are 64 apart in any signed type.
+    examples: ["op(ints(2, 3, low=-9), ints(2, 3))"]
+
+  - name: compare_and_bitpack
+    summary: x > threshold, with eight results along the last axis in each byte, the first on top
+    ids: {custom: null}
+    inputs: [x, threshold]
+    tensorflow: [CompareAndBitpack]
+    onnx: null
+    lower: |
+      assert (static(x)[-1] or 0) % 8 == 0, "the size of its last axis must be a multiple of 8"
+      above = x if dtype(x) == "bool" else x > like(threshold, x)
+      octets = view(tensor(above, "int32"), dims(x)[:-1] + [dim(x, -1) // 8, 8])
+      tensor(sum_over(octets * [128, 64, 32, 16, 8, 4, 2, 1], axes=[-1]), "uint8")
+    gradient: zero
+    notes:
+      - beta7 does not pack, and gives a byte for each element. Here its files are packed too.
+    examples: ["op(floats(2, 16), 0.5)"]
+
+  - name: bitcast
+    aliases: [BitCast]
+    summary: the bytes of x read as another dtype; a last axis comes or goes where the widths differ
+    ids: {custom: null}
+    inputs: [x]
+    args:
+      to: dtype = iArgs[0] | dArgs[0]
+    tensorflow:
+      - Bitcast(x, *, type): bitcast(x, to=type)
+    onnx: null
+    lower: {python: bits.bitcast}
+    gradient: none
+    notes:
+      - Below opset 26 a float's bits are found by arithmetic. That is exact, except that a NaN loses its sign and payload.
+      - With --float32, a bitcast from or to a float type is refused, since that option changes their widths.
+    examples:
+      - op(floats(2, 3), to="int32")
+      - op(ints(2, 2), to="float64")
+      - op(floats(2), to="uint8")
