@@ -22,7 +22,9 @@ def run(function, differentiate):
     block.inputs = [ir.Value("float64", ("T", 3)), ir.Value("float64", (3, 3))]
     inputs = [Tensor(g, value, tracked=differentiate) for value in block.inputs]
     y = function(g, *inputs)
-    block.outputs = [each.value for each in [y, *(gradients(g, y, inputs) if differentiate else [])]]
+    block.outputs = [
+        each.value for each in [y, *(gradients(g, [(y, g.full_like(y, 1))], inputs) if differentiate else [])]
+    ]
     names = ["y", "x-grad", "w-grad"][: len(block.outputs)]
     return Session(export(ir.Program(block, 18, ["x", "w"], names), {}).whole()).run
 

@@ -1,23 +1,25 @@
 """Convert Deeplearning4j, ND4J SameDiff and frozen TensorFlow models to ONNX."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from nd4j2onnx.errors import ConversionError, ConversionWarning
 
 if TYPE_CHECKING:
+    from nd4j2onnx import ops
     from nd4j2onnx.api import convert, convert_file
 
 __version__ = "0.1.0"
-__all__ = ["ConversionError", "ConversionWarning", "convert", "convert_file"]
+__all__ = ["ConversionError", "ConversionWarning", "convert", "convert_file", "ops"]
 
 
 def __getattr__(name: str) -> object:
     """The functions are imported on first use, so that a query on the command line starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from nd4j2onnx import api
-
-    return getattr(api, name)
+    if name == "ops":
+        return importlib.import_module("nd4j2onnx.ops")
+    return getattr(importlib.import_module("nd4j2onnx.api"), name)
 
 
 def __dir__() -> list[str]:

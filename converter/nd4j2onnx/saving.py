@@ -48,5 +48,5 @@ def describe(names: Iterable[str], values: Iterable[Value], layouts: Mapping[str
 
 def _composed(conversion: pipeline.Conversion) -> tuple[str, ...]:
     table = conversion.table
-    entries = {table[str(table.owner(op))] for op in {node.op for node in conversion.request.nodes}}
+    entries = {table[table.owners[op]] for op in {node.op for node in conversion.request.nodes}}
     return tuple(sorted(each.name for each in entries if not each.internal and status(table, each) == "composed"))

@@ -16,7 +16,7 @@ from nd4j2onnx import __version__
 from nd4j2onnx.errors import BUG_REPORT, ConversionError, ConversionWarning, printable
 
 # Each is a module of this package with a command of that name, imported only when it is used.
-_COMMANDS = ("convert",)
+_COMMANDS = ("convert", "ops")
 
 
 class _Commands(click.Group):

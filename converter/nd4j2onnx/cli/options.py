@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def _names(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
@@ -37,12 +37,12 @@ def _shapes(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ..
     return shapes or None
 
 
-def _list_option(name: str, help: str) -> Callable[[Command], Command]:
+def _list_option(name: str, help: str) -> Decorator:
     return click.option(name, metavar="A,B", multiple=True, callback=_names, help=help)
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def together(*options: Decorator) -> Decorator:
+    def decorate(command: Any) -> Any:
         for option in reversed(options):
             command = option(command)
         return command
@@ -56,7 +56,7 @@ schemas_option = click.option(
 opset_option = click.option(
     "--opset", type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET), default=DEFAULT_OPSET, show_default=True
 )
-reading_options: Callable[[Any], Any] = _together(
+reading_options = together(
     _list_option("--outputs", "The values or layers to keep, in this order."),
     click.option(
         "--input-shape",
@@ -80,7 +80,7 @@ reading_options: Callable[[Any], Any] = _together(
     schemas_option,
     click.option("--optimize/--no-optimize", default=True, help="Apply the optimiser's rewrites (the default)."),
 )
-gradient_options: Callable[[Any], Any] = _together(
+gradient_options = together(
     click.option(
         "--gradient-of", metavar="NAME", help="The value to differentiate; it is summed if it is not a scalar."
     ),

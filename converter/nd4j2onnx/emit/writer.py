@@ -21,7 +21,7 @@ _GRAPH, _INITIALIZER, _RAW_DATA = 7, 5, 9
 
 
 def write(exported: Exported, path: Path) -> list[Path]:
-    """Write the model, with its weights in PATH.data if one file cannot hold them. Returns the files, the model last."""
+    """Write the model, its weights in PATH.data if one file cannot hold them. Returns the files, the model last."""
     model = onnx.ModelProto()
     model.CopyFrom(exported.skeleton)
     graph = model.graph.SerializeToString()

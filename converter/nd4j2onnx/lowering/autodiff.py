@@ -33,7 +33,7 @@ def backward(g: Tracer, steps: Sequence[Step], seeds: Iterable[tuple[Tensor, Ten
     return grads
 
 
-def gradients(g: Tracer, of: Tensor, wrt: Sequence[Tensor], seed: Tensor | None = None) -> list[Tensor]:
-    """The gradients of the sum of `of`, weighted by `seed`. Zeros for what has no influence."""
-    grads = backward(g, g.tape, [(of, g.full_like(of, 1) if seed is None else seed)])
+def gradients(g: Tracer, seeds: Sequence[tuple[Tensor, Tensor]], wrt: Sequence[Tensor]) -> list[Tensor]:
+    """The gradients of `wrt`, given those of some results. Zeros for what has no influence."""
+    grads = backward(g, g.tape, seeds)
     return [grads[tensor] if tensor in grads else g.zeroslike(tensor) for tensor in wrt]

@@ -75,10 +75,10 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
     if request.gradient_of:
         of, *wrt = tensors[len(outputs) :]
         _check_differentiable({str(options.gradient_of): of, **dict(zip(request.wrt, wrt, strict=True))})
-        seed = None
+        seed = g.full_like(of, 1)
         if options.feed_gradient:
             seed = Tensor(g, inputs.setdefault(f"{options.gradient_of}-grad", ir.Value(of.dtype, of.shape)))
-        outputs |= zip((f"{name}-grad" for name in request.wrt), gradients(g, of, wrt, seed), strict=True)
+        outputs |= zip((f"{name}-grad" for name in request.wrt), gradients(g, [(of, seed)], wrt), strict=True)
     for name in inputs.keys() & outputs.keys():
         if inputs[name] is not outputs[name].value:
             raise ConversionError(f"{name!r} would name both an input and an output")

@@ -60,15 +60,30 @@ def build_sample(
             g.tensor(each) for each in (result if isinstance(result, list | tuple) else [result]) if each is not None
         ]
         names = [f"y{at}" for at in range(len(results))] if len(results) > 1 else ["y"]
-        for _ in range(order):
-            score = _weighed(g, results, dtype)
-            results = gradients(g, score, list(inputs.varied.values()))
         if order:
-            names, results = ["score", *(f"{name}-grad" for name in inputs.varied)], [score, *results]
+            names, results = _differentiated(g, inputs, dict(zip(names, results, strict=True)), order, dtype)
     block = g.builder.block
     block.outputs = [tensor.value for tensor in results]
     block.drop_dead_nodes()
     return Sample(ir.Program(block, g.builder.opset, list(inputs.feed), names), inputs.feed, list(inputs.varied))
+
+
+def _differentiated(
+    g: Tracer, inputs: _Inputs, outputs: dict[str, Tensor], order: int, dtype: str
+) -> tuple[list[str], list[Tensor]]:
+    names, wrt = [f"{name}-grad" for name in inputs.varied], list(inputs.varied.values())
+    if g.options.feed_gradient:
+        seeds = [
+            (each, inputs.like(g, each, f"{name}-grad")) for name, each in outputs.items() if each.dtype in ir.FLOATS
+        ]
+        if not wrt or not seeds:
+            raise ConversionError("it has no floating-point input and output to differentiate")
+        return names, gradients(g, seeds, wrt)
+    results = list(outputs.values())
+    for _ in range(order):
+        score = _weighed(g, results, dtype)
+        results = gradients(g, [(score, g.full_like(score, 1))], wrt)
+    return ["score", *names], [score, *results]
 
 
 def _weighed(g: Tracer, results: Sequence[Tensor], dtype: str) -> Tensor:
@@ -104,6 +119,11 @@ class _Inputs:
     def given(self, g: Tracer, values: Any, dtype: str | None = None) -> Tensor:
         array = np.asarray(values)
         return self._add(g, array.astype(dtype or (self._dtype if array.dtype.kind == "f" else array.dtype)), ())
+
+    def like(self, g: Tracer, tensor: Tensor, name: str) -> Tensor:
+        self.feed[name] = np.ones([size if isinstance(size, int) else 1 for size in tensor.shape], tensor.dtype)
+        g.builder.block.inputs.append(ir.Value(tensor.dtype, tensor.shape, name))
+        return Tensor(g, g.builder.block.inputs[-1])
 
     def _add(self, g: Tracer, array: ir.Array, open_axes: Sequence[int] | None) -> Tensor:
         name = f"x{len(self.feed)}"

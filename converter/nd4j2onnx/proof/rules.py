@@ -15,12 +15,32 @@ from nd4j2onnx.lowering.samples import Sample, build_sample, examples
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.table.composition import differentiable
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
 
 # Central differences' step and tolerance: in double, and where a kernel that onnxruntime lacks runs in float.
 _EXACT, _THROUGH_FLOAT = (1e-5, 1e-6), (4e-3, 4e-3)
 _MAX_PROBES = 24
+
+
+def fault(table: Table, entry: Entry, opset: int, *, gradients: bool) -> str | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConversionWarning)
+            check_values(table, entry, opset)
+            for dynamic in (False, True) if gradients and differentiable(entry) else ():
+                check_gradients(table, entry, dynamic=dynamic)
+    except ConversionError as error:
+        return str(error)
+    return None
+
+
+def example_model(table: Table, entry: Entry, opset: int, *, gradient: bool) -> onnx.ModelProto:
+    """The first example's model. Its gradient takes that of each output as an input."""
+    options = Options(opset=opset, dropout="keep", feed_gradient=True)
+    with located(op=entry.name):
+        return _model(build_sample(table, entry, examples(entry)[0], options, order=int(gradient)), options)
 
 
 def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None:
@@ -58,12 +78,12 @@ def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool
                         raise ConversionError(f"{example.text}: the gradient is {found}")
 
 
-def sample_model(sample: Sample, options: Options) -> onnx.ModelProto:
+def _model(sample: Sample, options: Options) -> onnx.ModelProto:
     return export(finish(sample.program, options), {}).whole()
 
 
 def _load(sample: Sample, options: Options) -> Session:
-    return Session(sample_model(sample, options))
+    return Session(_model(sample, options))
 
 
 def _slope(session: Session, feed: dict[str, Array], name: str, at: int, step: float) -> float:

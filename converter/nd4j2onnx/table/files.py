@@ -9,6 +9,7 @@ import zlib
 from typing import Any, NamedTuple
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_YAML_BYTES
 
 FORMAT_VERSION = 1
 
@@ -29,7 +30,9 @@ def builtin_folder() -> str:
 
 
 def read_folder(folder: str) -> list[Record]:
-    return [record for path, content in _contents(folder).items() for record in _parse(path, content)]
+    if not (contents := _contents(folder)):
+        raise ConversionError("the folder holds no schemas", remedy="Their names end in .yaml or .yml.", file=folder)
+    return [record for path, content in contents.items() for record in _parse(path, content)]
 
 
 def read_builtin() -> list[Record]:
@@ -57,38 +60,34 @@ def _header(checksum: int, body: bytes) -> bytes:
     return f"{checksum:08x} {zlib.crc32(body):08x}\n".encode()
 
 
+def _yaml_files(folder: str) -> list[str]:
+    names = [name for name in os.listdir(folder) if name.lower().endswith((".yaml", ".yml")) and name[0] != "."]
+    return [os.path.join(folder, name) for name in sorted(names)]
+
+
 def _contents(folder: str) -> dict[str, bytes]:
     contents = {}
     try:
-        for name in sorted(os.listdir(folder)):
-            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
-                with open(os.path.join(folder, name), "rb") as stream:
-                    contents[os.path.join(folder, name)] = stream.read()
+        for path in [folder] if os.path.isfile(folder) else _yaml_files(folder):
+            with open(path, "rb") as stream:
+                if os.fstat(stream.fileno()).st_size > MAX_YAML_BYTES:
+                    raise ConversionError(f"a schema file is limited to {MAX_YAML_BYTES >> 20} MiB", file=path)
+                contents[path] = stream.read()
     except OSError as error:
         raise ConversionError(f"cannot read the schemas: {error.strerror}", file=str(error.filename)) from None
     return contents
 
 
 def _parse(path: str, content: bytes) -> list[Record]:
-    import yaml
+    from nd4j2onnx.table.safe_yaml import parse
 
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(content)
-    try:
-        root = loader.get_single_node()
-        document = root and loader.construct_document(root)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}:{mark.line + 1}" if mark else path
-        raise ConversionError(f"not valid YAML: {getattr(error, 'problem', error)}", file=place) from None
+    document, lines = parse(path, content)
     if not isinstance(document, dict) or set(document) != {"version", "ops"} or not isinstance(document["ops"], list):
         raise ConversionError("a schema file has two keys: `version: 1` and the list `ops`", file=path)
-    if document["version"] != FORMAT_VERSION:
-        raise ConversionError(f"format version {document['version']!r} is unknown", file=path)
-    assert root is not None
-    nodes = next(value for key, value in root.value if key.value == "ops").value
-    records = [
-        Record(written, path, node.start_mark.line + 1) for written, node in zip(document["ops"], nodes, strict=True)
-    ]
+    if str(document["version"]) != str(FORMAT_VERSION):
+        cause = f"its format version is {document['version']!r}, and this release reads version {FORMAT_VERSION}"
+        raise ConversionError(cause, remedy="Upgrade nd4j2onnx.", file=path)
+    records = [Record(written, path, line) for written, line in zip(document["ops"], lines, strict=True)]
     for record in records:
         if not isinstance(record.written, dict) or not isinstance(record.written.get("name"), str):
             raise ConversionError("an entry is a mapping with a name", file=f"{path}:{record.line}")

@@ -11,20 +11,25 @@ from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_ent
 from nd4j2onnx.table.files import Record, read_builtin, read_folder
 from nd4j2onnx.table.syntax import BUILTINS, callee, is_onnx
 
+SchemaFolders = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
+
 
 class Table:
-    def __init__(self, *layers: Iterable[Record]) -> None:
+    def __init__(self, *layers: Sequence[Record]) -> None:
         """An entry in a later layer replaces the one of the same name in an earlier layer."""
         self.records: dict[str, Record] = {}
-        self._owners: dict[str, str] = {}
+        # The name of the entry that declares each name, alias and TensorFlow alias.
+        self.owners: dict[str, str] = {}
         self._entries: dict[str, Entry] = {}
         for layer in layers:
             self._add(layer)
+        # The entries of the layers above the first, or of the first if it is alone.
+        self.latest = [record.written["name"] for layer in layers[1:] or layers for record in layer]
 
     def get(self, name: str) -> Entry | None:
         """The entry with this exact name or alias. TensorFlow's ops are `tf.Name`."""
         if name not in self._entries:
-            owner = self._owners.get(name)
+            owner = self.owners.get(name)
             if owner is None:
                 return None
             entry = self._entries[owner] = self._entries.get(owner) or self._parse(self.records[owner])
@@ -40,10 +45,6 @@ class Table:
 
     def __iter__(self) -> Iterator[Entry]:
         return (self[name] for name in self.records)
-
-    def owner(self, name: str) -> str | None:
-        """The name of the entry that declares this name, alias or TensorFlow alias."""
-        return self._owners.get(name)
 
     def check_calls(self, entry: Entry) -> None:
         """Refuse an entry whose rules call ops, or pass args, that the table does not have."""
@@ -62,12 +63,12 @@ class Table:
         for record in layer:
             name = record.written["name"]
             if name in self.records:
-                self._owners = {spelling: owner for spelling, owner in self._owners.items() if owner != name}
+                self.owners = {spelling: owner for spelling, owner in self.owners.items() if owner != name}
             for spelling in _spellings(record):
                 if (first := claimed.setdefault(spelling, record)) is not record:
                     cause = f"{spelling!r} is already defined at {_place(first)}"
                     raise ConversionError(cause, file=_place(record), op=name)
-                self._owners[spelling] = name
+                self.owners[spelling] = name
             self.records[name] = record
 
     def _parse(self, record: Record) -> Entry:
@@ -98,13 +99,12 @@ def builtin_table() -> Table:
     return Table(read_builtin())
 
 
-def load_table(folders: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None) -> Table:
+def load_table(folders: SchemaFolders = None) -> Table:
     """The built-in table, with the user's schemas laid over it."""
     if not folders:
         return builtin_table()
     paths = [folders] if isinstance(folders, str | os.PathLike) else folders
-    layers = [read_folder(os.fspath(path)) for path in paths]
-    table = Table(builtin_table().records.values(), *layers)
-    for record in (record for layer in layers for record in layer):
-        table.check_calls(table[record.written["name"]])
+    table = Table(list(builtin_table().records.values()), *(read_folder(os.fspath(path)) for path in paths))
+    for name in table.latest:
+        table.check_calls(table[name])
     return table

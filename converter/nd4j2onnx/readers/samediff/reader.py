@@ -13,7 +13,7 @@ from nd4j2onnx.table.arguments import DTYPES
 from nd4j2onnx.table.table import Table
 
 _VARIABLES, _NODES, _LOSS_VARIABLES, _TRAINING_CONFIG, _LAST_GRAPH_SLOT = 1, 2, 6, 7, 9
-_ID, _NAME, _DTYPE, _SHAPE, _ARRAY, _KIND = 0, 1, 2, 3, 4, 6
+_ID, _NAME, _DTYPE, _SHAPE, _ARRAY, _KIND, _CONTROL_DEPS = 0, 1, 2, 3, 4, 6, 7
 _TRAINABLE, _CONSTANT, _OP_OUTPUT, _PLACEHOLDER = range(4)
 _M2, _BETA = "1.0.0-M2.1", "1.0.0-beta7"
 
@@ -44,7 +44,7 @@ def read_graph(data: memoryview, training_config: bytes, options: Options, table
     if any(node.op in flat_node.FRAME_OPS.values() for node in nodes):
         from nd4j2onnx.readers import frames
 
-        frames.structure(graph)
+        frames.structure(graph, _control_dependencies(root, nodes, graph))
     if options.outputs is None:
         graph.notes.append(
             f"Kept the predictions and left out the training parts ({left_out}); --outputs chooses others."
@@ -116,6 +116,21 @@ def _read_node(flat: FlatTable, graph: Graph, by_id: dict[Id, Value], table: Tab
             raise damaged(f"its input {missing[0]} is not among the variables")
         flat_node.bind_node(node, flat, [by_id[key] for key in keys], table, release)
     return node
+
+
+def _control_dependencies(root: FlatTable, nodes: list[Node], graph: Graph) -> dict[Node, list[Value]]:
+    """In a graph imported from TensorFlow, they alone tie a constant to its branch or loop."""
+    named = {node.name: node.outputs[0] for node in nodes if node.outputs} | graph.named
+    after = {
+        node: flat.texts(flat_node.CONTROL_DEPS) + flat.texts(flat_node.VARIABLE_CONTROL_DEPS)
+        for node, flat in zip(nodes, root.tables(_NODES), strict=True)
+    }
+    for flat in root.tables(_VARIABLES):
+        value = graph.named[flat.text(_NAME)]
+        if value.array is not None and (names := flat.texts(_CONTROL_DEPS)):
+            value.producer = Node("identity", [constant(value.array, value.name)], outputs=[value], name=value.name)
+            value.array, after[value.producer] = None, names
+    return {node: [named[name] for name in names if name in named] for node, names in after.items() if names}
 
 
 def _parameter_count(node: Node) -> int:

@@ -1,0 +1,88 @@
+"""Questions about the op table. Only `export` and `check` import numpy and onnx."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from nd4j2onnx.limits import DEFAULT_OPSET
+from nd4j2onnx.table import search
+from nd4j2onnx.table.description import describe
+from nd4j2onnx.table.table import SchemaFolders, load_table
+
+if TYPE_CHECKING:
+    import onnx
+
+__all__ = ["check", "export", "find", "show"]
+
+
+def show(name: str, *, schemas: SchemaFolders = None) -> dict[str, Any]:
+    """One op, by ND4J name, alias, TensorFlow name or ONNX name, in any letter case."""
+    table = load_table(schemas)
+    return describe(table, search.resolve(table, name))
+
+
+def find(
+    words: str = "",
+    *,
+    number: int | None = None,
+    family: str | None = None,
+    hash: int | None = None,
+    tensorflow: str | None = None,
+    onnx: str | None = None,
+    topic: str | None = None,
+    status: str | None = None,
+    has_onnx_alias: bool | None = None,
+    has_tensorflow_alias: bool | None = None,
+    differentiable: bool | None = None,
+    schemas: SchemaFolders = None,
+) -> list[dict[str, Any]]:
+    """The ops that meet every criterion given, as `show` describes them; without any, all ops.
+
+    Args:
+        words: words that each occur in the op's names or summary.
+        number: an opNum, in `family` or in any family.
+        hash: a custom op's hash.
+        tensorflow: a TensorFlow op that maps to it.
+        onnx: an ONNX op that it declares or emits.
+    """
+    table = load_table(schemas)
+    equal = {"topic": topic, "status": status, "differentiable": differentiable}
+    present = {"onnx": has_onnx_alias, "tensorflow": has_tensorflow_alias}
+    return [
+        op
+        for op in (describe(table, entry) for entry in search.public(table))
+        if search.has_id(op, family, number)
+        and (hash is None or search.has_hash(op, hash))
+        and search.has_words(op, words)
+        and search.names(op["tensorflow"], tensorflow)
+        and search.names([op["onnx"], *op["emits"]], onnx)
+        and all(wanted in (None, op[key]) for key, wanted in equal.items())
+        and all(wanted in (None, bool(op[key])) for key, wanted in present.items())
+    ]
+
+
+def export(
+    name: str, *, gradient: bool = False, opset: int = DEFAULT_OPSET, schemas: SchemaFolders = None
+) -> onnx.ModelProto:
+    """The subgraph of the op's first example, or of its gradient, as a model."""
+    from nd4j2onnx.proof.rules import example_model
+
+    table = load_table(schemas)
+    return example_model(table, search.resolve(table, name), opset, gradient=gradient)
+
+
+def check(
+    names: Sequence[str] = (), *, gradients: bool = False, opset: int = DEFAULT_OPSET, schemas: SchemaFolders = None
+) -> dict[str, str | None]:
+    """Build the ops' examples and run them in onnxruntime. Gives each op's fault, or None.
+
+    Without names it checks the ops of `schemas`, or else every op that converts. With `gradients` it also compares
+    gradients with central differences.
+    """
+    from nd4j2onnx.proof.rules import fault
+
+    table = load_table(schemas)
+    entries = [search.resolve(table, name) for name in ([names] if isinstance(names, str) else names)]
+    entries = entries or [table[name] for name in table.latest if not table[name].unsupported]
+    return {entry.name: fault(table, entry, opset, gradients=gradients) for entry in entries}

@@ -1,0 +1,67 @@
+"""Parses a schema file's YAML within limits, keeping each entry's line."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_NESTING, MAX_YAML_NODES
+
+_Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class _Loader(_Base):  # type: ignore[misc]
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and (key.value in seen or seen.add(key.value)):  # type: ignore[func-returns-value]
+                raise yaml.MarkedYAMLError(problem=f"the key {key.value!r} is given twice", problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+# JSON's types are all that a schema has, so a date stays text.
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", yaml.SafeLoader.construct_yaml_str)
+
+
+def parse(path: str, content: bytes) -> tuple[Any, list[int]]:
+    """The document, and the line of each item of its `ops`."""
+    try:
+        _check_size(content)
+        loader = _Loader(content)
+        root = loader.get_single_node()
+        document = root and loader.construct_document(root)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or " ".join(str(error).split())
+        remedy = "Save the file as UTF-8." if isinstance(error, yaml.reader.ReaderError) else ""
+        raise ConversionError(
+            f"not valid YAML: {cause}", remedy=remedy, file=f"{path}:{mark.line + 1}" if mark else path
+        ) from None
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    lists = [value.value for key, value in pairs if key.value == "ops" and isinstance(value, yaml.SequenceNode)]
+    return document, [item.start_mark.line + 1 for items in lists[-1:] for item in items]
+
+
+def _check_size(content: bytes) -> None:
+    """Count the nodes that aliases stand for, before anything is built or recursed into."""
+    total = 0
+    sizes: dict[str | None, int] = {}
+    unclosed: list[tuple[str | None, int]] = []
+    for event in yaml.parse(content, _Base):
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, total))
+            # Until the collection closes, an alias to it would be endless.
+            sizes[event.anchor] = MAX_YAML_NODES
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = unclosed.pop()
+            sizes[anchor] = total - start
+        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(unclosed) > MAX_NESTING or total > MAX_YAML_NODES:
+            limit = (
+                f"{MAX_NESTING} levels of nesting"
+                if len(unclosed) > MAX_NESTING
+                else f"{MAX_YAML_NODES:,} nodes, aliases expanded"
+            )
+            raise yaml.MarkedYAMLError(problem=f"it passes the limit of {limit}", problem_mark=event.start_mark)
