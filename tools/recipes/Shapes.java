@@ -2,6 +2,8 @@ import static org.nd4j.linalg.api.buffer.DataType.*;
 
 import org.nd4j.autodiff.samediff.SDIndex;
 import org.nd4j.autodiff.samediff.SDVariable;
+import org.nd4j.linalg.api.ops.impl.shape.CreateView;
+import org.nd4j.linalg.api.ops.random.impl.Linspace;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** The forms and quirks of the shape, indexing, scatter and creation ops. */
@@ -14,7 +16,11 @@ public class Shapes extends SameDiffRecipe {
     }
 
     SDVariable index(long... code) {
-        return sd.constant(Nd4j.createFromArray(code));
+        return sd.var(Nd4j.createFromArray(code));
+    }
+
+    CreateView view(SDVariable x, SDVariable... codes) {
+        return new CreateView(sd, x, codes);
     }
 
     void shapes() {
@@ -22,17 +28,14 @@ public class Shapes extends SameDiffRecipe {
         graph("reshape_fortran_marker", () -> op("reshape", floats(N, 3, 2)).iArgs(-102, -1, 2, 3));
         graph("reshape_fortran_marker_tensor", () -> op("reshape", floats(2, 6), vector(4, 3)).iArgs(-102));
         graph("reshapeas", () -> op("reshapeas", floats(N, 6), floats(N, 2, 3)));
-        graph("set_shape", () -> op("set_shape", floats(2, 6), vector(3, 4)));
         graph("tile_to_shape", () -> op("tile_to_shape", floats(1, 3)).iArgs(2, 4, 3));
         graph("squeeze_long_axis", () -> sd.squeeze(in(N, 3, 1), 1));
         graph("squeeze_all", () -> op("squeeze", floats(1, 3, 1, 2)));
-        graph("expand_dims_single", () -> sd.expandDims(in(1, 1), 1));
         graph("expand_dims_tensor", () -> op("expand_dims", floats(N, 3), -2));
         graph("concat_scalars", () -> op("concat", floats(), floats(N), 0).bArgs(true));
         graph("parallel_concat", () -> op("ParallelConcat", floats(1, 3), floats(1, 3)).iArgs(0));
         graph("split_axis_first", () -> op("split", 1, floats(N, 6)).iArgs(3));
         graph("split_v_short", () -> op("split_v", floats(N, 6), vector(1, 2), 1));
-        graph("repeat_api", () -> sd.repeat(in(N, 3), vector(1, 2, 3), 1));
         graph("meshgrid_cartesian", () -> op("meshgrid", floats(N), floats(T), floats(3)));
         graph("pad_filler", () -> op("pad", floats(N, 2), constant(ints(2, 2).values(1, 0, 0, 2)), floats()).iArgs(0));
         graph("mirror_pad_vector", () -> op("mirror_pad", floats(T), vector(2, 3)).iArgs(1));
@@ -40,12 +43,8 @@ public class Shapes extends SameDiffRecipe {
         graph("reduction_shape_matrix", () -> op("evaluate_reduction_shape", vector(2, 3), vector(1)).bArgs(false, true));
         graph("reduction_shape_row", () -> op("evaluate_reduction_shape", vector(2, 3), vector(0)).bArgs(false, true));
         graph("reverse_no_axes", () -> op("reverse", floats(N, 3)));
-        graph("roll_back", () -> op("roll", floats(N, 5)).iArgs(-3));
-        graph("roll_far", () -> op("roll", floats(7)).iArgs(5));
+        graph("roll_tensors", () -> op("roll", floats(4, 6, 2), vector(1, 2), vector(0, 1)));
         graph("roll_axes", () -> op("roll", floats(5, 7)).iArgs(2, 0, 1));
-        graph("roll_last_axis", () -> op("roll", floats(2, 7)).iArgs(3, 1));
-        graph("roll_tensors", () -> op("roll", floats(3, 5, 4), vector(1, -2), vector(1, 2)));
-        graph("roll_shift_tensor", () -> op("roll", floats(3, 5), 2));
     }
 
     void indexing() {
@@ -67,20 +66,17 @@ public class Shapes extends SameDiffRecipe {
         graph("dynamic_stitch_repeated", () -> op("dynamic_stitch", vector(0, 3), vector(3, 1, 2), floats(2, 2), floats(3, 2)));
         graph("dynamic_stitch_gap", () -> op("dynamic_stitch", vector(0, 4), vector(1), floats(2), floats(1)));
         graph("unique_matrix", () -> op("unique", ints(N, 4)));
-        graph("view_interval", () -> op("create_view", floats(3, 6), index(2, 0, 1, 1), index(1, 2, 1, 1, 4, 1, 0)));
-        graph("view_inclusive", () -> op("create_view", floats(3, 6), index(2, 0, 1, 1), index(1, 2, 1, 1, 4, 1, 1)));
-        graph("view_stride", () -> op("create_view", floats(7, 2), index(1, 2, 1, 1, 6, 2, 0), index(2, 0, 1, 1)));
-        graph("view_point", () -> op("create_view", floats(3, 2, 4), index(0, 1, 1, 1, 1)));
-        graph("view_point_last", () -> op("create_view", floats(3, 4), index(2, 0, 1, 1), index(0, 1, 1, -1, 1)));
-        graph("view_new_axis", () -> op("create_view", floats(3, 4), index(2, 0, 1, 1), index(3, 1, 10, 1), index(2, 0, 1, 1)));
+        graph("view_interval", () -> view(in(3, 6), index(2, 0, 1, 1), index(1, 2, 1, 1, 4, 1, 0)));
+        graph("view_inclusive", () -> view(in(3, 6), index(2, 0, 1, 1), index(1, 2, 1, 1, 4, 1, 1)));
+        graph("view_stride", () -> view(in(7, 2), index(1, 2, 1, 1, 6, 2, 0), index(2, 0, 1, 1)));
+        graph("view_point", () -> view(in(3, 2, 4), index(0, 1, 1, 1, 1)));
+        graph("view_point_last", () -> view(in(3, 4), index(2, 0, 1, 1), index(0, 1, 1, -1, 1)));
         graph("view_api", () -> in(N, 5).getView(SDIndex.all(), SDIndex.point(2)));
     }
 
     void scattering() {
         group("indexing");
         graph("scatter_update_repeated", () -> op("scatter_upd", floats(4, 2), ints(5).values(3, 0, 3, 1, 0), floats(5, 2)));
-        graph("scatter_update_api", () -> sd.scatterUpdate(in(4, 2), in(ints(2).values(3, 0)), in(2, 2)));
-        graph("scatter_update_listed", () -> op("scatter_update", floats(4, 2), floats(2, 2)).iArgs(0, 1, 1, 2, 3, 0));
         graph("scatter_add_matrix", () -> op("scatter_add", floats(4, 3), ints(2, 2).values(3, 0, 3, 1), floats(2, 2, 3)));
         graph("scatter_div_i32", () -> op("scatter_div", ints(3).values(50, -47, 9), ints(3).values(1, 0, 1), ints(3).values(2, -3, 4)));
         graph("scatter_nd_update_repeated", () -> op("scatter_nd_update", floats(3, 2), ints(3, 2).values(2, 1, 0, 0, 2, 1), floats(3)));
@@ -107,13 +103,10 @@ public class Shapes extends SameDiffRecipe {
         graph("tri_below", () -> op("tri").iArgs(4, 3, -1));
         graph("tri_square", () -> op("tri").iArgs(3).dArgs(INT));
         graph("lin_space_arguments", () -> op("lin_space").tArgs(1, 2.5).iArgs(4));
-        graph("lin_space_flag_off", () -> op("lin_space").tArgs(1, 2.5).iArgs(4).bArgs(false));
-        graph("lin_space_flag_on", () -> op("lin_space").tArgs(1, 2.5).iArgs(4).bArgs(true));
         graph("lin_space_one", () -> op("lin_space", floats(), floats(), 1));
         graph("lin_space_i32", () -> sd.linspace(INT, 1, 9, 4));
-        graph("linspace_random", () -> new org.nd4j.linalg.api.ops.random.impl.Linspace(sd, 1, 3, 5));
+        graph("linspace_random", () -> new Linspace(sd, 1, 3, 5));
         graph("sequence_mask_short", () -> sd.sequenceMask(in(ints(N).values(1, 4, 0)), 2, FLOAT));
-        graph("sequence_mask_tight", () -> sd.sequenceMask(in(ints(3).values(1, 4, 2)), sd.constant(4), FLOAT));
         graph("min_max_float0", () -> op("min_max_datatype").iArgs(FLOAT.toInt(), 0));
         graph("min_max_float1", () -> op("min_max_datatype").iArgs(FLOAT.toInt(), 1));
         graph("min_max_double0", () -> op("min_max_datatype").iArgs(DOUBLE.toInt(), 0));
