@@ -29,6 +29,8 @@ def cond(g: Tracer, predicate: Tensor, if_true: Branch, if_false: Branch) -> lis
             results += (returned := list(branch()))
             blocks[name].outputs = [tensor.value for tensor in returned]
     captured = _take_captured(g, start, results)
+    if len(blocks["then_branch"].outputs) != len(blocks["else_branch"].outputs):
+        raise ConversionError("its branches give different numbers of results")
     types = [_either(a, b) for a, b in zip(*(block.outputs for block in blocks.values()), strict=True)]
     outputs = _tensors(g, g.builder.add("If", [_truth(g, predicate).value], dict(blocks), types))
 
@@ -85,7 +87,10 @@ def loop(
     times: Size | None = None,
     while_: Callable[[list[Tensor]], Tensor] | None = None,
 ) -> list[Tensor]:
-    """The state after `body(index, state)` ran at most `times` times, while `while_(state)` held. No gradient."""
+    """The state after `body(index, state)` ran at most `times` times, while `while_(state)` held. No gradient.
+
+    What the body returns beyond the state is stacked over the turns, and follows the state in the result.
+    """
     types = [ir.Value(each.dtype, each.value.shape, is_sequence=each.value.is_sequence) for each in state]
     plain = untracked(state)
     first = _truth(g, while_(plain)) if while_ else g.tensor(True)
@@ -94,15 +99,19 @@ def loop(
         start = len(g.tape)
         with g.builder.nested([ir.Value("int64", ()), ir.Value("bool", ()), *types]) as block:
             index, running, *inner = _tensors(g, block.inputs)
-            returned = list(body(index, inner))
+            everything = list(body(index, inner))
+            returned = everything[: len(state)]
             again = _truth(g, while_(returned)) if while_ else running
-            block.outputs = [each.value for each in (again, *returned)]
-        captured = _take_captured(g, start, returned)
+            block.outputs = [each.value for each in (again, *everything)]
+        captured = _take_captured(g, start, everything)
         if all(_covers(kind, each.value) for kind, each in zip(types, returned, strict=True)):
             break
         types = [_widened(kind, each.value) for kind, each in zip(types, returned, strict=True)]
     limit = None if times is None else g.tensor(times, "int64").value
     finals = [_widened(first_value.value, kind) for first_value, kind in zip(state, types, strict=True)]
+    turns = ir.new_symbol()
+    for each in everything[len(state) :]:
+        finals.append(ir.Value(each.dtype, None if each.value.shape is None else (turns, *each.shape)))
     values = g.builder.add("Loop", [limit, first.value, *(each.value for each in state)], {"body": block}, finals)
     return _recorded(g, [each for each in (*state, *captured) if each.tracked], _tensors(g, values), None)
 

@@ -27,6 +27,7 @@ def attributes_of(node: Message) -> dict[str, Message]:
 
 class Decoder:
     def __init__(self, constants: Constants, function: Callable[[str], Body]) -> None:
+        self.function = function
         self._decoders: dict[str, Callable[[Any], Any]] = {
             "s": lambda text: text.decode(errors="replace"),
             "i": int,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import graphlib
 from collections.abc import Iterable
 
@@ -20,14 +21,16 @@ class Library:
         self._written = {function.signature.name: function for function in functions}
         self._bodies: dict[str, Body] = {}
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._written
+
     def read(self, context: Context) -> None:
         """Read the functions, each after those that it calls. Any that recurse are left out."""
         calls = {name: self._calls(function) for name, function in self._written.items()}
         order = graphlib.TopologicalSorter(calls)
-        try:
+        # The sorter still yields what no cycle blocks.
+        with contextlib.suppress(graphlib.CycleError):
             order.prepare()
-        except graphlib.CycleError:
-            pass  # The sorter still yields what no cycle blocks.
         sizes: dict[str, int] = {}
         while ready := order.get_ready():
             for name in ready:

@@ -31,7 +31,7 @@ def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
         raise ConversionError("the GraphDef has no nodes", remedy=DAMAGED)
     library = Library(written.library.function)
     decoder = Decoder(Constants(data if is_binary_graph(data) else None), library.body)
-    context = Context(table, decoder, written.versions.producer)
+    context = Context(table, decoder, written.versions.producer, library)
     library.read(context)
     nodes = Nodes(context, fed=frozenset(name.removesuffix(":0") for name in options.input_shapes or ()))
     nodes.read(written.node)

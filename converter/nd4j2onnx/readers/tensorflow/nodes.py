@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.graph import Node, Value, constant
+from nd4j2onnx.graph import Body, Node, Value, constant
+from nd4j2onnx.readers.bodies import unchanged
 from nd4j2onnx.readers.tensorflow.attributes import Decoder, attributes_of
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.outputs import MAX_OUTPUTS, output_ranges
@@ -41,6 +42,7 @@ class Context:
     table: Table
     decoder: Decoder
     producer: int
+    functions: Container[str]
 
 
 @dataclass
@@ -155,10 +157,14 @@ class Nodes:
             node.args = {"frame": self._required(attributes, "frame_name", "s")} if node.op == "enter" else {}
         elif op in VARIABLES:
             raise _unfrozen()
+        elif op in self.context.functions:
+            node.op, node.args = "tf.PartitionedCall", {"f": self.context.decoder.function(op)}
         elif (entry := self.context.table.get(node.op)) is None:
             raise ConversionError("no op of the table has this TensorFlow op as an alias", remedy=_UNKNOWN_OP)
         elif not entry.unsupported:
             node.args = self.context.decoder.args(attributes, entry.args)
+            if "unchanged" in entry.args and isinstance(node.args.get("body"), Body):
+                node.args["unchanged"] = unchanged(node.args["body"])
 
     def _connect(self, node: Node, references: Iterable[str]) -> None:
         try:

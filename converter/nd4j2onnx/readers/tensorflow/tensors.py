@@ -89,7 +89,7 @@ class Constants:
             return values[: math.prod(shape)].reshape(shape)
         if self._implied + missing * values.itemsize > MAX_IMPLIED_BYTES:
             raise ConversionError(
-                f"with this one of the shape {shape}, the constants that repeat a value pass {MAX_IMPLIED_BYTES >> 30} GiB",
+                f"with its shape {shape}, the constants that repeat a value pass {MAX_IMPLIED_BYTES >> 30} GiB",
                 remedy="Build so large a tensor with tf.fill from an input's shape.",
             )
         self._implied += missing * values.itemsize

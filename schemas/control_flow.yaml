@@ -1,0 +1,189 @@
+version: 1
+ops:
+  # --- Nested forms. Readers turn the flat ops below into these.
+
+  - name: if
+    internal: true
+    summary: the results of one of two bodies
+    inputs: [predicate, xs...]
+    args:
+      if_true: any
+      if_false: any
+    tensorflow:
+      - If(predicate, *xs, then_branch, else_branch): {python: control_flow.conditional}
+      - StatelessIf(predicate, *xs, then_branch, else_branch): {python: control_flow.conditional}
+      - Case(index, *xs, branches): {python: control_flow.case}
+      - StatelessCase(index, *xs, branches): {python: control_flow.case}
+      - PartitionedCall(*xs, f): {python: control_flow.call}
+      - StatefulPartitionedCall(*xs, f): {python: control_flow.call}
+    lower: {python: control_flow.either}
+
+  - name: while
+    internal: true
+    summary: the variables after a body ran on them while a condition held
+    inputs: [xs...]
+    args:
+      cond: any
+      body: any
+      # The positions that the body hands through. The reader finds them.
+      unchanged: any
+    tensorflow:
+      - StatelessWhile(*xs, cond, body, unchanged=[]): {python: control_flow.repeat}
+    lower: {python: control_flow.repeat}
+
+  # --- Flat forms
+
+  - name: switch
+    aliases: [Switch]
+    summary: x, on the false side of a condition (output 0) and on its true side (output 1)
+    ids: {logic: 30, custom: null}
+    inputs: [x, predicate]
+    tensorflow: [Switch]
+    onnx: null
+    lower: x, x
+    notes: [A merge and the switches before it become one If. Only its results can be outputs.]
+    examples: ["op(floats(2, 3), True)"]
+
+  - name: merge
+    summary: whichever of its inputs has a value
+    ids: {logic: 60}
+    inputs: [xs...]
+    tensorflow: [Merge]
+    onnx: null
+    lower: |
+      assert len(xs) == 1, "its inputs are not the two sides of one condition"
+      xs[0]
+    notes: [It ends a conditional or begins a loop, which become If and Loop. Any other merge is refused.]
+    examples: ["op(floats(2, 3))"]
+
+  - name: enter
+    summary: x, inside a loop
+    ids: {logic: 100}
+    inputs: [x]
+    args:
+      frame: str = props.frameName | ""
+    tensorflow: [Enter]
+    onnx: null
+    lower: x
+    notes: &loop ["The ops of a frame become one Loop. Only a loop that counts up to a bound has a gradient."]
+
+  - name: exit
+    summary: a loop variable's last value, outside the loop
+    ids: {logic: 90}
+    inputs: [x]
+    tensorflow: [Exit]
+    onnx: null
+    lower: x
+    notes: *loop
+
+  - name: next_iteration
+    summary: a loop variable's value in the next turn
+    ids: {logic: 80}
+    inputs: [x]
+    tensorflow: [NextIteration]
+    onnx: null
+    lower: x
+    notes: *loop
+
+  - name: loop_cond
+    summary: marks x as a loop's condition
+    ids: {logic: 70}
+    inputs: [x]
+    tensorflow: [LoopCond]
+    onnx: null
+    lower: x
+    notes: *loop
+
+  - name: While
+    summary: TensorFlow's functional loop
+    ids: {logic: null}
+    tensorflow:
+      - While(*xs, cond, body, unchanged=[]): {python: control_flow.repeat}
+    onnx: null
+    unsupported: ND4J stores no body with it and cannot run it. Its own loops, and TensorFlow's While, do convert
+
+  - name: invoke
+    summary: calls another SameDiff graph by its name
+    ids: {custom: null}
+    tensorflow: null
+    onnx: null
+    unsupported: a saved file does not hold the graph that it calls
+
+  # --- Ops that hand their input on, or have no result
+
+  - name: identity_n
+    summary: its inputs, unchanged
+    ids: {custom: null}
+    inputs: [xs...]
+    tensorflow: [IdentityN]
+    onnx: null
+    lower: xs
+    examples: ["op(floats(2, 3), floats(4))"]
+
+  - name: stop_gradient
+    aliases: [StopGradient]
+    summary: x, with a gradient of zero
+    ids: {custom: null}
+    inputs: [x]
+    tensorflow:
+      - StopGradient
+      - PreventGradient(x, *, message=""): stop_gradient(x)
+    onnx: null
+    lower: x
+    gradient: zero
+
+  - name: check_numerics
+    summary: x, after checking that it is finite
+    ids: {custom: null}
+    inputs: [x, message=None]
+    tensorflow:
+      - CheckNumerics(x, *, message=""): x
+      - CheckNumericsV2(x, *, message=""): x
+    onnx: null
+    lower: x
+    notes: ["ONNX cannot raise an error, so the check is left out: NaN and infinity pass through."]
+    examples: ["op(floats(2, 3))"]
+
+  - name: Assert
+    summary: fails if its first input is false
+    ids: {custom: null}
+    tensorflow:
+      - Assert(*xs, summarize=3): {unsupported: it has no result to output}
+    onnx: null
+    unsupported: it has no result, and ONNX cannot raise an error. A model that contains it converts without the check
+
+  - name: noop
+    summary: does nothing
+    ids: {custom: null}
+    tensorflow: [NoOp]
+    onnx: NoOp
+    unsupported: it has no result. A model that contains it converts without it
+
+  - name: print_variable
+    summary: prints a tensor
+    ids: {custom: null}
+    tensorflow:
+      - Print(x, *data, message="", first_n=-1, summarize=3): x
+    onnx: null
+    unsupported: it only prints, and has no result
+
+  - name: print_affinity
+    summary: prints which device holds a tensor
+    ids: {custom: null}
+    tensorflow: null
+    onnx: null
+    unsupported: it only prints, and has no result
+
+  - name: savev2
+    summary: writes a TensorFlow checkpoint
+    ids: {custom: null}
+    tensorflow: [SaveV2]
+    onnx: null
+    unsupported: an ONNX model cannot write files
+
+  - name: restorev2
+    summary: reads a TensorFlow checkpoint
+    ids: {custom: null}
+    tensorflow: [RestoreV2]
+    onnx: null
+    unsupported: an ONNX model cannot read files; freeze the graph
