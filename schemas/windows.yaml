@@ -68,3 +68,31 @@ ops:
       - op(floats(2, 2, 5, 4), kind="average", kernel=[2, 2], dilations=[2, 1], pads=[2, 0, 2, 1], count_padding=True)
       - op(floats(1, 2, 3, 4, 3), kind="sum", kernel=[2, 2, 2], pads=[1, 0, 0, 1, 0, 0])
       - op(floats(2, 2, 5, 4), kind="pnorm", kernel=[2, 2], p=3)
+
+  - name: enlarge
+    summary: x with each cell repeated by a factor along each spatial axis
+    internal: true
+    inputs: [x]
+    args:
+      factors: ints
+    lower: {python: blocks.enlarge}
+    gradient:
+      x: {python: blocks.enlarge_gradient}
+    examples: ["op(floats(2, 2, 3, 2, open=[0, 2]), factors=[2, 3])", "op(ints(2, 2, 3), factors=[2])"]
+
+  - name: to_channels_first
+    summary: x with its channels on axis 1, if they are last
+    internal: true
+    inputs: [x]
+    args: &layout
+      last: bool = True
+    lower: move_axis(x, source=-1, to=1) if last else x
+    examples: ["op(floats(2, 3, 4))"]
+
+  - name: from_channels_first
+    summary: x with its channels moved from axis 1, if they are to be last
+    internal: true
+    inputs: [x]
+    args: *layout
+    lower: move_axis(x, source=1, to=-1) if last else x
+    examples: ["op(floats(2, 3, 4))"]
