@@ -42,8 +42,9 @@ ops:
       - op(floats(3, 2, 1), floats(1, 8), floats(2, 8), lengths=given([2, 3]), reverse=True, clip=0.5)
 
   - name: gru_steps
-    summary: a GRU along time, with the blocks reset, update and candidate; gives the outputs and the last h
+    summary: a GRU along time; gives the outputs and the last h
     internal: true
+    # The blocks are reset, update and candidate. The reset gate applies after the recurrent product.
     inputs: [x, w, r, bias=None, h0=None, mask=None, lengths=None]
     args:
       gate: any = "sigmoid"
@@ -51,3 +52,165 @@ ops:
       reverse: bool = False
     lower: {python: recurrence.gru_steps}
     examples: ["op(floats(3, 2, 4), floats(4, 6), floats(2, 6), floats(6), floats(2, 2))"]
+
+  - name: lstm_activation
+    summary: one of lstmLayer's activations, by its number
+    internal: true
+    inputs: [x]
+    args:
+      kind: int
+      alpha: float = 0
+      beta: float = 0
+    lower: |
+      assert kind in span(11), "an activation's number is from 0 to 10"
+      (tanh(x) if kind == 0 else relu(x) if kind == 1 else sigmoid(x) if kind == 2
+       else x * alpha + beta if kind == 3 else leakyrelu(x, alpha=alpha) if kind == 4
+       else where(x > alpha, x, 0) if kind == 5 else tanh(x * beta) * alpha if kind == 6
+       else hard_sigmoid(x) if kind == 7 else elu(x, alpha=alpha) if kind == 8
+       else softsign(x) if kind == 9 else softplus(x))
+    examples: ["op(floats(2, 3), kind=6, alpha=0.5, beta=2)"]
+
+  # --- LSTM
+
+  - name: lstmLayer
+    summary: an LSTM over a sequence, in one direction or both
+    ids: {custom: null}
+    # `present` says which of the bias, the lengths, the initial h, the initial cell and the peepholes follow.
+    inputs: [x, w, r, optional...]
+    args:
+      # 0 is [time, batch, features], 1 [batch, time, features], 2 [batch, features, time], and 3 ONNX's layout.
+      layout: int = iArgs[0]
+      # 0 is forward, 1 backward; both are summed with 2, concatenated with 3, and stacked with 4.
+      direction: int = iArgs[1]
+      # Those of the gates, the candidate and the output, and then the alphas and betas of those that have any.
+      activations: ints = iArgs[2:5] | [2, 0, 0]
+      parameters: floats = tArgs[1:] | []
+      clip: float = tArgs[0] | 0
+      present: bools = bArgs[0:5] | [False, False, False, False, False]
+      # Which of the sequence, the last h and the last cell it gives.
+      returns: bools = bArgs[5:8] | [True, False, False]
+    tensorflow: null
+    onnx: null
+    lower: {python: cells.lstm_layer}
+    notes:
+      - LSTMLayerConfig's outAct is applied to the candidate and its cellAct to the output, here as in ND4J.
+      - With lengths, a backward layer reads an example's last steps, but the backward half of a bidirectional one its first.
+      - The clip limits the cell. That of ONNX's LSTM limits the activations' inputs, so a clipped layer becomes a Scan.
+      - ND4J's gradient fails in beta7, and with lengths in M2.1. M2.1 cannot load a file with this op.
+    examples:
+      - op(floats(2, 3, 4), floats(4, 8), floats(2, 8), layout=1, direction=0)
+      - op(floats(3, 2, 1), floats(2, 1, 8), floats(2, 2, 8), layout=3, direction=4, returns=[True, True, True])
+      - op(floats(2, 1, 3), floats(1, 8), floats(2, 8), given([1, 3]), layout=2, direction=1, present=[0, 1, 0, 0, 0])
+
+  - name: lstmBlock
+    summary: an LSTM over a sequence, giving every gate at every step
+    ids: {custom: null}
+    inputs: [max_length, x, c0, h0, w, peephole_i, peephole_f, peephole_o, bias]
+    args:
+      peephole: bool = iArgs[0] | False
+      # 0 is [time, batch, features], 1 [batch, features, time], and 2 [batch, time, features].
+      layout: int = iArgs[1] | 0
+      forget_bias: float = tArgs[0] | 0
+      clip: float = tArgs[1] | 0
+      order: str = "icfo"
+      stop_at_max_length: bool = False
+    tensorflow:
+      - BlockLSTM(n, x, c, h, w, i, f, o, b, *, forget_bias=1.0, cell_clip=3.0, use_peephole=False): >-
+          lstmBlock(n, x, c, h, w, i, f, o, b, peephole=use_peephole, forget_bias=forget_bias, clip=cell_clip,
+          stop_at_max_length=True)
+      - BlockLSTMV2(n, x, c, h, w, i, f, o, b, *, cell_clip=0.0, use_peephole=False):
+          lstmBlock(n, x, c, h, w, i, f, o, b, peephole=use_peephole, clip=cell_clip, order="ifco", stop_at_max_length=True)
+    onnx: null
+    lower: {python: cells.lstm_block}
+    notes:
+      - ND4J takes every step whatever the maximum length. TensorFlow gives zeros beyond it. Each gets its own values.
+    examples:
+      - >-
+        op(2, floats(3, 2, 1), floats(2, 2), floats(2, 2), floats(3, 8), floats(2), floats(2), floats(2), floats(8),
+        peephole=True, forget_bias=1, stop_at_max_length=True)
+
+  - name: lstmBlockCell
+    summary: one step of an LSTM, giving every gate
+    ids: {custom: null}
+    inputs: [x, c0, h0, w, peephole_i, peephole_f, peephole_o, bias]
+    args:
+      peephole: bool = iArgs[0] | False
+      forget_bias: float = tArgs[0] | 0
+      clip: float = tArgs[1] | 0
+    tensorflow:
+      - LSTMBlockCell(x, c, h, w, i, f, o, b, *, forget_bias=1.0, cell_clip=3.0, use_peephole=False):
+          lstmBlockCell(x, c, h, w, i, f, o, b, peephole=use_peephole, forget_bias=forget_bias, clip=cell_clip)
+    onnx: null
+    lower: {python: cells.lstm_block_cell}
+    examples:
+      - op(floats(2, 1), floats(2, 2), floats(2, 2), floats(3, 8), floats(2), floats(2), floats(2), floats(8), peephole=True)
+
+  - name: lstmCell
+    summary: one step of an LSTM whose output may be projected; gives h and the cell
+    ids: {custom: null}
+    inputs: [x, h0, c0, w, r, peepholes, projection, bias]
+    args:
+      peephole: bool = iArgs[0] | False
+      projected: bool = iArgs[1] | False
+      clip: float = tArgs[0] | 0
+      projection_clip: float = tArgs[1] | 0
+      forget_bias: float = tArgs[2] | 0
+    tensorflow: null
+    onnx: LSTM
+    lower: {python: cells.lstm_cell}
+    notes:
+      - ONNX's LSTM runs a whole sequence and has no projection.
+    examples:
+      - >-
+        op(floats(2, 1), floats(2, 3), floats(2, 2), floats(1, 8), floats(3, 8), floats(6), floats(2, 3), floats(8),
+        peephole=True, projected=True, projection_clip=0.4)
+
+  # --- GRU
+
+  - name: gru
+    summary: a GRU over a time-major sequence
+    ids: {custom: null}
+    inputs: [x, h0, w, r, bias]
+    tensorflow: null
+    onnx: null
+    lower: gru_steps(x, w, r, bias, h0)[0]
+    notes:
+      - The reset gate applies after the recurrent product, unlike in gruCell.
+      - ND4J's gradient is wrong.
+    examples: ["op(floats(3, 2, 4), floats(2, 2), floats(4, 6), floats(2, 6), floats(6))"]
+
+  - name: gruCell
+    summary: one step of a GRU; gives the reset gate, the update gate, the candidate and h
+    ids: {custom: null}
+    inputs: [x, h0, w_gates, w_candidate, bias_gates, bias_candidate]
+    tensorflow: [GRUBlockCell]
+    onnx: GRU
+    lower: |
+      gates = sigmoid(join(x, h0, axis=1) @ w_gates + bias_gates)
+      gate = chop(gates, [dim(w_candidate, 1)] * 2, axis=1)
+      candidate = tanh(join(x, gate[0] * h0, axis=1) @ w_candidate + bias_candidate)
+      gate[0], gate[1], candidate, gate[1] * h0 + (1 - gate[1]) * candidate
+    notes:
+      - ONNX's GRU runs a whole sequence.
+      - ND4J's gradient fails.
+    examples: ["op(floats(2, 1), floats(2, 2), floats(3, 4), floats(3, 2), floats(4), floats(2))"]
+
+  # --- SRU
+
+  - name: sru
+    summary: a simple recurrent unit over [batch, features, time]; gives h and the cell at every step
+    ids: {custom: null}
+    inputs: [x, w, bias, c0, mask=None]
+    tensorflow: null
+    onnx: null
+    lower: {python: cells.sru}
+    examples: ["op(floats(2, 2, 3), floats(6, 2), floats(4), floats(2, 2), floats(2, 2))"]
+
+  - name: sruCell
+    summary: one step of a simple recurrent unit; gives h and the cell
+    ids: {custom: null}
+    inputs: [x, c0, w, bias]
+    tensorflow: null
+    onnx: null
+    lower: {python: cells.sru_cell}
+    examples: ["op(floats(3, 2), floats(3, 2), floats(2, 6), floats(4))"]

@@ -66,11 +66,11 @@ class Lstm:
     def peepholes_by_gate(self, g: Tracer) -> dict[str, Tensor]:
         if self.peepholes is None:
             return {}
-        return _blocks(g, g.view(self.peepholes, [-1]), self.order.replace("c", ""))
+        return blocks(g, g.view(self.peepholes, [-1]), self.order.replace("c", ""))
 
     def step(self, g: Tracer, sums: Tensor, cell: Tensor) -> LstmStep:
         """One step, from the weighted sums of all four blocks and the previous cell."""
-        block, peephole = _blocks(g, sums, self.order), self.peepholes_by_gate(g)
+        block, peephole = blocks(g, sums, self.order), self.peepholes_by_gate(g)
 
         def gate(name: str, seen: Tensor) -> Tensor:
             return activate(g, self.gate, block[name] + seen * peephole[name] if peephole else block[name])
@@ -163,14 +163,14 @@ def gru_steps(
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
     if attributes := _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0]):
+        attributes["linear_before_reset"] = 1
         return _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes)
-    weights = _blocks(g, r, "ruc")
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-        block, (before,) = _blocks(g, projected, "ruc"), state
-        reset, update = (activate(g, gate, block[name] + before @ weights[name]) for name in "ru")
-        proposed = activate(g, candidate, block["c"] + (reset * before) @ weights["c"])
-        h = update * before + (1 - update) * proposed
+        given, recalled = blocks(g, projected, "ruc"), blocks(g, state[0] @ r, "ruc")
+        reset, update = (activate(g, gate, given[name] + recalled[name]) for name in "ru")
+        proposed = activate(g, candidate, given["c"] + reset * recalled["c"])
+        h = update * state[0] + (1 - update) * proposed
         return [h], [h]
 
     return scanned(g, cell, timeline, project(g, x, w, bias), [h0], r.dim(0))
@@ -207,7 +207,7 @@ def scanned(
     return stacked + (last if lengths is None else [g.where(lengths > 0, each, 0) for each in last])
 
 
-def _blocks(g: Tracer, x: Tensor, names: str) -> dict[str, Tensor]:
+def blocks(g: Tracer, x: Tensor, names: str) -> dict[str, Tensor]:
     """The equal parts of the last axis, by their letters."""
     width = x.dim(-1)
     if isinstance(width, int) and width % len(names):
@@ -263,7 +263,7 @@ def _fused(
     """`orders` are the letters of the weights' blocks as they come, and as ONNX wants them."""
 
     def arranged(x: Tensor) -> Tensor:
-        block = _blocks(g, x, orders[0])
+        block = blocks(g, x, orders[0])
         return g.join(*(block[name] for name in orders[1]), axis=-1)
 
     x, (w, r, bias) = timeline.x, weights
