@@ -15,10 +15,16 @@ from nd4j2onnx.options import FilePath
 
 def refuse_to_overwrite(destination: FilePath, inputs: Iterable[FilePath | None]) -> None:
     for path in inputs:
-        if path and os.path.exists(path) and os.path.exists(destination) and os.path.samefile(path, destination):
+        if path and os.path.exists(path) and os.path.exists(destination) and _is_part(Path(destination), Path(path)):
             raise ConversionError(
                 "the output would overwrite an input", remedy="Choose another output.", file=str(path)
             )
+
+
+def _is_part(file: Path, source: Path) -> bool:
+    """In an unpacked model's folder, only an earlier result is safe to replace."""
+    inside = file.resolve().is_relative_to(source.resolve()) and not file.name.endswith((".onnx", ".onnx.data"))
+    return inside or file.samefile(source)
 
 
 @contextmanager

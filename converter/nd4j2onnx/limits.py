@@ -7,3 +7,10 @@ NEWEST_OPSET = 28
 MAX_NESTING = 100
 MAX_YAML_BYTES = 4 << 20
 MAX_YAML_NODES = 200_000
+MAX_JSON_BYTES = 32 << 20
+
+# Compressed content may always expand to this size, and beyond it only by this factor. Weights barely compress.
+FREE_EXPANSION_BYTES = 1 << 30
+MAX_EXPANSION_FACTOR = 20
+MAX_WRAPPINGS = 4
+MAX_MEMBERS = 10_000

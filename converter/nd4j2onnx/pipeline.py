@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -32,14 +31,13 @@ class Conversion:
 
 def run(path: FilePath, options: Options) -> Conversion:
     table = load_table(options.schemas)
-    with located(file=str(path)):
-        source = Source(path)
+    with located(file=str(path)), Source(path) as source:
         graph = read_model(source, options, table)
         request = select(graph, options)
         if found := problems(request.nodes, table):
             raise _all_at_once(found)
         program = _compile(graph, request, table, options)
-        metadata = {"source_format": graph.format, "source_sha256": hashlib.sha256(source.data).hexdigest()}
+        metadata = {"source_format": graph.format, "source_sha256": source.sha256()}
         return Conversion(graph, request, table, program, export(program, metadata))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.emit import ir
-from nd4j2onnx.errors import located
+from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.builtins import BUILTINS
 from nd4j2onnx.lowering.interpreter import evaluate

@@ -2,51 +2,161 @@
 
 from __future__ import annotations
 
+import gzip
+import hashlib
 import mmap
 import os
-import zipfile
-import zlib
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO, cast
 
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.limits import MAX_WRAPPINGS
 from nd4j2onnx.options import FilePath
+from nd4j2onnx.readers.archives import (
+    COPY_AGAIN,
+    DAMAGE,
+    Member,
+    check_expansion,
+    file_member,
+    folder_members,
+    zip_members,
+)
 
 _CHUNK = 1 << 20
+_GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 
 
 class Source:
-    """A plain file, which has `data`, or an archive, which has `members`."""
+    """A plain file, which has `data`, or a zip or folder, which has `members`. Use it in a `with` block.
+
+    Gzip is undone, and an archive of one file stands for that file. `data` stays valid after the block.
+    """
 
     def __init__(self, path: FilePath) -> None:
         self.path = os.fspath(path)
-        self.data = read_file(path)
-        self.members: list[str] = []
-        if bytes(self.data[:2]) == b"PK":
-            try:
-                with zipfile.ZipFile(self.path) as archive:
-                    self.members = archive.namelist()
-            except zipfile.BadZipFile:
-                raise ConversionError("the zip is cut off or damaged", remedy="Copy the file again.") from None
+        self.data = memoryview(b"")
+        self._members: dict[str, Member] = {}
+        self._packed_bytes = 0
+        with ExitStack() as self._files, _reading(self.path):
+            self._unwrap()
+            self._files = self._files.pop_all()
+
+    def __enter__(self) -> Source:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._files.close()
+
+    @property
+    def members(self) -> list[str]:
+        return list(self._members)
+
+    def size(self, member: str) -> int:
+        return self._members[member].size
 
     def read(self, member: str) -> memoryview:
         """One member's bytes, in a writable buffer of their own."""
-        try:
-            with zipfile.ZipFile(self.path) as archive, archive.open(member) as stream:
-                content = memoryview(bytearray(archive.getinfo(member).file_size))
-                for start in range(0, len(content), _CHUNK):
-                    stream.readinto(content[start : start + _CHUNK])  # type: ignore[attr-defined]
-                return content
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise ConversionError(f"{member} is damaged: {error}", remedy="Copy the file again.") from None
+        check_expansion(self.size(member), self._packed_bytes)
+        # Anonymous pages take memory only as they are filled, so a false size costs nothing.
+        content = memoryview(mmap.mmap(-1, self.size(member)) if self.size(member) else bytearray())
+        filled = 0
+        for chunk in _chunks(member, self._members[member]):
+            content[filled : filled + len(chunk)] = chunk
+            filled += len(chunk)
+        return content[:filled]
+
+    def sha256(self) -> str:
+        """Of the file as it was given; for a folder, of its files one after another."""
+        digest = hashlib.sha256()
+        files = self._members if os.path.isdir(self.path) else {self.path: file_member(Path(self.path))}
+        for name, member in files.items():
+            for chunk in _chunks(name, member):
+                digest.update(chunk)
+        return digest.hexdigest()
+
+    def _unwrap(self) -> None:
+        if os.path.isdir(self.path):
+            self._members = folder_members(Path(self.path))
+            self._packed_bytes = sum(member.size for member in self._members.values())
+            if not self._members:
+                raise ConversionError("the folder is empty", remedy="Name the model's file.")
+            return
+        if not stat.S_ISREG(os.stat(self.path).st_mode):
+            raise ConversionError("it is not a regular file", remedy="Save the model to a file first.")
+        stream: IO[bytes] = self._files.enter_context(Path(self.path).open("rb"))
+        self._packed_bytes = os.fstat(stream.fileno()).st_size
+        for _ in range(MAX_WRAPPINGS + 1):
+            if (inner := self._take(stream)) is None:
+                return
+            stream = inner
+        raise ConversionError(f"it is packed more times than the limit of {MAX_WRAPPINGS}", remedy="Unpack it.")
+
+    def _take(self, stream: IO[bytes]) -> IO[bytes] | None:
+        """Take the stream as the model, or return the file that it merely wraps."""
+        head = stream.read(4)
+        stream.seek(0)
+        if not head:
+            raise ConversionError("the file is empty", remedy="Copy or save it again.")
+        if head.startswith(_GZIP):
+            return self._spilled(
+                "the gzip file", Member(0, lambda: cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb")))
+            )
+        if head not in _ZIP:
+            self.data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+            return None
+        members = zip_members(stream)
+        if not members:
+            raise ConversionError("the zip is empty", remedy="Save the model again.")
+        if len(members) == 1:
+            return self._spilled(*members.popitem())
+        self._members = members
+        return None
+
+    def _spilled(self, name: str, member: Member) -> IO[bytes]:
+        check_expansion(member.size, self._packed_bytes)
+        spill = self._files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        for chunk in _chunks(name, member):
+            spill.write(chunk)
+            check_expansion(spill.tell(), self._packed_bytes)
+        spill.seek(0)
+        return spill
 
 
 def read_file(path: FilePath) -> memoryview:
-    """A file's bytes, mapped rather than copied."""
+    """The bytes of a file that goes with a model, such as its parameters or its normalizer."""
+    with Source(path) as source:
+        if source.members:
+            raise ConversionError("it is an archive or a folder, where one file is needed", file=source.path)
+        return source.data
+
+
+def _chunks(name: str, member: Member) -> Iterator[bytes]:
+    with _damaged(name), member.open() as stream:
+        while chunk := stream.read(_CHUNK):
+            yield chunk
+
+
+@contextmanager
+def _damaged(name: str) -> Iterator[None]:
     try:
-        with Path(path).open("rb") as stream:
-            if os.fstat(stream.fileno()).st_size == 0:
-                raise ConversionError("the file is empty", remedy="Copy or save it again.", file=os.fspath(path))
-            return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-    except OSError as error:
-        cause = f"cannot read the file: {error.strerror}"
-        raise ConversionError(cause, remedy="Check the path.", file=os.fspath(path)) from None
+        yield
+    except DAMAGE as error:
+        cause = "it is encrypted" if "encrypted" in str(error) else str(error) or "it ends early"
+        raise ConversionError(
+            f"cannot unpack {name}: {cause}", remedy=f"Unpack it yourself. If that fails: {COPY_AGAIN}"
+        ) from None
+
+
+@contextmanager
+def _reading(path: str) -> Iterator[None]:
+    with located(file=path):
+        try:
+            yield
+        except (OSError, ValueError) as error:
+            raise ConversionError(
+                f"cannot read it: {getattr(error, 'strerror', error)}", remedy="Check the path."
+            ) from None

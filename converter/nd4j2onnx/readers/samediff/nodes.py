@@ -70,6 +70,9 @@ def bind_node(node: Node, flat: FlatTable, inputs: Sequence[Value], table: Table
         node.problem = ConversionError("the op table has no such op")
         return
     node.op = entry.name
+    if _reduces_nothing(flat, inputs):
+        node.op, node.inputs = "identity", [inputs[0]]
+        return
     if entry.unsupported:
         return
     try:
@@ -80,6 +83,12 @@ def bind_node(node: Node, flat: FlatTable, inputs: Sequence[Value], table: Table
     if family_of(flat) != "custom" or entry.topic in ("lists", "control_flow"):
         for output in node.outputs:
             output.dtype = None
+
+
+def _reduces_nothing(flat: FlatTable, inputs: Sequence[Value]) -> bool:
+    """SameDiff's session copies the input of a legacy reduction whose axes are an empty array, without running it."""
+    is_reduction = family_of(flat) in ("reduce_float", "reduce_same", "reduce_long", "reduce_bool", "summary_stats")
+    return is_reduction and len(inputs) == 2 and inputs[1].array is not None and inputs[1].array.size == 0
 
 
 def _stored(node: Node, flat: FlatTable, entry: Entry, release: str | None) -> Stored:

@@ -1,0 +1,83 @@
+"""A zip or a folder as a set of named members."""
+
+from __future__ import annotations
+
+import itertools
+import lzma
+import os
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, TypeVar
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION_FACTOR, MAX_MEMBERS
+
+# What zipfile and gzip raise on damaged content. Encryption is a RuntimeError, and a bad offset a ValueError.
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+COPY_AGAIN = "Copy or download it again."
+_LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Member:
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def check_expansion(expanded: int, packed: int) -> None:
+    if expanded > max(FREE_EXPANSION_BYTES, MAX_EXPANSION_FACTOR * packed):
+        raise ConversionError(
+            f"it expands past the limit: above {FREE_EXPANSION_BYTES >> 30} GiB, compressed content may grow "
+            f"{MAX_EXPANSION_FACTOR} times at most",
+            remedy="If you trust the file, unpack it and convert what it holds.",
+        )
+
+
+def zip_members(stream: IO[bytes]) -> dict[str, Member]:
+    try:
+        archive = zipfile.ZipFile(stream)
+    except DAMAGE:
+        raise ConversionError("the zip is cut off or damaged", remedy=COPY_AGAIN) from None
+    # Windows PowerShell writes backslashes.
+    named = [(info.filename.replace("\\", "/").removeprefix("./"), info) for info in _counted(archive.infolist())]
+    if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
+        raise ConversionError(f"the zip holds {twice[0]!r} twice", remedy="Pack it again with the one that you want.")
+    return _tidied({name: Member(info.file_size, partial(archive.open, info)) for name, info in named})
+
+
+def folder_members(folder: Path) -> dict[str, Member]:
+    paths = _counted(Path(root, name) for root, _, names in os.walk(folder) for name in names)
+    files = {path.relative_to(folder).as_posix(): path for path in sorted(paths) if path.is_file()}
+    return _tidied({name: file_member(path) for name, path in files.items()})
+
+
+def file_member(path: Path) -> Member:
+    return Member(path.stat().st_size, lambda: path.open("rb"))
+
+
+def _counted(items: Iterable[Item]) -> list[Item]:
+    listed = list(itertools.islice(items, MAX_MEMBERS + 1))
+    if len(listed) > MAX_MEMBERS:
+        raise ConversionError(
+            f"it holds more files than the limit of {MAX_MEMBERS:,}", remedy="Name the model's own file."
+        )
+    return listed
+
+
+def _tidied(members: Mapping[str, Member]) -> dict[str, Member]:
+    """Without what file managers add, and without the folder that everything was packed under."""
+    split = {tuple(name.split("/")): member for name, member in members.items()}
+    kept = {parts: member for parts, member in split.items() if not any(map(_is_litter, parts))}
+    shared = len(os.path.commonprefix([parts[:-1] for parts in kept]))
+    return {"/".join(parts[shared:]): member for parts, member in kept.items()}
+
+
+def _is_litter(name: str) -> bool:
+    return not name or name.startswith(".") or name in _LITTER

@@ -1,0 +1,80 @@
+"""Names the files that people take for a model, and says what to give instead."""
+
+from __future__ import annotations
+
+import re
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.source import Source
+
+_HEAD = 4096
+_LOOSE = "Give the configuration as the model and the parameters with --params."
+_SDNB = (
+    "a SameDiff file in the SDNB or SDZ format of ND4J's development branch, which no release writes",
+    "Load it with the build that wrote it, and save it with SameDiff.asFlatFile.",
+)
+# What a file's first bytes give away. No model that converts begins like any of these.
+_BY_START = {
+    rb"version https://git-lfs": ("a Git LFS pointer, not the file that it stands for", "Run `git lfs pull`."),
+    rb"(?i)(\xef\xbb\xbf)?\s*(<!--|<!doctype|<html|<head|<body|<\?xml)": (
+        "an HTML or XML page, probably a download's error page",
+        "Download the file itself; on GitHub, use its raw link.",
+    ),
+    rb"\xac\xed\x00\x05": (
+        "a Java-serialised object, which only Java can load safely",
+        "If it is a network, load it with the DL4J that wrote it and save it with ModelSerializer.writeModel.",
+    ),
+    rb"\x00\x0aNORMALIZER": (
+        "a normalizer, not a network",
+        "Give the network as the model, and this file with --normalizer.",
+    ),
+    rb"\x00.(HEAP|DIRECT|JAVACPP|LONG_SHAPE|MIXED_DATA_TYPES)|(?s:\x00{3}[\x01-\x08].{8,64}\x00.(float|double)\x00\x04real)": (
+        "a bare ND4J array, such as a network's parameters",
+        _LOOSE,
+    ),
+    rb"SDNB": _SDNB,
+    rb"(?s).{4}TFL3": ("a TensorFlow Lite model", "Give the frozen graph that it was made from."),
+    rb"\x93NUMPY": ("a NumPy array", "Give the model's file; recorded inputs go with `verify --data`."),
+    rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|(?s:.{257}ustar(\x0000|  \x00))": (
+        "an archive that is neither zip nor gzip",
+        "Unpack it, and give the model's file or folder.",
+    ),
+}
+# These are only likely, so they are tried after the readers.
+_BY_LIKENESS = {
+    rb"\x08[\x03-\x1f][\x12\x1a\x22\x28\x32\x3a]": ("already an ONNX model", "Give the model that you want converted."),
+    rb'(?s).{0,8}\{.*"(class_name|keras_version)"': (
+        "a Keras configuration",
+        "Freeze the Keras model to a GraphDef, or give the zip that DL4J saved after importing it.",
+    ),
+}
+
+
+def refuse_by_start(source: Source) -> None:
+    _refuse(source, _BY_START)
+
+
+def refuse_by_likeness(source: Source) -> None:
+    _refuse(source, _BY_LIKENESS)
+    members = source.members
+    if any(name.endswith(".sdnb") for name in members):
+        raise _named(*_SDNB)
+    if "coefficients.bin" in members:
+        raise _named("a DL4J network without its configuration.json", _LOOSE)
+    if "syn0.txt" in members:
+        raise _named("a Word2Vec or ParagraphVectors table, not a network", "Load its vectors as an embedding.")
+    if inner := [name.removesuffix("configuration.json") for name in members if name.endswith("/configuration.json")]:
+        raise _named(
+            f"an archive or folder with a model inside {', '.join(inner[:5])}", "Name that model's own folder."
+        )
+
+
+def _refuse(source: Source, kinds: dict[bytes, tuple[str, str]]) -> None:
+    head = bytes(source.data[:_HEAD])
+    for pattern, (kind, remedy) in kinds.items():
+        if head and re.match(pattern, head):
+            raise _named(kind, remedy)
+
+
+def _named(kind: str, remedy: str) -> ConversionError:
+    return ConversionError(f"this is {kind}", remedy=remedy)
