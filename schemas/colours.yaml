@@ -1,0 +1,146 @@
+version: 1
+ops:
+  - name: mix_channels
+    summary: x with the channels along an axis multiplied by a matrix
+    internal: true
+    inputs: [x, matrix]
+    args:
+      axis: int = -1
+    lower: move_axis(move_axis(x, source=axis, to=-1) @ like(matrix, x), source=-1, to=axis)
+    examples: ["op(floats(2, 3, 2), floats(3, 1, open=[]), axis=1)"]
+
+  - name: rgb_to_grs
+    summary: the brightness of RGB colours, in one channel
+    ids: {custom: null}
+    inputs: [x]
+    args: &channels
+      axis: int = iArgs[0] | -1
+    tensorflow: null
+    onnx: null
+    lower: like(mix_channels(x if is_float(x) else tensor(x, "float32"), [[0.2989], [0.587], [0.114]], axis=axis), x)
+
+  - name: rgb_to_yiq
+    summary: RGB colours as YIQ
+    ids: {custom: null}
+    inputs: [x]
+    args: *channels
+    tensorflow: null
+    onnx: null
+    lower: |
+      matrix = [[0.299, 0.59590059, 0.2115], [0.587, -0.27455667, -0.52273617], [0.114, -0.32134392, 0.31119955]]
+      mix_channels(x, matrix, axis=axis)
+
+  - name: yiq_to_rgb
+    summary: YIQ colours as RGB
+    ids: {custom: null}
+    inputs: [x]
+    args: *channels
+    tensorflow: null
+    onnx: null
+    lower: |
+      matrix = [[1, 1, 1], [0.95598634, -0.27201283, -1.10674021], [0.6208248, -0.64720424, 1.70423049]]
+      mix_channels(x, matrix, axis=axis)
+
+  - name: rgb_to_yuv
+    summary: RGB colours as YUV
+    ids: {custom: null}
+    inputs: [x]
+    args: *channels
+    tensorflow: null
+    onnx: null
+    lower: |
+      matrix = [[0.299, -0.14714119, 0.61497538], [0.587, -0.2888691, -0.51496512], [0.114, 0.43601035, -0.10001026]]
+      mix_channels(x, matrix, axis=axis)
+
+  - name: yuv_to_rgb
+    summary: YUV colours as RGB
+    ids: {custom: null}
+    inputs: [x]
+    args: *channels
+    tensorflow: null
+    onnx: null
+    lower: mix_channels(x, [[1, 1, 1], [0, -0.394642334, 2.03206185], [1.13988303, -0.58062185, 0]], axis=axis)
+
+  - name: rgb_to_hsv
+    summary: RGB colours as hue from 0 to 1, saturation and value
+    ids: {custom: null}
+    inputs: [x]
+    args: &hsv
+      axis: int = iArgs[0] | -1
+      tensorflow: bool = False
+    tensorflow:
+      - RGBToHSV(x): rgb_to_hsv(x, tensorflow=True)
+    onnx: null
+    lower: {python: colours.rgb_to_hsv}
+    notes:
+      - A negative value gives a negative saturation. TensorFlow gives 0.
+
+  - name: hsv_to_rgb
+    summary: hue from 0 to 1, saturation and value as RGB colours
+    ids: {custom: null}
+    inputs: [x]
+    args: *hsv
+    tensorflow:
+      - HSVToRGB(x): hsv_to_rgb(x, tensorflow=True)
+    onnx: null
+    lower: {python: colours.hsv_to_rgb}
+    notes:
+      - For a hue outside 0 to 1, blue continues the line of the last sector. TensorFlow gives red.
+    examples: ["op(floats(4, 3, low=-0.2, high=1.2))"]
+
+  - name: adjust_hue
+    summary: RGB colours with their hue turned by a share of the circle
+    ids: {custom: null}
+    inputs: [x, amount=None]
+    args: &adjustment
+      stated: float = tArgs[0] | None
+      axis: int = iArgs[0] | -1
+      tensorflow: bool = False
+    tensorflow:
+      - AdjustHue(x, delta): adjust_hue(x, delta, tensorflow=True)
+    onnx: null
+    lower: {python: colours.adjust_hue}
+    examples: ["op(floats(2, 2, 3, low=0, high=1), floats(low=-1, high=1))"]
+
+  - name: adjust_saturation
+    summary: RGB colours with their saturation multiplied, up to 1
+    ids: {custom: null}
+    inputs: [x, amount=None]
+    args: *adjustment
+    tensorflow:
+      - AdjustSaturation(x, scale): adjust_saturation(x, scale, tensorflow=True)
+    onnx: null
+    lower: {python: colours.adjust_saturation}
+    examples: ["op(floats(2, 3, 2, low=0, high=1), stated=1.3, axis=1)"]
+
+  - name: adjust_contrast_v2
+    summary: each channel of each image with its distance from its mean multiplied
+    ids: {custom: null}
+    inputs: [x, factor=None]
+    args: &contrast
+      stated: float = tArgs[0] | None
+    tensorflow:
+      - AdjustContrast(x, factor, low, high): |
+          minimum(maximum(adjust_contrast_v2(tensor(x, "float32"), factor), low), high)
+      - AdjustContrastv2
+    onnx: null
+    lower: |
+      assert factor is not None or stated is not None, "it has no factor"
+      mean = mean_over(x, axes=[-3, -2], keep=True)
+      (x - mean) * like(stated if factor is None else factor, x) + mean
+    examples: ["op(floats(2, 2, 3, 2), floats())"]
+
+  - name: adjust_contrast
+    summary: each channel with its distance from its mean over the whole batch multiplied
+    ids: {custom: null}
+    inputs: [x, factor=None]
+    args: *contrast
+    tensorflow: null
+    onnx: null
+    lower: |
+      assert factor is not None or stated is not None, "it has no factor"
+      mean = mean_over(x, axes=span(ndim(x) - 1))
+      (x - mean) * like(stated if factor is None else factor, x) + mean
+    notes:
+      - The mean is over all images at once. TensorFlow and adjust_contrast_v2 take one for each image.
+    examples: ["op(floats(2, 2, 3, 2), stated=1.5)"]
