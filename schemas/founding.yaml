@@ -47,7 +47,7 @@ ops:
   - name: zeroslike
     aliases: [zeros_as, zeros_like]
     summary: zeros in the shape of x
-    ids: {custom: null}
+    ids: {custom: -8627353167003538695}
     inputs: [x]
     args:
       to: dtype = declared | dArgs[0] | None

@@ -90,11 +90,12 @@ def list_ops(form: str, **criteria: Any) -> None:
 @_filters
 def find(words: tuple[str, ...], form: str, **criteria: Any) -> None:
     """Find ops by words, opNum, hash, or a TensorFlow or ONNX name. A lone number is an opNum."""
-    if len(words) == 1 and words[0].isascii() and words[0].isdigit() and criteria["number"] is None:
-        words, criteria["number"] = (), int(words[0])
-    if not words and all(given in (None, ()) for given in criteria.values()):
+    text = " ".join(words)
+    if text.isascii() and text.isdigit() and criteria["number"] is None:
+        text, criteria["number"] = "", int(text)
+    if not text and all(given in (None, ()) for given in criteria.values()):
         raise click.UsageError("give words or an option to search by; `ops list` lists every op")
-    found = queries.find(" ".join(words), **criteria)
+    found = queries.find(text, **criteria)
     if not found and form == "text":
         raise ConversionError("no op matches")
     click.echo(FORMATS[form](found))

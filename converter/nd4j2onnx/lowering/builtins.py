@@ -13,12 +13,11 @@ import numpy as np
 from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, warn
+from nd4j2onnx.limits import MAX_LIST_LENGTH
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant, tensors_in
 
 if TYPE_CHECKING:
     from nd4j2onnx.lowering.tracer import Tracer
-
-MAX_SPAN = 1 << 20
 
 
 def like(g: Tracer, value: Any, model: Any) -> Any:
@@ -68,8 +67,8 @@ def need_opset(g: Tracer, opset: int) -> None:
 
 def _span(*bounds: Size) -> list[int]:
     numbers = range(*as_constant(bounds))
-    if len(numbers) > MAX_SPAN:
-        raise ConversionError(f"a list in a rule is limited to {MAX_SPAN:,} entries")
+    if len(numbers) > MAX_LIST_LENGTH:
+        raise ConversionError(f"a list in a rule is limited to {MAX_LIST_LENGTH:,} entries")
     return list(numbers)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_LIST_LENGTH
 from nd4j2onnx.lowering.builtins import BUILTINS
 from nd4j2onnx.lowering.functions import find_function
 from nd4j2onnx.lowering.tensor import Tensor
@@ -17,8 +18,6 @@ from nd4j2onnx.table.syntax import OPERATORS, Rule, callee
 
 if TYPE_CHECKING:
     from nd4j2onnx.lowering.tracer import Tracer
-
-MAX_LIST_LENGTH = 1 << 20
 
 
 def _multiply(x: Any, y: Any) -> Any:

@@ -79,6 +79,10 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
         if options.feed_gradient:
             seed = Tensor(g, inputs.setdefault(f"{options.gradient_of}-grad", ir.Value(of.dtype, of.shape)))
         outputs |= zip((f"{name}-grad" for name in request.wrt), gradients(g, [(of, seed)], wrt), strict=True)
+    if lists := [name for name, tensor in outputs.items() if tensor.value.is_sequence]:
+        raise ConversionError(
+            f"{lists[0]!r} is a list of tensors", remedy="Choose the op that stacks it as the output."
+        )
     for name in inputs.keys() & outputs.keys():
         if inputs[name] is not outputs[name].value:
             raise ConversionError(f"{name!r} would name both an input and an output")

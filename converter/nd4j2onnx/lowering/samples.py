@@ -16,6 +16,7 @@ from nd4j2onnx.lowering.interpreter import evaluate
 from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.options import Options
+from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.syntax import Rule, parse_rule
 from nd4j2onnx.table.table import Table
@@ -31,6 +32,9 @@ class Sample:
 
 def examples(entry: Entry) -> Sequence[Rule]:
     """The entry's examples; by default the op on a 2 x 3 matrix for each input that it needs."""
+    if any(each.type == "any" and each.default is REQUIRED for each in entry.args.values()):
+        # It takes a branch or a loop's body, which only a model can supply.
+        return entry.examples
     count = sum(2 if each.variadic else not each.optional for each in entry.inputs)
     return entry.examples or [parse_rule(f"op({', '.join(['floats(2, 3)'] * count)})", ())]
 

@@ -12,6 +12,7 @@ import numpy as np
 from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_RULE_DEPTH
 from nd4j2onnx.lowering.interpreter import evaluate
 from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.options import Options
@@ -19,8 +20,6 @@ from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.syntax import is_onnx
 from nd4j2onnx.table.table import Table
-
-MAX_RULE_DEPTH = 48
 
 # From the gradients of a step's outputs (None where there is none) to those of its tracked inputs.
 Pullback = Callable[[list[Tensor | None]], list[tuple[Tensor, Tensor]]]
@@ -87,7 +86,7 @@ class Tracer:
             return self.pile(*(self.tensor(item, dtype or first.dtype) for item in operand))
         if isinstance(operand, np.ndarray) and dtype:
             operand = operand.astype(dtype)
-        return Tensor(self, self.builder.value(map_tensors(lambda tensor: tensor.value, operand), dtype))
+        return Tensor(self, self.builder.value(_values(operand), dtype))
 
     def assume(self, tensor: Tensor, shape: Sequence[int | str | Tensor | None]) -> Tensor:
         """State a shape that inference cannot find. Entries are sizes, symbols of another shape, or None."""
@@ -113,10 +112,7 @@ class Tracer:
         return result
 
     def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
-        def value(operand: Any) -> Any:
-            return map_tensors(lambda tensor: tensor.value, operand)
-
-        values = self.builder.emit(op, *value(operands), **{name: value(each) for name, each in keywords.items()})
+        values = self.builder.emit(op, *_values(operands), **{name: _values(each) for name, each in keywords.items()})
         outputs = [Tensor(self, each) for each in values]
         result = outputs if len(outputs) > 1 or "outputs" in keywords else outputs[0]
         tracked = [tensor for tensor in tensors_in([operands, list(keywords.values())]) if tensor.tracked]
@@ -151,6 +147,17 @@ class Tracer:
             [each for name in rules for each in tensors_in(scope[name]) if each.tracked], result, pullback
         )
         return result
+
+
+def _values(operand: Any) -> Any:
+    return map_tensors(_value, operand)
+
+
+def _value(tensor: Tensor) -> ir.Value:
+    # A list of tensors is a subclass, which only the list ops can take apart.
+    if type(tensor) is not Tensor:
+        raise ConversionError("it takes a tensor, but is given a list of tensors")
+    return tensor.value
 
 
 def _refuse(grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -71,8 +72,13 @@ class Walk:
         if isinstance(operand, list | tuple):
             return [self._operand(item, known) for item in operand]
         if isinstance(operand, Body):
-            return lambda tensors: self.lower(operand.outputs, dict(zip(operand.inputs, tensors, strict=True)))
+            return functools.partial(self._lower_body, operand)
         return self.dtype(operand) if isinstance(operand, str) else operand
+
+    def _lower_body(self, body: Body, tensors: Sequence[Tensor]) -> list[Tensor]:
+        if len(tensors) != len(body.inputs):
+            raise ConversionError(f"its body takes {len(body.inputs)} values, but is given {len(tensors)}")
+        return self.lower(body.outputs, dict(zip(body.inputs, tensors, strict=True)))
 
     def _leaf(self, value: Value) -> Tensor:
         if value not in self.leaves:

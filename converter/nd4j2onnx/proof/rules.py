@@ -40,6 +40,10 @@ def example_model(table: Table, entry: Entry, opset: int, *, gradient: bool) -> 
     """The first example's model. Its gradient takes that of each output as an input."""
     options = Options(opset=opset, dropout="keep", feed_gradient=True)
     with located(op=entry.name):
+        if entry.unsupported or not examples(entry):
+            raise ConversionError(
+                f"it has no subgraph of its own: {entry.unsupported or 'it runs the bodies of a model'}"
+            )
         return _model(build_sample(table, entry, examples(entry)[0], options, order=int(gradient)), options)
 
 

@@ -75,7 +75,8 @@ def _tidied(members: Mapping[str, Member]) -> dict[str, Member]:
     """Without what file managers add, and without the folder that everything was packed under."""
     split = {tuple(name.split("/")): member for name, member in members.items()}
     kept = {parts: member for parts, member in split.items() if not any(map(_is_litter, parts))}
-    shared = len(os.path.commonprefix([parts[:-1] for parts in kept]))
+    levels = zip(*(parts[:-1] for parts in kept), strict=False)
+    shared = len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
     return {"/".join(parts[shared:]): member for parts, member in kept.items()}
 
 

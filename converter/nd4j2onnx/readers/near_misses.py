@@ -9,6 +9,7 @@ from nd4j2onnx.readers.source import Source
 
 _HEAD = 4096
 _LOOSE = "Give the configuration as the model and the parameters with --params."
+_ARRAY = "a bare ND4J array, such as a network's parameters", _LOOSE
 _SDNB = (
     "a SameDiff file in the SDNB or SDZ format of ND4J's development branch, which no release writes",
     "Load it with the build that wrote it, and save it with SameDiff.asFlatFile.",
@@ -28,10 +29,8 @@ _BY_START = {
         "a normalizer, not a network",
         "Give the network as the model, and this file with --normalizer.",
     ),
-    rb"\x00.(HEAP|DIRECT|JAVACPP|LONG_SHAPE|MIXED_DATA_TYPES)|(?s:\x00{3}[\x01-\x08].{8,64}\x00.(float|double)\x00\x04real)": (
-        "a bare ND4J array, such as a network's parameters",
-        _LOOSE,
-    ),
+    rb"\x00.(HEAP|DIRECT|JAVACPP|LONG_SHAPE|MIXED_DATA_TYPES)": _ARRAY,
+    rb"(?s)\x00{3}[\x01-\x08].{8,64}\x00.(float|double)\x00\x04real": _ARRAY,
     rb"SDNB": _SDNB,
     rb"(?s).{4}TFL3": ("a TensorFlow Lite model", "Give the frozen graph that it was made from."),
     rb"\x93NUMPY": ("a NumPy array", "Give the model's file; recorded inputs go with `verify --data`."),

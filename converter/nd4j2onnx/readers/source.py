@@ -87,7 +87,7 @@ class Source:
             return
         if not stat.S_ISREG(os.stat(self.path).st_mode):
             raise ConversionError("it is not a regular file", remedy="Save the model to a file first.")
-        stream: IO[bytes] = self._files.enter_context(Path(self.path).open("rb"))
+        stream: IO[bytes] = self._files.enter_context(file_member(Path(self.path)).open())
         self._packed_bytes = os.fstat(stream.fileno()).st_size
         for _ in range(MAX_WRAPPINGS + 1):
             if (inner := self._take(stream)) is None:

@@ -27,6 +27,22 @@ DTYPES = {
     17: "bfloat16",
     50: "string",
 }
+_JAVA_DTYPES = {
+    "HALF": "float16",
+    "FLOAT": "float32",
+    "DOUBLE": "float64",
+    "BYTE": "int8",
+    "SHORT": "int16",
+    "INT": "int32",
+    "LONG": "int64",
+    "UBYTE": "uint8",
+    "UTF8": "string",
+}
+_DTYPE_SPELLINGS: dict[Any, str] = {
+    **DTYPES,
+    **_JAVA_DTYPES,
+    **{text: name for name in DTYPES.values() for text in (name, name.upper())},
+}
 ALL_AXES = 2**31 - 1
 REQUIRED: Any = object()
 
@@ -179,11 +195,6 @@ def _axes(value: Any) -> list[int] | None:
     return None if not axes or ALL_AXES in axes else axes
 
 
-def _dtype(value: Any) -> str:
-    item = _single(value)
-    return str(item) if item in DTYPES.values() else DTYPES[item]
-
-
 TYPES: dict[str, Callable[[Any], Any]] = {
     "bool": lambda value: bool(_number(value)),
     "int": _integer,
@@ -194,6 +205,6 @@ TYPES: dict[str, Callable[[Any], Any]] = {
     "ints": lambda value: [_integer(item) for item in _flat(value)],
     "floats": lambda value: [float(item) for item in _flat(value)],
     "axes": _axes,
-    "dtype": _dtype,
+    "dtype": lambda value: _DTYPE_SPELLINGS[_single(value)],
     "any": lambda value: value,
 }

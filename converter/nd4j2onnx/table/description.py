@@ -12,9 +12,7 @@ from nd4j2onnx.table.table import Table
 
 
 def describe(table: Table, entry: Entry) -> dict[str, Any]:
-    gradient = entry.gradient and {
-        name: rule.text if isinstance(rule, Rule) else rule for name, rule in entry.gradient.items()
-    }
+    gradient = {name: rule.text if isinstance(rule, Rule) else rule for name, rule in (entry.gradient or {}).items()}
     return {
         "name": entry.name,
         "aliases": list(entry.aliases),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -14,9 +14,9 @@ _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 class _Loader(_Base):  # type: ignore[misc]
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
+        seen: dict[str, yaml.Node] = {}
         for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode) and (key.value in seen or seen.add(key.value)):  # type: ignore[func-returns-value]
+            if isinstance(key, yaml.ScalarNode) and seen.setdefault(key.value, key) is not key:
                 raise yaml.MarkedYAMLError(problem=f"the key {key.value!r} is given twice", problem_mark=key.start_mark)
         return super().construct_mapping(node, deep)
 
@@ -64,4 +64,6 @@ def _check_size(content: bytes) -> None:
                 if len(unclosed) > MAX_NESTING
                 else f"{MAX_YAML_NODES:,} nodes, aliases expanded"
             )
-            raise yaml.MarkedYAMLError(problem=f"it passes the limit of {limit}", problem_mark=event.start_mark)
+            raise yaml.MarkedYAMLError(
+                problem=f"it passes the limit of {limit}", problem_mark=cast(yaml.Mark, event.start_mark)
+            )

@@ -29,8 +29,8 @@ def spellings(table: Table) -> Iterator[tuple[str, str]]:
 
 def resolve(table: Table, name: str) -> Entry:
     known = list(spellings(table))
-    for matches in (lambda text: text == name, lambda text: text.lower() == name.lower()):
-        if owner := next((owner for spelling, owner in known if matches(spelling)), None):
+    for fold in (str, str.lower):
+        if owner := next((owner for spelling, owner in known if fold(spelling) == fold(name)), None):
             return table[owner]
     if entry := table.get(name):
         return entry

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_RULE_LENGTH, MAX_RULE_NESTING
 
 # What a rule can ask during conversion; lowering/builtins.py defines them.
 BUILTINS = frozenset(
@@ -45,7 +46,6 @@ _ALLOWED = (
     *(ast.And, ast.Or, ast.Not, ast.Is, ast.IsNot, ast.In, ast.NotIn),
 )
 _FUNCTION_NAME = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
-MAX_RULE_LENGTH = 20_000
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ def parse_rule(written: object, names: Collection[str]) -> Rule:
         raise ConversionError("a rule's last line must be its result")
     defined = {*names, *GLOBALS}
     for statement in statements:
+        _check_depth(statement)
         _check(statement, defined)
     return Rule(written.strip(), tuple(statements))
 
@@ -95,6 +96,14 @@ def parse_python(text: str) -> ast.Module:
         return ast.parse(text.strip())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ConversionError(f"cannot parse {text.strip()[:200]!r}: {getattr(error, 'msg', error)}") from None
+
+
+def _check_depth(statement: ast.stmt) -> None:
+    level: list[ast.AST] = [statement]
+    for _ in range(MAX_RULE_NESTING):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise ConversionError(f"a rule is nested deeper than the limit of {MAX_RULE_NESTING} levels")
 
 
 def _check(statement: ast.stmt, defined: set[str]) -> None:

@@ -27,9 +27,12 @@ def choose_outputs(
 
     # M2.1 gives each loop a counter that feeds itself and no result.
     counters = after(out for node in nodes for out in node.outputs if node in consumers[out])
-    ends = [
+    ends = dict.fromkeys(
         node for node in nodes if node.op not in _WITHOUT_RESULT and not any(consumers[out] for out in node.outputs)
-    ]
+    )
+    # The counter of a loop whose result is used, and TensorFlow's guard around an assertion, are no results either.
+    used_loops = {_loop_of(node) for node in nodes if node.op == "exit" and node not in ends} - {None}
+    ends = {node: None for node in ends if _loop_of(node) not in used_loops and "/AssertGuard/" not in node.name}
     leaves = [out for node in ends for out in node.outputs if out not in counters]
     labels = [graph.named[name] for name in _label_names(training_config) if name in graph.named]
     marked = [graph.named[name] for name in losses if name in graph.named]
@@ -39,12 +42,20 @@ def choose_outputs(
     predictions = [value for value in leaves if value not in training and (value in computed or not training)]
     if labels or loss_ops:
         behind = _reachable(predictions, lambda value: value.producer.operands() if value.producer else ())
-        scored = [v for node in nodes if training.intersection(node.outputs) for v in node.operands() if v in computed]
+        scored = [
+            v for node in nodes if not training.isdisjoint(node.outputs) for v in node.operands() if v in computed
+        ]
         predictions += dict.fromkeys(_named_by_author(v) for v in scored if v.producer and v not in behind)
     if not predictions:
         return [value.name for value in leaves], ""
     left_out = ", ".join(value.name for value in [*leaves, *labels] if value in training)
     return list(dict.fromkeys(value.name for value in predictions)), left_out
+
+
+def _loop_of(node: Node) -> Value | None:
+    """For an exit, the condition of its loop."""
+    switch = next((value.producer for value in node.operands()), None) if node.op == "exit" else None
+    return [None, *switch.operands()][-1] if switch else None
 
 
 def _is_loss(node: Node, table: Table) -> bool:

@@ -84,7 +84,13 @@ def _read_variable(flat: FlatTable, name: str, graph: Graph, options: Options) -
             )
         return graph.inputs[-1]
     if kind in (_TRAINABLE, _CONSTANT) and (array := flat.table(_ARRAY)):
-        value = constant(read_array(array), name)
+        try:
+            value = constant(read_array(array), name)
+        except ConversionError as problem:
+            # Old files hold messages for assertions in a layout of their own, and no result needs them.
+            if DTYPES.get(array.number(_DTYPE, "b")) != "string":
+                raise
+            return Node("identity", [], name=name, problem=problem).add_output(name)
         value.trainable = kind == _TRAINABLE and "float" in str(value.dtype)
         return value
     return Value(name, DTYPES.get(flat.number(_DTYPE, "b")))
