@@ -109,7 +109,11 @@ class _Nesting:
         return found
 
     def _used_by(self, node: Node) -> list[Value]:
-        return [*node.operands(), *self.after.get(node, ())]
+        used = list(node.operands())
+        for value in self.after.get(node, ()):
+            # To wait for a switch is not to take a side.
+            used += switch.operands() if (switch := _made_by(value, "switch")) else [value]
+        return used
 
     def _in_order(self, roots: list[Value]) -> Iterator[Node]:
         """Each node after those that it uses. What lies on or behind a cycle is refused and left out."""

@@ -87,7 +87,8 @@ def size(g: Tracer, handle: Any, flow: Any = None) -> Tensor:
 
 @rule
 def read(g: Tracer, handle: Any, index: Any, flow: Any = None) -> Tensor:
-    return _list(handle, flow).read(_size(g, index))
+    is_scalar = isinstance(index, Tensor) and index.array is None and index.value.shape == ()
+    return _list(handle, flow).read(index if is_scalar else _size(g, index))
 
 
 @rule

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Part, Value
@@ -23,6 +24,10 @@ _EFFECTS = tuple(
     for name in """NoOp Assert Assign Apply ResourceApply Save Restore MergeV2Checkpoints PrintV2 TensorArrayClose
     VarIsInitializedOp IsVariableInitialized MergeSummary ScalarSummary HistogramSummary ImageSummary""".split()
 )
+_GIVES_LIST = re.compile(r"tf\.Tensor(Array(V|Write|Scatter|Split)|List(Reserve|FromTensor|SetItem|PushBack|Scatter))")
+# tf.function names its results so. Whatever else nothing uses in such a graph is left over from tracing.
+_FUNCTION_RESULT = re.compile(r"Identity(_\d+)?")
+_TENSORFLOW_2 = 119
 
 
 def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
@@ -73,6 +78,10 @@ def _ends(nodes: Nodes) -> list[Value]:
         fresh = set(users.get(pending.pop(), ())) - reached
         reached |= fresh
         pending += fresh
+    results = [node for node in ends if node.op == "tf.Identity" and _FUNCTION_RESULT.fullmatch(node.name)]
+    if results and nodes.context.producer >= _TENSORFLOW_2:
+        return [node.outputs[0] for node in sorted(results, key=lambda node: (len(node.name), node.name))]
+    ends = [node for node in ends if not _GIVES_LIST.match(node.op)]
     chosen = [node for node in ends if node in reached] or ends
     return [value for node in chosen for value in _results(node, nodes)]
 

@@ -1,0 +1,284 @@
+"""Build the small GraphDefs that the tests convert, and record their outputs with TensorFlow.
+
+    python benchmarks/models/graphdef_cases.py tests/cases/graphdef [NAME...]
+
+Needs tensorflow-cpu.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import keras
+import numpy as np
+import tensorflow as tf
+from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+from tensorflow.python.ops import list_ops
+
+v1 = tf.compat.v1
+# The size of every dynamic axis, and the sign of the data, in each run.
+RUNS = ((3, 1), (5, -1))
+# A function is recorded as TensorFlow 1 builds it, with TensorFlow 2's functional control flow, and with that lowered.
+FORMS = ("v1", "functional", "lowered")
+CASES: dict[str, tuple[Callable, tuple, str, bool]] = {}
+
+
+def case(*shapes: tuple, forms: tuple[str, ...] = FORMS, gradient: bool = False) -> Callable:
+    def register(function: Callable) -> Callable:
+        CASES.update({f"{function.__name__}_{form}": (function, shapes, form, gradient) for form in forms})
+        return function
+
+    return register
+
+
+def weights(*shape: int) -> tf.Tensor:
+    return tf.constant(np.random.default_rng(len(shape)).uniform(-1, 1, shape), tf.float32)
+
+
+@case((None, 2))
+def cond_nested(x):
+    def inner():
+        return tf.cond(tf.shape(x)[0] > 2, lambda: (x * 2, tf.constant(1)), lambda: (x, tf.constant(2)))
+
+    return tf.cond(tf.reduce_sum(x) > 0, inner, lambda: (x[:1], tf.constant(3)))
+
+
+@case((None, 2), gradient=True)
+def cond_twice(x):
+    positive = tf.reduce_sum(x) > 0
+    y = tf.cond(positive, lambda: tf.tanh(x), lambda: x * x)
+    return tf.cond(positive, lambda: y + x, lambda: y * 3)
+
+
+@case((None, 2), forms=("v1", "functional"))
+def switch_case(x):
+    branches = [lambda: x + 1, lambda: x * 2, lambda: -x, lambda: x * x]
+    return [tf.switch_case(tf.shape(x)[0] - shift, branches) for shift in (1, 3, 4)]
+
+
+@case((None, 2))
+def while_until_large(x):
+    return tf.while_loop(lambda n, y: tf.reduce_sum(y) < 500, lambda n, y: (n + 1, y * y + 1), (0, x))
+
+
+@case((None, 2))
+def while_growing(x):
+    invariants = tf.TensorShape([]), tf.TensorShape([None, 2])
+    return tf.while_loop(
+        lambda i, y: i + 8 > tf.shape(y)[0], lambda i, y: (i + 1, tf.concat([y, x], 0)), (0, x), invariants
+    )
+
+
+@case((None, 2))
+def while_nested_with_cond(x):
+    def row(i, total):
+        def cell(j, part):
+            return j + 1, tf.cond(x[i, j] > 0, lambda: part + x[i, j], lambda: part * 0.5)
+
+        return i + 1, tf.while_loop(lambda j, _: j < 2, cell, (0, total))[1]
+
+    return tf.while_loop(lambda i, _: i < tf.shape(x)[0], row, (1, 1.0))
+
+
+@case((None, 2))
+def while_in_cond(x):
+    def repeated():
+        return tf.while_loop(lambda i, y: i < tf.shape(x)[0] - 3, lambda i, y: (i + 1, y + x), (0, x))[1]
+
+    return tf.cond(tf.reduce_sum(x * x) > 0, repeated, lambda: x)
+
+
+@case((None, None, 2), gradient=True)
+def scan(x):
+    return tf.scan(lambda h, item: tf.tanh(h @ weights(2, 2) + item), x, tf.zeros_like(x[0]))
+
+
+@case((None, 2))
+def scan_reversed(x):
+    return tf.scan(lambda total, item: total * 0.5 + item, x, reverse=True)
+
+
+@case((None, 3))
+def map_nested(x):
+    return tf.map_fn(lambda row: tf.map_fn(tf.exp, row) * tf.reduce_sum(row), x)
+
+
+@case((None, 2))
+def map_nothing(x):
+    return tf.map_fn(tf.exp, tf.zeros([tf.shape(x)[0] - 3, 2]))
+
+
+@case((None, 2), gradient=True)
+def list_read_back(x):
+    first = tf.TensorArray(tf.float32, 5, clear_after_read=False).write(0, x)
+    return tf.while_loop(lambda i, _: i < 5, lambda i, a: (i + 1, a.write(i, tf.sin(a.read(i - 1)))), (1, first))[
+        1
+    ].stack()
+
+
+@case((None, 2))
+def list_growing_in_cond(x):
+    def keep(i, n, kept):
+        return i + 1, *tf.cond(x[i, 0] > x[0, 0] - 0.1, lambda: (n + 1, kept.write(n, x[i])), lambda: (n, kept))
+
+    empty = tf.TensorArray(tf.float32, 0, dynamic_size=True)
+    kept = tf.while_loop(lambda i, *_: i < tf.shape(x)[0], keep, (0, 0, empty))[2]
+    return kept.stack(), kept.size()
+
+
+@case((None, 2), forms=("v1", "functional"))
+def list_filled_until(x):
+    def step(i, y, seen):
+        return i + 1, y * y + 1, seen.write(i, y)
+
+    empty = tf.TensorArray(tf.float32, 0, dynamic_size=True)
+    seen = tf.while_loop(lambda i, y, _: tf.reduce_sum(y) < 500, step, (0, x, empty))[2]
+    return seen.concat()
+
+
+@case((4, 2), forms=("v1", "functional"))
+def list_pieces(x):
+    pieces = tf.TensorArray(tf.float32, 2, infer_shape=False, clear_after_read=False).split(x, [1, 3])
+    shuffled = tf.TensorArray(tf.float32, 4, clear_after_read=False).scatter(tf.argsort(x[:, 0]), x)
+    return pieces.read(1), pieces.concat(), shuffled.gather([3, 0]), shuffled.stack()
+
+
+@case((None, 2), forms=("functional",))
+def list_as_stack(x):
+    def push(i, pushed):
+        return i + 1, list_ops.tensor_list_push_back(pushed, x[i] * 2)
+
+    pushed = tf.while_loop(lambda i, _: i < tf.shape(x)[0], push, (0, list_ops.empty_tensor_list([2], tf.float32)))[1]
+    rest, last = list_ops.tensor_list_pop_back(pushed, tf.float32)
+    return last, list_ops.tensor_list_stack(list_ops.tensor_list_resize(rest, 4), tf.float32)
+
+
+@case((None, 4), forms=("functional",), gradient=True)
+def calls(x):
+    halves = tf.function(lambda y: tf.split(y, 2, axis=1)[::-1])
+    largest = tf.function(lambda y: tf.math.top_k(halves(y)[0], 1))
+    values, indices = largest(x)
+    return values * halves(tf.tanh(x))[1], indices
+
+
+@case((None, 2), forms=("v1",))
+def checks_and_defaults(x):
+    scale = v1.placeholder_with_default(2.0, [], "scale")
+    with tf.control_dependencies([v1.assert_less(x, 9.0)]):
+        return tf.ensure_shape(tf.debugging.check_numerics(tf.stop_gradient(x) * scale, "x"), [None, 2])
+
+
+@case((2, 3), forms=("v1",))
+def short_constants(x):
+    dtypes = tf.float16, tf.float64, tf.int8, tf.uint16, tf.int64, tf.uint32, tf.bool
+    listed = [v1.constant([True, False] if dtype == tf.bool else [7, 3], dtype, [2, 3]) for dtype in dtypes]
+    return [x + v1.constant(0.5, shape=[2, 3]), tf.zeros([0, 3]), *listed]
+
+
+@case((None, 3), forms=("v1",))
+def searching(x):
+    rows, rounded = tf.sort(tf.round(x * 2)), tf.round(x * 3)
+    found = [
+        tf.searchsorted(rows, rounded, side, out_type) for side, out_type in (("left", tf.int32), ("right", tf.int64))
+    ]
+    buckets = [
+        tf.raw_ops.Bucketize(input=each, boundaries=[-1, 0.5, 2]) for each in (rounded, tf.cast(rounded, tf.int32))
+    ]
+    return [*found, *buckets, tf.unravel_index(tf.reshape(found[0], [-1]) * 3, [2, 2, 3])]
+
+
+def recurrent(name: str, layers: Callable[[], list], steps: int | None = 4, forms: tuple[str, ...] = FORMS[1:]) -> None:
+    def function(x):
+        if not built:
+            with tf.init_scope():
+                built.append(keras.Sequential([keras.Input((steps, 2)), *layers()]))
+        return built[0](x)
+
+    built: list[keras.Model] = []
+    function.__name__ = name
+    case((None, steps, 2), forms=forms)(function)
+
+
+L = keras.layers
+recurrent("lstm", lambda: [L.LSTM(3, return_sequences=True), L.LSTM(2, use_bias=False)])
+recurrent("lstm_bidirectional", lambda: [L.Bidirectional(L.LSTM(3, return_sequences=True))], None, ("functional",))
+recurrent("lstm_relu", lambda: [L.LSTM(3, activation="relu")], None, ("functional",))
+recurrent("lstm_masked", lambda: [L.ReLU(), L.Masking(), L.LSTM(3, return_sequences=True)], None, ("functional",))
+recurrent("gru", lambda: [L.GRU(3, return_sequences=True), L.SimpleRNN(2)], None)
+
+
+def freeze(function: Callable, shapes: tuple, form: str) -> tuple[v1.GraphDef, list[str]]:
+    if form == "v1":
+        v1.disable_control_flow_v2()
+        with tf.Graph().as_default() as graph:
+            results = function(*(v1.placeholder(tf.float32, shape, f"x{at}") for at, shape in enumerate(shapes)))
+            outputs = [tf.identity(each, f"y{at}").op.name for at, each in enumerate(tf.nest.flatten(results))]
+        v1.enable_control_flow_v2()
+        return v1.graph_util.extract_sub_graph(graph.as_graph_def(), outputs), outputs
+    specs = [tf.TensorSpec(shape, tf.float32, f"x{at}") for at, shape in enumerate(shapes)]
+    traced = tf.function(function, autograph=False).get_concrete_function(*specs)
+    # Freezing inlines calls, so a function without variables is taken as it is.
+    if traced.variables or form == "lowered":
+        traced = convert_variables_to_constants_v2(traced, lower_control_flow=form == "lowered")
+    return traced.graph.as_graph_def(), [each.op.name for each in traced.outputs]
+
+
+def gradient_of(function: Callable, x: np.ndarray) -> np.ndarray:
+    with tf.GradientTape() as tape:
+        tape.watch(given := tf.constant(x))
+        y = tf.nest.flatten(function(given))[0]
+    return tf.convert_to_tensor(tape.gradient(y, given)).numpy()
+
+
+def write_case(name: str, folder: Path) -> None:
+    function, shapes, form, has_gradient = CASES[name]
+    keras.utils.set_random_seed(0)
+    graph, outputs = freeze(function, shapes, form)
+    graph.ClearField("debug_info")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "model.pb").write_bytes(graph.SerializeToString(deterministic=True))
+    for number, (size, sign) in enumerate(RUNS):
+        random = np.random.default_rng(number)
+        feed = {
+            f"x{at}": (sign * random.uniform(-0.5, 1.5, [axis or size for axis in shape])).astype(np.float32)
+            for at, shape in enumerate(shapes)
+        }
+        with v1.Session(graph=tf.Graph()) as session:
+            tf.import_graph_def(graph, name="")
+            values = session.run([f"{each}:0" for each in outputs], {f"{key}:0": x for key, x in feed.items()})
+        arrays = {f"in:{key}": x for key, x in feed.items()}
+        arrays |= {f"out:{key}": y for key, y in zip(outputs, values, strict=True)}
+        if has_gradient:
+            arrays["grad:x0"] = gradient_of(function, feed["x0"])
+        np.savez(folder / f"run{number}.npz", **arrays)
+    nodes = [*graph.node, *(node for body in graph.library.function for node in body.node_def)]
+    facts = {
+        "producer": f"tensorflow {tf.__version__}",
+        "group": form,
+        "uses": sorted({node.op for node in nodes}),
+        "inputs": list(feed),
+        "outputs": outputs,
+        "rtol": 1e-4,
+        "atol": 1e-5,
+    }
+    if has_gradient:
+        facts["gradient"] = {"of": outputs[0], "wrt": ["x0"]}
+    (folder / "case.json").write_text(json.dumps(facts) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="all by default")
+    args = parser.parse_args()
+    if unknown := set(args.names) - CASES.keys():
+        parser.error(f"unknown cases: {', '.join(sorted(unknown))}")
+    for name in args.names or CASES:
+        write_case(name, args.folder / name)
+
+
+if __name__ == "__main__":
+    main()

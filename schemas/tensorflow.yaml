@@ -1,0 +1,56 @@
+# TensorFlow ops that have no counterpart in ND4J.
+version: 1
+ops:
+  - name: hand_on
+    internal: true
+    summary: x, for the ops that only instruct TensorFlow's runtime
+    inputs: [x]
+    tensorflow:
+      - GuaranteeConst
+      - Snapshot
+      # Complex dtypes are refused, and these leave real numbers alone.
+      - Conj
+      - ConjugateTranspose(x, perm): reorder(x, perm=wrap(entries(perm), x))
+      - EnsureShape(x, *, shape): x if shape is None else with_shape(x, shape=shape)
+      - PlaceholderWithDefault(x, *, dtype=None, shape=None): x
+      # What one branch returns in place of a value that only the other one has.
+      - FakeParam(*, dtype, shape): full([0] * len(shape or []), to=dtype)
+      - ToBool(x): as_type(x, to="bool") if ndim(x) == 0 else Size(x) > 0
+    lower: x
+
+  - name: with_shape
+    internal: true
+    summary: x, which is known to have this shape, where -1 is any size
+    inputs: [x]
+    args:
+      shape: ints
+    lower: {python: tensorflow.with_shape}
+    examples: ["op(floats(2, 3), shape=[-1, 3])"]
+
+  - name: search_sorted
+    internal: true
+    summary: for each value, how many entries of its sorted row are below it, or with `right` not above it
+    inputs: [rows, values]
+    args:
+      right: bool = False
+    tensorflow:
+      - LowerBound(rows, values, *, out_type="int32"): as_type(search_sorted(rows, values), to=out_type)
+      - UpperBound(rows, values, *, out_type="int32"): as_type(search_sorted(rows, values, right=True), to=out_type)
+      - Bucketize(x, *, boundaries): |
+          compared = x if is_float(x) else as_type(x, to="float32")
+          counts = search_sorted(like([boundaries], compared), view(compared, [1, prod(dims(x))]), right=True)
+          as_type(view(counts, dims(x)), to="int32")
+    lower: |
+      row, value = add_axes(rows, axes=[1]), add_axes(values, axes=[2])
+      sum_over(as_type(~(value < row) if right else row < value, to="int64"), axes=[2])
+    gradient: zero
+    examples: ["op(tensor([[-1.0, 0.0, 1.0]]), tensor([[0.0, 0.5]]), right=True)"]
+
+  - name: unravel_index
+    internal: true
+    summary: the coordinates of flat indices in a tensor of these sizes
+    inputs: [indices, sizes]
+    tensorflow: [UnravelIndex]
+    lower: {python: tensorflow.unravel_index}
+    gradient: zero
+    examples: ["op(ints(4, low=0, high=6), tensor([2, 3], 'int32'))"]
