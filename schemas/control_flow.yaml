@@ -131,6 +131,8 @@ ops:
     onnx: null
     lower: x
     gradient: zero
+    # Differences would see x, so the example asks for no gradient.
+    examples: ["op(given([1.5, 2.0]))"]
 
   - name: check_numerics
     summary: x, after checking that it is finite

@@ -50,7 +50,7 @@ def cond_nested(x):
 def cond_twice(x):
     positive = tf.reduce_sum(x) > 0
     y = tf.cond(positive, lambda: tf.tanh(x), lambda: x * x)
-    return tf.cond(positive, lambda: y + x, lambda: y * 3)
+    return tf.cond(positive, lambda: y + tf.stop_gradient(x), lambda: y * 3)
 
 
 @case((None, 2), forms=("v1", "functional"))

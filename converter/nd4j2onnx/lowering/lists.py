@@ -17,13 +17,15 @@ _EVEN = "Give all its elements one shape, and state it as the list's element_sha
 class TensorList(Tensor):
     """A stack, if there is one yet, and the writes since. They are applied only when something reads the list."""
 
-    __slots__ = ("element", "grows", "may_be_ragged", "parent", "size", "stack", "used", "writes")
+    __slots__ = ("element", "grows", "is_even", "may_be_ragged", "parent", "size", "stack", "used", "writes")
 
     def __init__(self, g: Tracer, size: Size, dtype: str, element: list[Size] | None = None, *, grows: bool = False):
         super().__init__(g, ir.Value(dtype, None, is_sequence=True))
         self.size, self.grows = size, grows
         # The shape of the zeros that stand for an element that was never written.
         self.element = element
+        # Whether its elements are promised to have one shape.
+        self.is_even = element is not None
         self.stack: Tensor | None = None
         self.writes: list[tuple[Size, Tensor]] = []
         # Whether a loop stacked elements whose shapes are not known to be equal.

@@ -220,7 +220,7 @@ class WhileLoop:
         else:
             whole = g.join(stack, g.narrow(initial.stacked(), stack.dim(0)))
         result = initial.holding(whole)
-        result.may_be_ragged = sizes_of(shape, self.given) is None and initial.element is None
+        result.may_be_ragged = sizes_of(shape, self.given) is None and not initial.is_even
         return result
 
 

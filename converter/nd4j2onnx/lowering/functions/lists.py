@@ -64,9 +64,15 @@ def _is(first: Size | None, second: Size) -> bool:
 
 @rule
 def create(
-    g: Tracer, size: Any = None, element_shape: Any = None, dtype: str = "float32", dynamic_size: bool = True
+    g: Tracer,
+    size: Any = None,
+    element_shape: Any = None,
+    dtype: str = "float32",
+    dynamic_size: bool = True,
+    identical_element_shapes: bool = False,
 ) -> list[Tensor]:
     made = TensorList(g, 0 if size is None else _size(g, size), dtype, _element(g, element_shape), grows=dynamic_size)
+    made.is_even |= identical_element_shapes
     return [made, made]
 
 
@@ -201,20 +207,24 @@ def resize(g: Tracer, handle: Any, size: Any) -> Tensor:
     return source.holding(resized(g, source.stacked(), length))
 
 
-# ND4J's lists always grow, and an element that was never written is a null, which a stack leaves out.
+# ND4J's lists always grow. It changes them in place, so a write that no flow leads from may have happened or not.
 
 
-def _without_gaps(g: Tracer, source: TensorList) -> TensorList:
+def _written(source: TensorList, wanted: Size | None = None) -> TensorList:
+    """The list, unless it is known to lack the wanted element or, with none wanted, one before its last."""
+    places = {at for at, _ in source.writes if isinstance(at, int)}
     if source.stack is not None or not all(isinstance(at, int) for at, _ in source.writes):
         return source
-    if not source.writes:
+    needed = range(max(len(places), 1)) if wanted is None else [wanted] if isinstance(wanted, int) else []
+    if missing := [at for at in needed if at not in places]:
         raise ConversionError(
-            "no write leads to the list that it reads", remedy="Pass it the flow that the last write returned."
+            f"no write to element {missing[0]} leads to the list that it reads",
+            remedy="Pass each op the flow that the last write returned: TensorArray.gather and stack take one.",
         )
-    latest = dict(source.writes)
-    packed = TensorList(g, len(latest), source.dtype)
-    packed.writes = list(enumerate(latest[at] for at in sorted(latest)))  # type: ignore[type-var]
-    return packed
+    filled = source.derived()
+    # ND4J leaves out the elements at the end that were never written.
+    filled.size, source.used = (0 if wanted is None else source.size), True
+    return filled
 
 
 @rule
@@ -224,30 +234,25 @@ def nd4j_create(g: Tracer, size: Any = None) -> list[Tensor]:
 
 @rule
 def nd4j_concat(g: Tracer, handle: Any, flow: Any = None) -> list[Tensor]:
-    return concat(g, _without_gaps(g, _list(handle, flow)))
+    return concat(g, _written(_list(handle, flow)))
 
 
 @rule
 def nd4j_read(g: Tracer, handle: Any, index: Any, flow: Any = None) -> Tensor:
     source, at = _list(handle, flow), _size(g, index)
-    if source.stack is None and isinstance(at, int) and all(isinstance(i, int) and i != at for i, _ in source.writes):
-        raise ConversionError(
-            f"no write to element {at} leads to the list that it reads",
-            remedy="Pass it the flow that the write returned.",
-        )
-    return source.read(at)
+    return _written(source, at).read(at)
 
 
 @rule
 def nd4j_gather(g: Tracer, handle: Any, indices: Tensor, flow: Any = None) -> Tensor:
     source, places = _list(handle, flow), indices.array
     if places is not None and places.size and places.flat[0] < 0:
-        return _without_gaps(g, source).stacked()
+        return _written(source).stacked()
     if places is not None and places.size == 1 and not _is(1, source.length()):
         raise ConversionError(
             "ND4J stacks the whole list when it is given one index", remedy="Read the element, or stack the list."
         )
-    return gather(g, source, indices.tracer.view(indices, [-1]))
+    return gather(g, source, g.view(indices, [-1]))
 
 
 @rule

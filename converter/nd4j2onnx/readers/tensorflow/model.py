@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections.abc import Container
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Part, Value
@@ -65,17 +66,21 @@ def _ends(nodes: Nodes) -> list[Value]:
     for node in nodes.nodes.values():
         for value in node.operands():
             users.setdefault(value.producer or value, []).append(node)
-    awaited = {value.producer for node, values in nodes.after.items() for value in values if node.op != "tf.NoOp"}
-    awaited |= {value.producer for node in awaited & nodes.after.keys() for value in nodes.after[node]}
-    ends = [
-        node
-        for node in nodes.nodes.values()
-        if node not in users and node not in awaited and not node.op.startswith(_EFFECTS)
-    ]
+    waiting: dict[Node | Value, list[Node]] = {}
+    for node, values in nodes.after.items():
+        for value in values:
+            waiting.setdefault(value.producer or value, []).append(node)
+    # An op that only groups others, such as a training step, does not use them.
+    used = {
+        *users,
+        *(each for each, nodes in waiting.items() if any(_passes_on(node, users, waiting) for node in nodes)),
+    }
+    ends = [node for node in nodes.nodes.values() if node not in used and not node.op.startswith(_EFFECTS)]
     reached: set[Node | Value] = set(nodes.inputs)
     pending = list(reached)
     while pending:
-        fresh = set(users.get(pending.pop(), ())) - reached
+        source = pending.pop()
+        fresh = {*users.get(source, ()), *waiting.get(source, ())} - reached
         reached |= fresh
         pending += fresh
     results = [node for node in ends if node.op == "tf.Identity" and _FUNCTION_RESULT.fullmatch(node.name)]
@@ -84,6 +89,10 @@ def _ends(nodes: Nodes) -> list[Value]:
     ends = [node for node in ends if not _GIVES_LIST.match(node.op)]
     chosen = [node for node in ends if node in reached] or ends
     return [value for node in chosen for value in _results(node, nodes)]
+
+
+def _passes_on(node: Node, *dependents: Container[Node]) -> bool:
+    return node.op != "tf.NoOp" or any(node in each for each in dependents)
 
 
 def _results(node: Node, nodes: Nodes) -> list[Value]:
