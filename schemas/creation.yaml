@@ -141,8 +141,7 @@ ops:
     onnx: null
     lower: {python: creation.dtype_limit}
     notes:
-      - The minimum of a float type is its smallest positive normal number, and that of int64 is 1, as in ND4J.
-      - ND4J's minimum of bfloat16 is the lowest finite number.
+      - As in ND4J, the minimum of float16, float32 and float64 is the smallest positive normal number, and that of int64 is 1.
     examples: ['op(of="float32", is_maximum=False)', 'op(of="int32", is_maximum=True)']
 
   - name: sequence_mask

@@ -61,7 +61,7 @@ ops:
       take(x, chosen if dtype(chosen) == "int32" else tensor(chosen, "int64"), axis=axis if place is None else place)
     notes:
       - ND4J reads outside x at a negative index. Here it counts from the end.
-      - ND4J's gradient is wrong for some axes and for repeated indices. This one is the function's derivative.
+      - ND4J's gradient fails on any axis but the first, and is wrong for a matrix of indices. This one is the function's derivative.
     examples: ["op(floats(3, 4), given([[2, 0], [2, 3]]), axis=-1)", "op(floats(3, 2), listed=[1])"]
 
   - name: reverse
@@ -103,7 +103,7 @@ ops:
     lower: |
       time, batch = wrap([time_axis, batch_axis], x)
       perm = sorted([time, batch]) + without(span(ndim(x)), [time, batch])
-      steps = maximum(tensor(lengths, "int64"), 1)
+      steps = least(greatest(tensor(lengths, "int64"), 1), dim(x, time))
       turned = ReverseSequence(reorder(x, perm=perm), steps, time_axis=time > batch, batch_axis=time < batch)
       reorder(turned, perm=inverse(perm))
     gradient:
@@ -123,7 +123,7 @@ ops:
     lower: {python: slicing.roll}
     notes:
       - For many shifts ND4J moves the elements by another amount, or scrambles them. Here the result is always that of numpy's roll.
-    examples: ["op(floats(2, 3), shift=-4)", "op(floats(3, 4), given([1, -6]), [0, -1])"]
+    examples: ["op(floats(2, 3), shift=-4)", "op(floats(3, 4), given([1, -6]), [0, -1])", "op(floats(3, 4), 2, given(-1))"]
 
   - name: create_view
     summary: x indexed by one encoded point, interval, whole axis or new axis after another
@@ -147,6 +147,8 @@ ops:
     gradient:
       x: scatter_nd_add(zeroslike(x), indices, grad)
       indices: zero
+    notes:
+      - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]))", "op(floats(3, 2), given([[[2], [0]]]))"]
 
   - name: embedding_lookup
@@ -158,6 +160,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: gather(*xs) if len(xs) == 2 else gather(pile(*xs[:-1]), view(xs[-1], [-1]))
+    notes:
+      - ND4J cannot differentiate it.
     examples: ["op(floats(4, 2), given([3, 0, 3]))", "op(floats(2, 2), floats(2, 2), given([1, 0]))"]
 
   - name: invert_permutation
@@ -201,6 +205,7 @@ ops:
     lower: coordinates(condition) if x is None else select(condition, x, y)
     notes:
       - With nothing true, ND4J gives an empty array that has no shape. Here it has no rows.
+      - ND4J cannot differentiate it.
     examples: ["op(bools(2, 3))", "op(bools(2), floats(2, 3), floats(2, 3))"]
 
   - name: where_np

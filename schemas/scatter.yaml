@@ -181,6 +181,8 @@ ops:
       - TensorScatterAdd
     onnx: null
     lower: scatter_points(x, indices, updates, how="add")
+    notes:
+      - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
 
   - name: scatter_nd_sub
@@ -193,6 +195,8 @@ ops:
       - TensorScatterSub
     onnx: null
     lower: scatter_points(x, indices, updates, how="sub")
+    notes:
+      - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
 
   - name: scatter_nd_update
@@ -205,6 +209,8 @@ ops:
       - TensorScatterUpdate
     onnx: null
     lower: scatter_points(x, indices, updates, how="update")
+    notes:
+      - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
 
   - name: compat_sparse_to_dense
@@ -227,6 +233,9 @@ ops:
     tensorflow: [DynamicStitch, ParallelDynamicStitch]
     onnx: null
     lower: {python: scatter.stitch}
+    notes:
+      - The last of a repeated index wins, and a row that no index names is 0.
+      - ND4J's gradient is wrong. This one is the function's derivative.
     examples: ["op(given([0, 4]), given([[1], [4]]), floats(2, 3), floats(2, 1, 3))"]
 
   # --- Segments whose ids are sorted. The last id tells their number.

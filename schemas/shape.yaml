@@ -292,6 +292,7 @@ ops:
     lower: {python: layout.split_v}
     notes:
       - Sizes that add up to less than the axis leave its end out.
+      - ND4J cannot differentiate it.
     examples:
       - op(floats(2, 6), [1, -1, 2], axis=1)
       - op(floats(5, 2), [1, 2])
@@ -306,6 +307,8 @@ ops:
     tensorflow: [BroadcastTo]
     onnx: null
     lower: broadcast(x, view(shape, [-1]))
+    notes:
+      - ND4J cannot differentiate it.
     examples: ["op(floats(3, 1), [2, 3, 4])"]
 
   - name: tile_to_shape
@@ -356,6 +359,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: layout.meshgrid}
+    notes:
+      - ND4J's gradient is wrong for a cartesian grid. This one is the function's derivative.
     examples: ["op(floats(2), floats(3), floats(4))", "op(floats(2), floats(3), cartesian=False)"]
 
   # --- Padding
@@ -372,7 +377,7 @@ ops:
     lower: {python: layout.pad}
     notes:
       - The paddings are a row of (before, after) for each axis, where ONNX lists all the befores first.
-      - ND4J's gradient leaves out the mirrored cells. This one is the function's derivative.
+      - ND4J's gradient is wrong in modes 1 and 2. This one is the function's derivative.
     examples:
       - op(floats(2, 3), [[1, 0], [2, 1]], value=1.5)
       - op(floats(2, 3), given([[1, 0], [2, 1]]), floats())

@@ -71,9 +71,11 @@ def block(g: Tracer, x: Tensor, begin: Any, size: Any, bounds: list[int]) -> Ten
             stop = g.where(length < 0, g.tensor(AFTER_LAST), stop)
         intervals.append(Interval(axis, start, stop))
     result = cut(g, x, intervals)
-    if all(isinstance(each, int) for each in (*starts, *lengths)) or result is x:
-        return result
-    return g.assume(result, [None if may_be_negative(length) else length for length in lengths])
+    if result is x:
+        return x
+    # Unlike ONNX's Slice, the op demands that the block fits, so its sizes are the result's.
+    inferred = result.value.shape or [None] * len(lengths)
+    return g.assume(result, [a if may_be_negative(b) else b for a, b in zip(inferred, lengths, strict=True)])
 
 
 @rule
@@ -173,6 +175,8 @@ def batched_gather(g: Tracer, x: Tensor, indices: Tensor, axis: Any, batch_dims:
 
 @rule
 def reverse(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
+    if x.value.shape == ():
+        return x
     if isinstance(places, Tensor) and places.array is None:
         chosen = g.view(g.tensor(places, "int64"), [-1])
         last, beyond = (g.full_like(chosen, bound) for bound in (-1, BEFORE_FIRST))
@@ -217,7 +221,12 @@ def view_of(g: Tracer, x: Tensor, codes: list[Any]) -> Tensor:
 
 @rule
 def roll(g: Tracer, x: Tensor, shifts: Any, places: Any, shift: int | None, axes: list[int]) -> Tensor:
-    if places is not None:
+    if isinstance(places, Tensor) and places.array is None:
+        # Which axes move shows only at run time, so each gets the sum of the shifts that name it.
+        axes = list(range(x.ndim))
+        named, given = (g.view(g.tensor(each, "int64"), [-1]) for each in (places, shifts))
+        shifts = g.put_sum(given, named, x.ndim)
+    elif places is not None:
         axes = integers(places)
     if shifts is not None:
         amounts = sizes_of(g, shifts)
