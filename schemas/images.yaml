@@ -129,7 +129,7 @@ ops:
     lower: {python: resizing.image_resize}
     notes:
       - The methods are numbered as the native op has them. 1.0.0-M1.1's Java names for them are in another order.
-      - Keeping the aspect ratio keeps the stated height and derives the width. TensorFlow fits the image into the size.
+      - Keeping the aspect ratio keeps the stated height and derives the width. ND4J can crash where that changes it.
     examples:
       - op(floats(2, 5, 4, 2), [3, 6], antialias=True)
       - op(floats(2, 5, 4, 2, open=[0, 1]), [3, 6], method=1, keep_ratio=True)

@@ -68,7 +68,9 @@ class Window:
         for axis, (size, span, stride) in enumerate(zip(spatial(x), self.spans, self.strides, strict=True)):
             room = size - 1 if self.same else size + (self.pads[axis] + self.pads[axis + self.rank]) - span
             counts.append((room + stride) // stride)
-        if any(isinstance(count, int) and count < 0 for count in counts):
+        # Where no window fits, TensorFlow gives an empty result, and ND4J can give one that overhangs.
+        fewest = 0 if self.clamped or self.same else 1
+        if any(isinstance(count, int) and count < fewest for count in counts):
             raise ConversionError(f"its window of {self.spans} is larger than its input of {list(x.shape[2:])}")
         return counts
 
