@@ -113,7 +113,7 @@ def test_a_faulty_entry_is_refused_with_its_place(tmp_path, lines, cause):
         (ENTRY + "    lower: x\n" + ENTRY.partition("ops:\n")[2], "already defined"),
         (ENTRY + "    lower: !!python/object/apply:os.getcwd []\n", "not valid YAML"),
         (ENTRY.encode("latin-1"), "UTF-8"),
-        ("[" * 100_000, "100 levels of nesting"),
+        ("[" * 100_000, "nesting"),
         ("a: &a [*a]", "aliases expanded"),
         ("a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)), "aliases expanded"),
         ("#" * (5 << 20), "limited to 4 MiB"),

@@ -11,17 +11,16 @@ from pathlib import Path
 import onnx
 
 from nd4j2onnx.errors import BUG_REPORT, ConversionError, warn
+from nd4j2onnx.limits import CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR, CHECK_SECONDS, CHECK_SECONDS_PER_GIB
 
 _TRIAL = Path(__file__).with_name("trial.py")
-# What the run may take: a base, and more for a larger model.
-SECONDS, SECONDS_PER_GIB = 10, 120
-MEMORY_BYTES, MEMORY_PER_BYTE = 3 << 29, 4
 
 
 def check(files: Sequence[Path]) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
     size = sum(file.stat().st_size for file in files)
-    seconds, memory = SECONDS + SECONDS_PER_GIB * size / 2**30, MEMORY_BYTES + MEMORY_PER_BYTE * size
+    seconds = CHECK_SECONDS + CHECK_SECONDS_PER_GIB * size / 2**30
+    memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size
     command = [sys.executable, "-P", str(_TRIAL), str(files[-1]), str(memory)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with subprocess.Popen(

@@ -33,7 +33,9 @@ _MISSING_BY_DTYPE = {
 MISSING = {(op, dtype) for dtype, ops in _MISSING_BY_DTYPE.items() for op in ops.split()}
 # Kernels that are registered but fail when they run, and ONNX functions whose expansions lack a kernel or hold floats.
 _FAILING = {(op, "float64") for op in ("GRU", "HardSwish", "LSTM", "Mish", "Swish")}
-# The only ops that get bfloat16. onnxruntime casts float16 for itself.
+# With a reduction, these fail on float16. Elsewhere onnxruntime casts it for itself.
+_FAILING |= {("ScatterElements", "float16"), ("ScatterND", "float16")}
+# The only ops that get bfloat16.
 _BFLOAT16 = frozenset(
     """Cast Concat ConcatFromSequence Flatten Gather Identity If Loop Reshape Scan SequenceAt SequenceConstruct
     SequenceInsert Shape Slice Split Squeeze Transpose Unsqueeze""".split()
