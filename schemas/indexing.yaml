@@ -173,9 +173,10 @@ ops:
     onnx: null
     lower: |
       order = view(tensor(x, "int64"), [-1])
-      view(like(put_along(order, order, iota(dim(order, 0)), reduction="none"), x), dims(x))
+      undone = inverse(const(order)) if is_const(x) else put_along(order, order, iota(dim(order, 0)), reduction="none")
+      view(like(undone, x), dims(x))
     gradient: zero
-    examples: ["op(given([2, 0, 3, 1]))"]
+    examples: ["op(given([2, 0, 3, 1]))", "op(tensor([1, 2, 0]))"]
 
   # --- By value, so that the size of the result shows only at run time
 
@@ -183,7 +184,7 @@ ops:
     summary: the indices at which the flattened mask holds
     internal: true
     inputs: [mask]
-    lower: drop_axes(NonZero(view(tensor(mask, "bool"), [-1])), axes=[0])
+    lower: {python: picking.positions}
     gradient: zero
     examples: ["op(bools(2, 3))"]
 
@@ -191,7 +192,7 @@ ops:
     summary: a row of coordinates for each element at which the mask holds
     internal: true
     inputs: [mask]
-    lower: swap_last(NonZero(tensor(mask, "bool"))) if ndim(mask) else full([dim(positions(mask), 0), 0], to="int64")
+    lower: {python: picking.coordinates}
     gradient: zero
     examples: ["op(bools(2, 3))", "op(bools())"]
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.builtins import MAX_SPAN, like
 from nd4j2onnx.lowering.functions import rule
@@ -18,6 +20,21 @@ CHOOSE_TOLERANCE = 1e-5
 
 def _is_single(x: Tensor) -> bool:
     return x.shape in ((), (1,), (1, 1))
+
+
+@rule
+def coordinates(g: Tracer, mask: Any) -> Tensor:
+    mask = g.tensor(mask, "bool")
+    if mask.array is not None:
+        # TensorFlow computes axes and permutations this way, and those must be constant.
+        return g.tensor(np.argwhere(mask.array), "int64")
+    return g.swap_last(g.NonZero(mask)) if mask.ndim else g.full([g.positions(mask).dim(0), 0], to="int64")
+
+
+@rule
+def positions(g: Tracer, mask: Any) -> Tensor:
+    flat = g.view(g.tensor(mask, "bool"), [-1])
+    return g.view(g.NonZero(flat) if flat.array is None else coordinates(g, flat), [-1])
 
 
 @rule

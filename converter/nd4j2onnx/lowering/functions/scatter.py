@@ -41,14 +41,10 @@ def rows(g: Tracer, x: Tensor, indices: Any, updates: Any, how: str) -> Tensor:
     indices, updates = _flat_indices(g, indices), like(g, updates, x)
     shape = [indices.dim(0), *x.dims()[1:]]
     updates = g.broadcast(updates, shape) if updates.ndim == 0 else g.view(updates, shape)
-    if how == "update" and not _are_distinct(indices):
-        # ONNX leaves open which of several updates to one place wins, so find the last one first.
-        sources = g.put_along(g.iota(x.dim(0)), indices, g.iota(shape[0]) + x.dim(0), reduction="max")
-        return g.take(g.join(x, updates), sources)
+    if how == "update":
+        return g.take(g.join(x, updates), _sources(g, indices, x.dim(0)))
     places = g.broadcast_like(_along_rows(g, indices, x), updates)
     match how:
-        case "update":
-            return g.put_along(x, places, updates, reduction="none")
         case "add":
             return g.put_along(x, places, updates)
         case "sub" if x.dtype in ir.FLOATS:
@@ -62,8 +58,16 @@ def rows(g: Tracer, x: Tensor, indices: Any, updates: Any, how: str) -> Tensor:
     return g.put_extreme(x, places, updates, reduction=how)
 
 
-def _are_distinct(indices: Tensor) -> bool:
-    return indices.array is not None and len(np.unique(indices.array)) == indices.array.size
+def _sources(g: Tracer, indices: Tensor, length: Size) -> Tensor:
+    """For each row, itself or, counting on from `length`, its last update. ONNX leaves open which update wins."""
+    sources, updates = g.iota(length), g.iota(indices.dim(0)) + length
+    if sources.array is None or indices.array is None or updates.array is None:
+        return g.put_along(sources, indices, updates, reduction="max")
+    if ((indices.array < 0) | (indices.array >= sources.array.size)).any():
+        raise ConversionError(f"an index is out of range for {length} rows")
+    known = sources.array.copy()
+    np.maximum.at(known, indices.array, updates.array)
+    return g.tensor(known)
 
 
 @rule
