@@ -9,7 +9,8 @@ import numpy as np
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import MAX_SPAN, entries, like, same, wrap
+from nd4j2onnx.limits import MAX_LIST_LENGTH
+from nd4j2onnx.lowering.builtins import entries, like, same, wrap
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
@@ -127,7 +128,7 @@ def split(g: Tracer, x: Any, place: Any, count: int, axis: int | None) -> list[T
         x, place = g.tensor(place), x
     axis = _chosen_axis(axis, place)
     length = x.dim(axis)
-    if not 0 < count <= MAX_SPAN or (isinstance(length, int) and length % count):
+    if not 0 < count <= MAX_LIST_LENGTH or (isinstance(length, int) and length % count):
         raise ConversionError(f"axis {axis} of {shapes.describe(x.shape)} does not divide into {count} equal pieces")
     size = length // count if isinstance(length, int) else g.Div(length, count)
     return list(g.call("chop", x, [size] * count, axis=axis))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import MAX_SPAN, like
+from nd4j2onnx.limits import MAX_LIST_LENGTH
+from nd4j2onnx.lowering.builtins import like
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.functions.elementwise import meets_condition
 from nd4j2onnx.lowering.functions.layout import integers
@@ -65,7 +66,7 @@ def choose(g: Tracer, x: Tensor, other: Tensor | None, mode: int, compare: float
 
 @rule
 def partition(g: Tracer, x: Tensor, ids: Tensor, count: int) -> list[Tensor]:
-    if not 0 < count <= MAX_SPAN:
+    if not 0 < count <= MAX_LIST_LENGTH:
         raise ConversionError(f"it has {count} partitions")
     table = as_rows(g, x, ids.ndim)
     return [g.take(table, g.positions(g.equals(ids, part))) for part in range(count)]

@@ -196,7 +196,9 @@ def reverse_flagged(g: Tracer, x: Tensor, flags: Tensor) -> Tensor:
 @rule
 def view_of(g: Tracer, x: Tensor, codes: list[Any]) -> Tensor:
     """Each code is a vector: its kind, two entries of no effect, and then the index or the interval."""
-    intervals, points, added = [], [], []
+    intervals: list[Interval] = []
+    points: list[tuple[int, Size]] = []
+    added: list[int] = []
     axis = 0
     for code in codes:
         kind, _, _, *numbers = sizes_of(g, code)
