@@ -1,0 +1,28 @@
+"""Reads a MultiLayerNetwork or a ComputationGraph of any release."""
+
+from __future__ import annotations
+
+from nd4j2onnx.graph import Graph
+from nd4j2onnx.options import Options
+from nd4j2onnx.readers.source import Source
+from nd4j2onnx.table.table import Table
+
+_JSON_PADDING = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
+# What a user may give in place of the model: a normalizer, or bare parameters. `read` explains the mistake.
+_COMPANIONS = (b"NORMALIZER", b"MIXED_DATA_TYPES", b"LONG_SHAPE", b"JAVACPP", b"HEAP", b"DIRECT")
+
+
+def recognises(source: Source) -> bool:
+    if source.members:
+        return any(name.rpartition("/")[2] in ("configuration.json", "coefficients.bin") for name in source.members)
+    start = bytes(source.data[:256])
+    if start.startswith(tuple(len(word).to_bytes(2, "big") + word for word in _COMPANIONS)):
+        return True
+    # A FlatBuffer can begin with a brace too, but a quote never follows it.
+    return start.translate(None, _JSON_PADDING).startswith(b'{"')
+
+
+def read(source: Source, options: Options, table: Table) -> Graph:
+    from nd4j2onnx.readers.dl4j.network import read_network
+
+    return read_network(source, options, table)

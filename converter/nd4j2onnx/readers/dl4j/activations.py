@@ -1,0 +1,144 @@
+"""Activations: objects from 0.7.2 on, and before that the names of ND4J's transforms."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.names import INERT_FIELDS
+from nd4j2onnx.readers.dl4j.scope import Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Signal
+
+# By the class's name in lower case, without "Activation".
+_PLAIN = {
+    "cube": "cube",
+    "hardsigmoid": "hard_sigmoid",
+    "hardtanh": "hardtanh",
+    "identity": "dl4j_same",
+    "mish": "mish",
+    "rationaltanh": "rational_tanh",
+    "rectifiedtanh": "rectified_tanh",
+    "relu6": "relu6",
+    "selu": "selu",
+    "sigmoid": "sigmoid",
+    "softmax": "softmax",
+    "softplus": "softplus",
+    "softsign": "softsign",
+    "swish": "swish",
+    "tanh": "tanh",
+}
+_WITH_SETTINGS = ("elu", "gelu", "lrelu", "relu", "rrelu", "thresholdedrelu")
+NAMES = (*_PLAIN, *_WITH_SETTINGS)
+# To 0.7.1 any transform could be named.
+_TRANSFORMS = ("abs", "acos", "asin", "atan", "ceil", "cos", "exp", "floor", "log", "neg", "sign", "sin", "sqrt")
+
+
+@dataclass(frozen=True)
+class Activation:
+    op: str
+    args: dict[str, Any] = field(default_factory=dict)
+
+    def __call__(self, scope: Scope, x: Value) -> Value:
+        return scope.op(self.op, x, **self.args)
+
+    def as_arg(self) -> list[Any]:
+        """In the form that the recurrences take."""
+        return [self.op, self.args]
+
+
+IDENTITY, SIGMOID = Activation("dl4j_same"), Activation("sigmoid")
+
+
+def activation_of(scope: Scope, layer: Settings, name: str = "activationFn", default: str = "") -> Activation:
+    """The activation in a field of the layer. One that cannot convert refuses the layer but keeps its parameters."""
+    try:
+        if layer.raw(name) is not None:
+            return _from_object(scope, layer.child(name))
+        legacy = layer.text("activationFunction", "") if name == "activationFn" else ""
+        if not legacy and not default:
+            raise layer.invalid(name, "an activation")
+        return _from_name(scope, legacy or default)
+    except ConversionError as problem:
+        scope.problems.append(problem)
+        return IDENTITY
+
+
+def enumerated(scope: Scope, layer: Settings) -> Activation:
+    """The activation of a layer that is written in SameDiff, where a leaky ReLU has no slope."""
+    name = layer.text("activation").lower()
+    return _from_name(scope, "relu" if name == "leakyrelu" else name)
+
+
+def activated(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    """x after the layer's own activation. A softmax runs over the last axis, whatever that holds."""
+    activation = activation_of(scope, layer)
+    if activation.op == "softmax" and (x.rank or 0) > 2:
+        scope.warn_if_faulty("a softmax over more than two axes")
+    return x.alike(activation(scope, x.value))
+
+
+def _from_name(scope: Scope, name: str) -> Activation:
+    plain = name.lower().replace("_", "")
+    if plain in _TRANSFORMS:
+        return Activation(plain)
+    if plain not in (*NAMES, "leakyrelu"):
+        raise ConversionError(f"the activation {name!r} is not one that the converter knows")
+    return _from_object(scope, Settings("lrelu" if plain == "leakyrelu" else plain, {}))
+
+
+def _from_object(scope: Scope, settings: Settings) -> Activation:
+    name = settings.kind.lower().removeprefix("activation")
+    if name not in NAMES:
+        return _custom(scope, settings)
+    activation = Activation(_PLAIN[name]) if name in _PLAIN else _with_settings(name, settings)
+    settings.check_all_read()
+    return activation
+
+
+def _with_settings(name: str, settings: Settings) -> Activation:
+    match name:
+        case "elu":
+            return Activation("elu", {"alpha": settings.number("alpha", 1)})
+        case "gelu":
+            return Activation("precise_gelu" if settings.flag("precise", default=False) else "gelu")
+        case "lrelu":
+            return Activation("leakyrelu", {"alpha": settings.number("alpha", 0.01)})
+        case "rrelu":
+            # DL4J hands the mean slope to a ReLU, which takes it as its cutoff.
+            settings.ignore("alpha")
+            return Activation("relu", {"cutoff": (settings.number("l", 1 / 8) + settings.number("u", 1 / 3)) / 2})
+        case "thresholdedrelu":
+            return Activation("thresholdedrelu", {"cutoff": settings.number("theta", 1)})
+    threshold, slope = settings.number("threshold", 0), settings.number("negativeSlope", 0)
+    limit = None if settings.raw("max") is None else settings.number("max")
+    if (threshold, slope, limit) == (0, 0, None):
+        return Activation("relu")
+    return Activation("dl4j_relu", {"threshold": threshold, "slope": slope, "limit": limit})
+
+
+def _custom(scope: Scope, settings: Settings) -> Activation:
+    """The op of the schema whose `dl4j` key names the class. The class's fields are the op's args."""
+    table = scope.build.table
+    for name, record in reversed(table.records.items()):
+        if "dl4j" in record.written and any(_names_class(each, settings) for each in table[name].dl4j):
+            args = {key: value for key, value in settings.fields.items() if value is not None}
+            for key in args.keys() - table[name].args.keys():
+                if key.lower() not in INERT_FIELDS or key == "epsilon":
+                    raise ConversionError(
+                        f"the activation {settings.stated} has the field {key!r}, which is no arg of the op {name}",
+                        remedy=f"Add {key} to the args in {table[name].place}.",
+                    )
+                del args[key]
+            return Activation(name, args)
+    raise ConversionError(
+        f"the activation {settings.stated} is not one that the converter knows, and its code is not in the file",
+        remedy=f"Describe it in a schema with `dl4j: [{settings.stated}]`, and give its folder as --schemas.",
+    )
+
+
+def _names_class(bound: str, settings: Settings) -> bool:
+    # To 1.0.0-alpha the file has the simple name only.
+    return settings.stated == (bound if "@class" in settings else bound.rpartition(".")[2])

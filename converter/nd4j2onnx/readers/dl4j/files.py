@@ -1,0 +1,86 @@
+"""Finds a network's configuration, parameters and normalizer, in its zip or in loose files."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from nd4j2onnx.errors import ConversionError, located, warn
+from nd4j2onnx.options import Options
+from nd4j2onnx.readers.dl4j.arrays import Stored, Stream, is_array
+from nd4j2onnx.readers.dl4j.settings import Settings, parse
+from nd4j2onnx.readers.source import Source, read_file
+
+_CONFIGURATION, _PARAMETERS, _NORMALIZER = "configuration.json", "coefficients.bin", "normalizer.bin"
+
+
+@dataclass(frozen=True)
+class SavedNormalizer:
+    data: memoryview
+    origin: str
+    embedded: bool
+
+
+class Files:
+    def __init__(self, source: Source, options: Options) -> None:
+        self._source, self._options = source, options
+        # Someone who unpacks a model and zips its folder again moves the entries into that folder.
+        found = sorted((name for name in source.members if name.rpartition("/")[2] == _CONFIGURATION), key=len)
+        if source.members and (not found or (len(found) > 1 and found[0] != _CONFIGURATION)):
+            cause = f"the zip holds {len(found)} models" if found else f"the zip has no {_CONFIGURATION}"
+            raise ConversionError(cause, remedy="Give one file that ModelSerializer.writeModel wrote.")
+        self._folder = found[0].removesuffix(_CONFIGURATION) if found else ""
+
+    def configuration(self) -> Settings:
+        if self._source.members:
+            return parse(self._source.read(self._folder + _CONFIGURATION), _CONFIGURATION)
+        if is_array(self._source.data):
+            raise ConversionError(
+                "this is a bare ND4J array, not a model",
+                remedy="Give the network's JSON configuration as the model, and this file as --params.",
+            )
+        if self._source.data[:12] == b"\0\x0aNORMALIZER":
+            raise ConversionError(
+                "this is a normalizer, not a model", remedy="Give it as --normalizer, beside its model."
+            )
+        return parse(self._source.data, "the file")
+
+    def parameters(self) -> Stored | None:
+        """None where the model was saved without any."""
+        if self._options.params is not None:
+            with located(file=os.fspath(self._options.params)):
+                return _checked(Stream(read_file(self._options.params), "the parameter file"))
+        data = self._member(_PARAMETERS)
+        return _checked(Stream(data, _PARAMETERS)) if data else None
+
+    def normalizer(self) -> SavedNormalizer | None:
+        """The one that the options choose."""
+        chosen = self._options.normalizer
+        if chosen is False:
+            return None
+        if chosen is not None:
+            return SavedNormalizer(read_file(chosen), os.fspath(chosen), embedded=False)
+        if self._has("preprocessor.bin"):
+            warn(
+                "the zip's preprocessor.bin is a serialised Java object and is left out; apply it to the data yourself"
+            )
+        data = self._member(_NORMALIZER)
+        return SavedNormalizer(data, _NORMALIZER, embedded=True) if data else None
+
+    def embeds_normalizer(self) -> bool:
+        return self._has(_NORMALIZER)
+
+    def _has(self, name: str) -> bool:
+        return self._folder + name in self._source.members
+
+    def _member(self, name: str) -> memoryview | None:
+        return self._source.read(self._folder + name) if self._has(name) else None
+
+
+def _checked(stream: Stream) -> Stored:
+    stored = stream.array()
+    if stored.array.dtype.kind in "iub":
+        raise stream.damaged(f"holds {stored.array.dtype.name}, but parameters are floating-point")
+    if sum(size > 1 for size in stored.array.shape) > 1:
+        raise stream.damaged(f"has the shape {list(stored.array.shape)}, but parameters are one vector")
+    return stored

@@ -1,0 +1,102 @@
+"""Output layers. Their activation, a softmax above all, runs over the channels."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from nd4j2onnx.graph import Array, Value, constant
+from nd4j2onnx.readers.dl4j.activations import activation_of
+from nd4j2onnx.readers.dl4j.layers.dense import weighted_sums
+from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_last, stated
+from nd4j2onnx.readers.dl4j.losses import Head
+from nd4j2onnx.readers.dl4j.scope import Layer, Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Signal
+
+
+def _head(
+    scope: Scope, layer: Settings, sums: Value, layout: str, channels: int | None = None, mask: Value | None = None
+) -> Value:
+    """The output in `layout`, from sums that have their channels last."""
+    activation = activation_of(scope, layer)
+    output = activation(scope, sums)
+    scope.build.heads[scope.key] = Head(scope, layer, activation, output, layout, channels, mask)
+    return scope.arranged(output, channels_last(layout), layout)
+
+
+def _output(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    sums = scope.masked(weighted_sums(scope, layer, x.expect("NC", layer.integer("nIn")).value), x.mask)
+    return x.becomes(scope.masked(_head(scope, layer, sums, "NC", layer.integer("nOut"), x.mask), x.mask), "NC")
+
+
+def _centre_loss(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    layer.ignore("alpha", "lambda", "gradientCheck")
+    result = _output(scope, layer, x)
+    scope.parameter("cL", (layer.integer("nOut"), layer.integer("nIn")), learned=False)
+    # Its score has a term for the centres, which is not offered.
+    del scope.build.heads[scope.key]
+    return result
+
+
+def _sequence_output(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    layout = stated(layer, "rnnDataFormat", SEQUENCE)
+    steps = scope.arranged(x.expect(layout, layer.integer("nIn")).value, layout, "NWC")
+    return Signal(_head(scope, layer, weighted_sums(scope, layer, steps), layout, layer.integer("nOut")), layout)
+
+
+def _loss(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    output = _head(scope, layer, x.value, "NC", mask=x.mask)
+    if x.rank not in (None, 2):
+        del scope.build.heads[scope.key]
+    # Only rows can be scored, so that is what a network that tells nothing else was trained on.
+    return x.prefer("NC").alike(scope.masked(output, x.mask, x.layout))
+
+
+def _loss_per_position(scope: Scope, layer: Settings, x: Signal, name: str, layouts: tuple[str, str]) -> Signal:
+    layout = stated(layer, name, layouts)
+    sums = scope.arranged(x.value, layout, channels_last(layout))
+    mask = x.mask if layouts == SEQUENCE else x.mask and scope.arranged(x.mask, layout, channels_last(layout))
+    return x.expect(layout).alike(_head(scope, layer, sums, layout, mask=mask)).with_mask(None)
+
+
+def _one_class(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    layer.ignore("nu", "windowSize", "initialRValue", "configureR", "lastEpochSinceRUpdated", "hasBias", "activation")
+    size, hidden = layer.integer("nIn"), layer.integer("hiddenSize")
+    w, v = scope.parameter("w", (1, hidden)), scope.matrix("v", size, hidden)
+    scope.parameter("r", (1,), learned=False)
+    features = activation_of(scope, layer)(scope, scope.op("matmul", x.expect("NC", size).value, v))
+    return x.becomes(scope.op("product", features, scope.op("view", w, [hidden])), "N")
+
+
+def _yolo(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    layer.ignore("lambdaCoord", "lambdaNoObj", "lossPositionScale", "lossClassPredictions")
+    layout = stated(layer, "format", IMAGE)
+    priors = _prior_boxes(layer.section("boundingBoxes")).astype(scope.build.parameters.dtype)
+    boxes = scope.op("dl4j_yolo", scope.arranged(x.value, layout, "NCHW"), constant(priors, f"{scope.key}_priors"))
+    return x.expect(layout).alike(scope.arranged(boxes, "NCHW", layout))
+
+
+def _prior_boxes(boxes: Settings) -> Array:
+    """The width and height of each box, from either form in which an array was written as JSON."""
+    old = "dataBuffer" in boxes
+    name = "shapeField" if old else "shape"
+    count, width = boxes.integers(name, 2)
+    if width != 2:
+        raise boxes.invalid(name, "that of a list of widths and heights")
+    numbers = np.array(boxes.numbers("dataBuffer" if old else "data", count * 2))
+    return numbers.reshape((count, 2), order="F" if boxes.choice("orderingField", "cf", "c") == "f" else "C")
+
+
+LAYERS: dict[str, Layer] = {
+    "CenterLossOutputLayer": _centre_loss,
+    "Cnn3DLossLayer": partial(_loss_per_position, name="dataFormat", layouts=VOLUME),
+    "CnnLossLayer": partial(_loss_per_position, name="format", layouts=IMAGE),
+    "LossLayer": _loss,
+    "OCNNOutputLayer": _one_class,
+    "OutputLayer": _output,
+    "RnnLossLayer": partial(_loss_per_position, name="rnnDataFormat", layouts=SEQUENCE),
+    "RnnOutputLayer": _sequence_output,
+    "Yolo2OutputLayer": _yolo,
+}

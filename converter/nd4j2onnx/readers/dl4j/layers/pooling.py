@@ -1,0 +1,94 @@
+"""Pooling over windows, and over whole axes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.layers.windows import Window, shrunk_mask, window_of
+from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, pooled_sequence, stated
+from nd4j2onnx.readers.dl4j.releases import Change
+from nd4j2onnx.readers.dl4j.scope import Layer, Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Signal
+
+_KINDS = {"MAX": "max", "AVG": "average", "SUM": "sum", "PNORM": "pnorm"}
+_LAYOUTS_BY_AXES = {(2,): "NCW", (2, 3): "NCHW", (1, 2): "NHWC", (2, 3, 4): "NCDHW", (1, 2, 3): "NDHWC"}
+
+
+def _kind_and_power(layer: Settings) -> tuple[str, int]:
+    layer.ignore("pnorm", "eps")
+    kind = _KINDS[layer.choice("poolingType", _KINDS)]
+    return kind, layer.integer("pnorm") if kind == "pnorm" else 2
+
+
+def _pooled(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+    kind, power = _kind_and_power(layer)
+    counted = layer.flag("avgPoolIncludePadInDivisor", default=True)
+    if scope.build.releases.may_be("1.0.0-beta7", "1.0.0-beta7"):
+        ignored = "1.0.0-beta7, which may have saved the file, ignored the {}; the conversion follows the setting"
+        if max(window.dilations) > 1:
+            scope.warn(ignored.format("dilation of pooling"))
+        if kind == "average" and counted and window.is_padded:
+            scope.warn(ignored.format("setting avgPoolIncludePadInDivisor"))
+    args = {"kernel": window.kernel, **window.args()}
+    pooled = scope.op("pool", x, kind=kind, count_padding=counted and kind == "average", p=power, **args)
+    if kind == "max" and window.is_padded and not scope.since(Change.MAX_POOL_SKIPS_PADDING):
+        covered = scope.op("pool", scope.op("dl4j_ones_plane", x), kind="sum", **args)
+        return scope.op("dl4j_with_zero_padding", pooled, covered, kernel=window.kernel)
+    return pooled
+
+
+def _subsampled(scope: Scope, layer: Settings, window: Window, x: Signal, layout: str) -> Signal:
+    x, inner = x.expect(layout), channels_first(layout)
+    pooled = scope.arranged(_pooled(scope, layer, window, scope.arranged(x.value, layout, inner)), inner, layout)
+    return x.alike(pooled, map(layout.index, inner[2:])).with_mask(shrunk_mask(scope, window, x, layout))
+
+
+def _subsampling_1d(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    window, layout = window_of(layer, 1), pooled_sequence(layer)
+    # DL4J pads for the Same mode only, and the layers that follow were built for that length.
+    window = replace(window, mode="Truncate") if window.mode == "Causal" else window
+    result = _subsampled(scope, layer, window, x, layout)
+    return result.alike(scope.masked(result.value, x.held_mask and result.mask, layout))
+
+
+def _subsampling_2d(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    return _subsampled(scope, layer, window_of(layer, 2), x, stated(layer, "cnn2dDataFormat", IMAGE))
+
+
+def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    window, layout = window_of(layer, 3), stated(layer, "dataFormat", VOLUME)
+    kind = layer.choice("poolingType", _KINDS)
+    if kind not in ("MAX", "AVG"):
+        scope.warn(f"DL4J averages where a Subsampling3DLayer states {kind}, and so does the conversion")
+    volume = scope.arranged(x.value, layout, "NCDHW")
+    pooled = scope.op("pool", volume, kind="max" if kind == "MAX" else "average", kernel=window.kernel, **window.args())
+    return x.expect(layout).alike(scope.arranged(pooled, "NCDHW", layout), map(layout.index, "DHW"))
+
+
+def _global_pooling(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    (kind, power), axes = _kind_and_power(layer), layer.integers("poolingDimensions", default=[], least=-8)
+    keep = not layer.flag("collapseDimensions", default=True)
+    if x.rank is None and tuple(axes) in _LAYOUTS_BY_AXES:
+        x = x.expect(_LAYOUTS_BY_AXES[tuple(axes)])
+    layout = x.layout
+    if layout is not None:
+        if len(layout) < 3 or not all(-len(layout) <= axis < len(layout) for axis in axes):
+            raise layer.invalid(
+                "poolingDimensions", f"axes of its input, which has rank {len(layout)} and needs 3 or more"
+            )
+        gone = () if keep else {axis % len(layout) for axis in axes} or range(2, len(layout))
+        layout = "".join(letter for axis, letter in enumerate(layout) if axis not in gone)
+    pooled = scope.op("dl4j_global_pool", x.value, x.mask, kind=kind, axes=axes, p=power, keep=keep)
+    return Signal(pooled, "NC" if len(layout or "") == 2 else layout)
+
+
+LAYERS: dict[str, Layer] = {
+    "GlobalPoolingLayer": _global_pooling,
+    "Pooling1D": _subsampling_1d,
+    "Pooling2D": _subsampling_2d,
+    "Subsampling1DLayer": _subsampling_1d,
+    "Subsampling3DLayer": _subsampling_3d,
+    "SubsamplingLayer": _subsampling_2d,
+}

@@ -1,0 +1,71 @@
+"""The window that a convolution or a pooling layer slides, and what becomes of a mask under it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.layouts import channels_first
+from nd4j2onnx.readers.dl4j.releases import Change
+from nd4j2onnx.readers.dl4j.scope import Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Signal
+
+MODES = ("Truncate", "Strict", "Same", "Causal")
+
+
+@dataclass(frozen=True)
+class Window:
+    kernel: list[int]
+    strides: list[int]
+    dilations: list[int]
+    padding: list[int]
+    mode: str
+
+    @property
+    def is_padded(self) -> bool:
+        return max(self.kernel) > 1 if self.mode == "Same" else any(self.padding)
+
+    def args(self) -> dict[str, Any]:
+        """The args of the ops that slide it."""
+        args: dict[str, Any] = {"strides": self.strides, "dilations": self.dilations}
+        if self.mode == "Same":
+            return args | {"same": True}
+        if self.mode == "Causal":
+            return args | {"pads": [(self.kernel[0] - 1) * self.dilations[0], 0]}
+        return args | {"pads": self.padding * 2}
+
+
+def window_of(layer: Settings, rank: int) -> Window:
+    """A 1D layer states two numbers for each setting, and uses the first."""
+
+    def numbers(name: str, default: int | None, least: int = 1) -> list[int]:
+        found = layer.integers(
+            name, None if rank == 1 else rank, None if default is None else [default] * rank, least=least
+        )
+        if not found:
+            raise layer.invalid(name, "a list of numbers")
+        return found[:rank]
+
+    # The releases that have convolutionType never used it.
+    layer.ignore("convolutionType")
+    mode = layer.choice("convolutionMode", MODES if rank == 1 else MODES[:-1], "Truncate")
+    return Window(
+        numbers("kernelSize", None), numbers("stride", 1), numbers("dilation", 1), numbers("padding", 0, 0), mode
+    )
+
+
+def shrunk_mask(scope: Scope, window: Window, x: Signal, layout: str) -> Value | None:
+    """The mask of the layer's output: a position counts if its window holds any that does."""
+    if x.mask is None or len(layout) > 4 or (window.mode in ("Same", "Causal") and max(window.strides) == 1):
+        return x.mask
+    if not scope.since(Change.MASKS_SHRINK):
+        return x.mask
+    args = (replace(window, mode="Same") if window.mode == "Causal" else window).args()
+    if len(layout) == 3:
+        pooled = scope.op("pool", scope.op("add_axes", x.mask, axes=[1]), kind="max", kernel=window.kernel, **args)
+        return scope.op("drop_axes", pooled, axes=[1])
+    mask, image = (scope.arranged(each, layout, channels_first(layout)) for each in (x.mask, x.value))
+    pooled = scope.op("pool", scope.op("dl4j_spread_mask", mask, image), kind="max", kernel=window.kernel, **args)
+    return scope.arranged(scope.op("dl4j_thin_mask", pooled, mask), channels_first(layout), layout)

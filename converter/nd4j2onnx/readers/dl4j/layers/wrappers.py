@@ -1,0 +1,101 @@
+"""Layers that hold another layer."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.layers.recurrent import REVERSIBLE, refuse_state
+from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
+from nd4j2onnx.readers.dl4j.releases import Change
+from nd4j2onnx.readers.dl4j.scope import Layer, Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Signal, unknown_layout
+
+_JOINS = {"ADD": "add", "AVERAGE": "add", "MUL": "multiply", "CONCAT": "join"}
+_INNER_FIELDS = {
+    "Bidirectional": "fwd",
+    "FrozenLayer": "layer",
+    "FrozenLayerWithBackprop": "underlying",
+    "LastTimeStep": "underlying",
+    "MaskZeroLayer": "underlying",
+}
+
+
+def _sequence_layout(layer: Settings) -> str:
+    """That of the innermost layer."""
+    layer.ignore("rnnDataFormat")
+    while layer.kind in _INNER_FIELDS:
+        layer = layer.child(_INNER_FIELDS[layer.kind])
+    return stated(layer, "outputFormat" if "outputFormat" in layer else "rnnDataFormat", SEQUENCE)
+
+
+def _frozen(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    return replace(scope, frozen=True).apply(layer.child(_INNER_FIELDS[layer.kind]), x)
+
+
+def _bidirectional(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    refuse_state(scope)
+    mode, layout = layer.choice("mode", _JOINS), _sequence_layout(layer)
+    forward = replace(scope, direction="f").apply(layer.child("fwd"), x)
+    backward = _backward(replace(scope, direction="b"), layer.child("bwd"), x, layout.index("W"))
+    args = {"axis": layout.index("C") if forward.rank == 3 else 1} if mode == "CONCAT" else {}
+    joined = scope.op(_JOINS[mode], forward.value, backward, **args)
+    return forward.becomes(scope.op("multiply", joined, 0.5) if mode == "AVERAGE" else joined, forward.layout)
+
+
+def _backward(scope: Scope, layer: Settings, x: Signal, time: int) -> Value:
+    if layer.kind in REVERSIBLE:
+        result = REVERSIBLE[layer.kind](scope, layer, x, reverse=True)
+        layer.check_all_read()
+        return result.value
+
+    def turned(value: Value, axis: int) -> Value:
+        return scope.op("narrow", value, axis=axis, step=-1)
+
+    mask, held = (each and turned(each, 1) for each in (x.mask, x.held_mask))
+    result = scope.apply(layer, replace(x, value=turned(x.value, time), mask=mask, held_mask=held))
+    return turned(result.value, time) if result.rank == 3 else result.value
+
+
+def _last_time_step(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    layout = _sequence_layout(layer)
+    if x.mask is not None and scope.since(Change.LAST_STEP_IMPOSES_MASK):
+        x = replace(x, held_mask=x.mask)
+    steps = scope.apply(layer.child("underlying"), x).expect(layout)
+    last = scope.op("dl4j_last_step", steps.value, steps.held_mask, axis=layout.index("W"))
+    return Signal(last, "NC", held_mask=steps.held_mask)
+
+
+def _mask_zero(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    layout = _sequence_layout(layer)
+    args = {"value": layer.number("maskingValue", 0), "axis": layout.index("C")}
+    mask = scope.op("dl4j_mask_of", x.value, **args)
+    return scope.apply(layer.child("underlying"), replace(x.expect(layout), mask=mask, held_mask=mask)).with_mask(None)
+
+
+def _time_distributed(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    """Every step is an example for the layer inside. The rows run example by example."""
+    if "timeAxis" in layer:
+        time = layer.integer("timeAxis", most=8)
+    else:
+        time = stated(layer, "rnnDataFormat", SEQUENCE).index("W")
+    x = x.prefer("NWC" if time == 1 else "NCW")
+    steps = scope.op("move_axis", x.value, source=time, to=1)
+    # DL4J orders the mask by time step instead, and so masks the wrong rows.
+    mask = x.mask and scope.op("view", x.mask, [-1, 1])
+    rows = Signal(scope.op("dl4j_merge_leading", steps), unknown_layout((x.rank or 3) - 1), mask)
+    inner = scope.apply(layer.child("underlying"), rows)
+    result = scope.op("move_axis", scope.op("dl4j_split_like", inner.value, steps), source=1, to=time)
+    layout = x.layout if inner.rank == 2 and x.rank == 3 else unknown_layout((inner.rank or 2) + 1)
+    return Signal(result, layout, inner.mask and x.mask)
+
+
+LAYERS: dict[str, Layer] = {
+    "Bidirectional": _bidirectional,
+    "FrozenLayer": _frozen,
+    "FrozenLayerWithBackprop": _frozen,
+    "LastTimeStep": _last_time_step,
+    "MaskZeroLayer": _mask_zero,
+    "TimeDistributed": _time_distributed,
+}

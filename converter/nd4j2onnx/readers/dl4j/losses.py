@@ -1,0 +1,119 @@
+"""The output layers' own loss: DL4J's score, without regularisation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.graph import Value, call, constant
+from nd4j2onnx.readers.dl4j.activations import Activation
+from nd4j2onnx.readers.dl4j.eras import Network
+from nd4j2onnx.readers.dl4j.scope import Build, Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Input
+
+# The op that gives the loss of each element, and whether DL4J averages it over an example's outputs.
+_LOSSES = {
+    "MCXENT": ("dl4j_cross_entropy", False),
+    "NegativeLogLikelihood": ("dl4j_cross_entropy", False),
+    "BinaryXENT": ("dl4j_binary_cross_entropy", False),
+    "L2": ("dl4j_squared_error", False),
+    "MSE": ("dl4j_squared_error", True),
+    "L1": ("dl4j_absolute_error", False),
+    "MAE": ("dl4j_absolute_error", True),
+}
+_REMEDY = f"The loss can be added for {', '.join(_LOSSES)}. For another, use --gradient-of with --feed-gradient."
+
+
+@dataclass(frozen=True)
+class Head:
+    """An output layer. `output` has its channels last, and `layout` is that of its labels."""
+
+    scope: Scope
+    layer: Settings
+    activation: Activation
+    output: Value
+    layout: str
+    channels: int | None = None
+    # The feature mask that reaches the layer, which DL4J also applies to the loss.
+    mask: Value | None = None
+
+
+def label_names(network: Network) -> list[str]:
+    """The input that takes the labels of each output."""
+    return ["labels"] if len(network.outputs) == 1 else [f"{name}_labels" for name in network.outputs]
+
+
+def add_loss(build: Build, network: Network, normalize: Callable[[int, Value], Value]) -> None:
+    """Add an input for each output's labels, and name the sum of the outputs' scores `loss`."""
+    scores = []
+    for index, ((output, key), name) in enumerate(zip(network.outputs.items(), label_names(network), strict=True)):
+        with located(node=output):
+            if key not in build.heads:
+                raise ConversionError("it is not an output layer with a loss that can be added", remedy=_REMEDY)
+            head = build.heads[key]
+            labels, mask = _add_labels(build, head, name)
+            scores.append(_score(head, normalize(index, labels), mask))
+    total = scores[0]
+    for score in scores[1:]:
+        total = call("add", total, score, node="loss")
+    total.name = "loss"
+    if "loss" in build.graph.named:
+        if "loss" in network.inputs or "loss" in network.outputs:
+            raise ConversionError("the network already has an input or output named 'loss'", remedy="Rename it.")
+        build.graph.notes.append("The name 'loss' means the score, not the layer of that name.")
+    build.graph.named["loss"] = total
+    build.graph.outputs.append(total)
+
+
+def _add_labels(build: Build, head: Head, name: str) -> tuple[Value, Value | None]:
+    dtype = build.parameters.dtype
+    labels = Input(Value(name, dtype), head.layout, {head.layout.index("C"): head.channels} if head.channels else {})
+    # Layers that stack or flatten give more rows than the batch has.
+    labels.value.shape = (None, *(labels.shape(f"{name}_") or ())[1:])
+    build.add_input(labels.value)
+    build.graph.layouts[name] = head.layout
+    if name not in (build.options.masks or ()):
+        return labels.value, None
+    if len(head.layout) > 3:
+        raise ConversionError("a mask for the labels of an image is not supported", remedy=f"Leave {name} unmasked.")
+    return labels.value, build.add_input(Value(f"{name}_mask", dtype, (None, None)))
+
+
+def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
+    scope, layer = head.scope, head.layer
+    if layer.raw("lossFn") is None:
+        raise ConversionError("releases before 0.6.0 defined their scores differently", remedy=_REMEDY)
+    loss = layer.child("lossFn")
+    kind = loss.kind.removeprefix("Loss")
+    if kind not in _LOSSES:
+        raise ConversionError(f"its loss {loss.stated} cannot be added", remedy=_REMEDY)
+    op, averaged = _LOSSES[kind]
+    channels_last = head.layout.replace("C", "") + "C"
+    labels = scope.arranged(labels, head.layout, channels_last)
+    if kind == "BinaryXENT" and head.activation.op == "softmax":
+        loss.ignore("clipEps")
+        losses = scope.op("dl4j_cross_entropy", head.output, labels)
+    else:
+        losses = scope.op(op, head.output, labels, **_clipping(op, loss, head.activation))
+    if loss.raw("weights") is not None:
+        weights = np.array(loss.numbers("weights", head.channels)).astype(scope.build.parameters.dtype)
+        losses = scope.op("multiply", losses, constant(weights, f"{scope.key}_loss_weights"))
+    loss.ignore("configProperties", "numOutputs")
+    loss.check_all_read()
+    losses = scope.masked(losses, label_mask or head.mask, channels_last)
+    # The layers without parameters divide by the batch whatever the configuration says.
+    per_example = scope.conf.flag("miniBatch", default=True) or layer.kind.endswith("LossLayer")
+    return scope.op("dl4j_score", losses, scope.build.batch() if per_example else None, averaged=averaged)
+
+
+def _clipping(op: str, loss: Settings, activation: Activation) -> dict[str, float]:
+    if op == "dl4j_binary_cross_entropy":
+        return {"clip": loss.number("clipEps", 0)}
+    if op == "dl4j_cross_entropy":
+        clip = loss.number("softmaxClipEps", 0)
+        return {"clip": clip if activation.op == "softmax" else 0}
+    return {}

@@ -1,0 +1,207 @@
+"""Turns a network into a graph of ops: its inputs, each vertex in turn, and its outputs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.graph import Graph, Node, Part, Shape, Value, call
+from nd4j2onnx.options import Options
+from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.eras import Network, Vertex, describe
+from nd4j2onnx.readers.dl4j.files import Files
+from nd4j2onnx.readers.dl4j.layers import LAYERS
+from nd4j2onnx.readers.dl4j.layouts import adapted
+from nd4j2onnx.readers.dl4j.losses import add_loss, label_names
+from nd4j2onnx.readers.dl4j.normalizers import Normalizer, read_normalizer
+from nd4j2onnx.readers.dl4j.parameters import Parameters
+from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
+from nd4j2onnx.readers.dl4j.releases import Change, Releases
+from nd4j2onnx.readers.dl4j.scope import Build, Scope
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import UNKNOWN, Input, Signal, unknown_layout
+from nd4j2onnx.readers.dl4j.vertices import combined
+from nd4j2onnx.readers.source import Source
+from nd4j2onnx.table.table import Table
+
+_DTYPES = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16", "BFLOAT16": "bfloat16"}
+
+
+def read_network(source: Source, options: Options, table: Table) -> Graph:
+    files = Files(source, options)
+    network, stored = describe(files.configuration()), files.parameters()
+    releases = Releases(network, stored, options.saved_by)
+    graph = Graph(network.format, releases=releases.possible, evidence=releases.evidence)
+    build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS)
+    normalizer = _chosen_normalizer(build, files, network)
+    inputs = _add_inputs(build, network, normalizer)
+    signals = dict(build.inputs)
+    for previous, vertex in zip([None, *network.vertices], network.vertices, strict=False):
+        signals[vertex.key] = _add_vertex(build, vertex, [signals[name] for name in vertex.sources], previous)
+    _bind_parameters(build, stored)
+    _shape_inputs(build, inputs)
+    _add_outputs(build, network, signals, normalizer)
+    _name_the_rest(build, network, signals)
+    if options.state and not graph.extra_outputs:
+        raise ConversionError("the network has no layer that keeps a state", remedy="Leave --state out.")
+    if options.loss:
+        add_loss(build, network, lambda index, labels: _normalized_labels(build, normalizer, index, labels))
+    return graph
+
+
+def _dtype(network: Network, stored: Stored | None) -> str:
+    """DL4J too lets the parameters' type win over the configuration's."""
+    if stored is not None and stored.array.size:
+        return stored.array.dtype.name
+    return _DTYPES[network.top.choice("dataType", _DTYPES, "FLOAT")]
+
+
+def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normalizer:
+    saved, graph = files.normalizer(), build.graph
+    if saved is None:
+        left_out = "The file's normalizer is left out" if files.embeds_normalizer() else "There is no normalizer"
+        graph.notes.append(f"{left_out}: inputs go to the network as they are.")
+        return Normalizer("")
+
+    def unit_deviation() -> bool:
+        if (answer := build.releases.have(Change.UNIT_DEVIATION)) is None:
+            raise build.releases.undecided(Change.UNIT_DEVIATION)
+        return answer
+
+    with located(file="" if saved.embedded else saved.origin):
+        normalizer = read_normalizer(saved.data, saved.origin if saved.embedded else "the normalizer", unit_deviation)
+    sides = ("input", normalizer.features, network.inputs), ("output", normalizer.labels, network.outputs)
+    for role, fitted, names in sides:
+        complete = normalizer.kind == "MultiNormalizerHybrid" or len(fitted) in (0, len(names))
+        if not complete or not all(0 <= index < len(names) for index in fitted):
+            raise ConversionError(
+                f"the {normalizer.kind} was fitted on {len(fitted)} {role}s, but the network has {len(names)}",
+                remedy="Give the right one as --normalizer, or --no-normalizer.",
+            )
+    graph.normalizer = normalizer.kind + (" with labels" if normalizer.labels else "")
+    effect = "feed raw data" + ("; outputs are in the labels' units" if normalizer.labels else "")
+    graph.notes.append(f"The {normalizer.kind} of {saved.origin} is part of the model: {effect}.")
+    return normalizer
+
+
+def _add_inputs(build: Build, network: Network, normalizer: Normalizer) -> list[Input]:
+    options, dtype = build.options, build.parameters.dtype
+    maskable = network.inputs + (label_names(network) if options.loss else [])
+    if unknown := [name for name in options.masks or () if name not in maskable]:
+        remedy = f"--masks takes {', '.join(map(repr, maskable))}."
+        raise ConversionError(f"the model has no input named {unknown[0]!r}", remedy=remedy)
+    inputs = [Input(build.add_input(Value(name, dtype))) for name in network.inputs]
+    for index, each in enumerate(inputs):
+        name, value, mask = each.value.name, each.value, None
+        if stated := (options.input_shapes or {}).get(name):
+            each.layout = unknown_layout(len(stated))
+        if name in (options.masks or ()):
+            mask = build.add_input(Value(f"{name}_mask", dtype))
+            build.graph.kept_inputs.append(mask)
+        if index in normalizer.features:
+            value = normalizer.features[index].apply(value, name, dtype)
+            if mask is not None and normalizer.features[index].offset is not None:
+                value = call("dl4j_masked_sequence", value, mask, node="normalizer")
+        build.inputs[name] = Signal(value, mask=mask, ties={each: frozenset()})
+    return inputs
+
+
+def _add_vertex(build: Build, vertex: Vertex, sources: list[Signal], previous: Vertex | None) -> Signal:
+    """A vertex that cannot convert leaves its problem on a node, so that those before it still can."""
+    scope = Scope(build, vertex.key, vertex.name, vertex.conf or Settings("the vertex", {}), frozen=vertex.frozen)
+    entrance = Node("dl4j_each_same", [each.value for each in sources], name=vertex.name)
+    entered = [replace(each, value=entrance.add_output(), held_mask=None) for each in sources]
+    first_slot = len(build.parameters.slots)
+    try:
+        result = _run_vertex(scope, vertex, entered, previous)
+    except ConversionError as problem:
+        scope.problems.insert(0, problem)
+        build.parameters.skip_unknown(first_slot)
+        result = Signal(entrance.add_output())
+    if scope.problems:
+        entrance.op, entrance.problem = vertex.settings.kind, scope.problems[0]
+    if result.value.name or result.value.producer is None:
+        result = result.alike(scope.op("dl4j_same", result.value))
+    result.value.name = vertex.name
+    size = sum(slot.size for slot in build.parameters.slots[first_slot:])
+    build.graph.parts.append(Part(vertex.name, vertex.settings.kind, size))
+    return result
+
+
+def _run_vertex(scope: Scope, vertex: Vertex, sources: list[Signal], previous: Vertex | None) -> Signal:
+    if vertex.conf is None:
+        return combined(scope, vertex.settings, sources)
+    if len(sources) != 1:
+        raise ConversionError(f"a layer takes one input, but it has {len(sources)}")
+    x = sources[0]
+    if vertex.preprocessor is not None:
+        try:
+            x = preprocessed(scope, vertex.preprocessor, x)
+        except ConversionError as problem:
+            scope.problems.append(problem)
+            x = x.becomes(x.value, None)
+    if previous is not None and previous.conf is not None and vertex.sources == [previous.key]:
+        x = adapted(scope, previous.settings, vertex.settings, x)
+    return scope.apply(vertex.settings, x)
+
+
+def _bind_parameters(build: Build, stored: Stored | None) -> None:
+    if stored is None and build.parameters.slots:
+        raise ConversionError(
+            "the file has the network's configuration but not its parameters",
+            remedy="Give the file that Nd4j.write made of the network's params() as --params.",
+        )
+    build.parameters.bind(np.empty(0, np.float32) if stored is None else stored.array.reshape(-1))
+
+
+def _shape_inputs(build: Build, inputs: list[Input]) -> None:
+    graph = build.graph
+    for each in inputs:
+        name = each.value.name
+        each.value.shape = each.shape(f"{name}_" if len(inputs) > 1 else "")
+        if each.layout is not None and UNKNOWN not in each.layout:
+            graph.layouts[name] = each.layout
+        if (mask := build.inputs[name].mask) is not None:
+            mask.shape = _mask_shape(each.layout)
+
+
+def _mask_shape(layout: str | None) -> Shape | None:
+    if layout is None:
+        return None
+    if len(layout) > 3:
+        return ("batch", 1, *[None] * (len(layout) - 2)) if layout[1] == "C" else ("batch", *[None] * (len(layout) - 1))
+    return ("batch", 1 if layout == "NC" else None)
+
+
+def _add_outputs(build: Build, network: Network, signals: dict[str, Signal], normalizer: Normalizer) -> None:
+    graph = build.graph
+    for index, (name, key) in enumerate(network.outputs.items()):
+        value, layout = signals[key].value, signals[key].layout
+        if index in normalizer.labels:
+            value = normalizer.labels[index].revert(value, name, build.parameters.dtype)
+        if value.name != name:
+            value = call("dl4j_same", value)
+            value.name = name
+        graph.outputs.append(value)
+        graph.named.setdefault(name, value)
+        if layout is not None and UNKNOWN not in layout:
+            graph.layouts[name] = layout
+
+
+def _name_the_rest(build: Build, network: Network, signals: dict[str, Signal]) -> None:
+    """Inputs and outputs come first; then layers by name, by index, and last the parameters."""
+    named = build.graph.named
+    for vertex in network.vertices:
+        named.setdefault(vertex.name, signals[vertex.key].value)
+    for vertex in network.vertices:
+        named.setdefault(vertex.key, signals[vertex.key].value)
+    for value in [*build.graph.extra_outputs, *(slot.value for slot in build.parameters.slots)]:
+        while named.setdefault(value.name, value) is not value:
+            value.name += "_"
+
+
+def _normalized_labels(build: Build, normalizer: Normalizer, index: int, labels: Value) -> Value:
+    scaling = normalizer.labels.get(index)
+    return labels if scaling is None else scaling.apply(labels, labels.name, build.parameters.dtype)

@@ -1,0 +1,171 @@
+"""Which releases could have written a file, and what differs between them. No file states its release."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.dl4j.arrays import OLDEST_FORM, Stored
+from nd4j2onnx.readers.dl4j.eras import Network
+from nd4j2onnx.readers.dl4j.settings import Settings
+
+RELEASES = (
+    *(f"0.4-rc{number}" for number in ("1.2", "2.2", "3", *(f"3.{patch}" for patch in range(1, 11)))),
+    *("0.4.0", "0.5.0", "0.6.0", "0.7.0", "0.7.1", "0.7.2", "0.8.0", "0.9.0", "0.9.1"),
+    *(f"1.0.0-{tag}" for tag in ("alpha", "beta", *(f"beta{n}" for n in range(2, 8)), "M1", "M1.1", "M2", "M2.1")),
+)
+FIRST, LAST = RELEASES[0], RELEASES[-1]
+
+
+class Change(Enum):
+    """A change in what a file means: the first release that has it, and what it is about."""
+
+    COLUMN_MAJOR = "0.4-rc3.8", "the order in which matrices are flattened"
+    ROW_MAJOR_KERNELS = "0.4-rc3.9", "the order in which kernels are flattened"
+    VISIBLE_BIAS_SAVED = "0.7.0", "whether the visible bias is saved"
+    MASKS_PASS_RECURRENCES = "0.8.0", "which layers a mask reaches"
+    MAX_POOL_SKIPS_PADDING = "1.0.0-alpha", "whether max pooling pads with zeros"
+    EPSILON_AT_INFERENCE = "1.0.0-beta2", "whether the saved variance includes epsilon"
+    MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"
+    DEPTHWISE_KERNEL_FIRST = "1.0.0-beta3", "the order of the depthwise weights"
+    LAST_STEP_IMPOSES_MASK = "1.0.0-beta4", "whether LastTimeStep masks an LSTM"
+    MENDED_OPS = "1.0.0-beta4", "whether its op was faulty"
+    SIMPLE_RNN_MASKS_STATE = "1.0.0-beta7", "whether a mask clears the state"
+    CONV1D_KERNEL_FIRST = "1.0.0-M1", "the order of the Convolution1D weights"
+    PATCHES_BY_COLUMN = "1.0.0-M1", "the order of the locally connected patches"
+    ADAPTS_LAYOUTS = "1.0.0-M1", "whether data are transposed between layers of different layouts"
+    UNIT_DEVIATION = "1.0.0-M2.1", "how a constant feature is standardized"
+    FLAT_VECTORS = "1.0.0-M2.1", "the shape of a bias"
+
+
+@dataclass(frozen=True)
+class _Marker:
+    """A field that a span of releases always wrote, and the others never."""
+
+    owners: tuple[str, ...]
+    field: str
+    first: str
+    last: str = LAST
+
+
+_TOP, _CONF = ("the configuration",), ("a layer's configuration",)
+_FEED_FORWARD = ("DenseLayer", "OutputLayer", "RnnOutputLayer", "LSTM", "GravesLSTM", "SimpleRnn")
+_CONVOLUTIONS = ("ConvolutionLayer", "Convolution1DLayer", "Convolution1D", "Convolution2D")
+_MARKERS = (
+    _Marker(_CONF, "dataType", "1.0.0-beta4"),
+    _Marker(_CONF, "epochCount", "1.0.0-alpha"),
+    _Marker(_CONF, "cacheMode", "0.9.0"),
+    _Marker(_CONF, "pretrain", "0.7.0", "1.0.0-beta3"),
+    _Marker(_CONF, "l1ByParam", "0.4-rc3.9", "1.0.0-beta"),
+    _Marker(_CONF, "batchSize", FIRST, "0.4-rc3.7"),
+    _Marker(_TOP, "legacyBatchScaledL2", "1.0.0-beta3", "1.0.0-beta3"),
+    _Marker(_TOP, "redistributeParams", "0.4-rc3.8", "0.5.0"),
+    _Marker(_FEED_FORWARD + _CONVOLUTIONS, "activationFunction", FIRST, "0.7.1"),
+    _Marker(_FEED_FORWARD + _CONVOLUTIONS, "biasL1", "0.4-rc3.9", "0.7.2"),
+    _Marker(_FEED_FORWARD + _CONVOLUTIONS, "timeDistributedFormat", "1.0.0-beta7"),
+    _Marker(("SubsamplingLayer", "Subsampling1DLayer"), "avgPoolIncludePadInDivisor", "1.0.0-beta5"),
+    _Marker(("SubsamplingLayer", "Subsampling1DLayer"), "cnn2dDataFormat", "1.0.0-beta7"),
+    _Marker(("LSTM", "GravesLSTM"), "helperAllowFallback", "1.0.0-beta5"),
+    _Marker(("MergeVertex",), "mergeAxis", "1.0.0-M1"),
+    _Marker(("Yolo2OutputLayer",), "format", "1.0.0-M1"),
+)
+_ARRAY_MODES = {
+    OLDEST_FORM: (FIRST, "0.4-rc3.8"),
+    "LONG_SHAPE": ("1.0.0-beta2", "1.0.0-beta3"),
+    "MIXED_DATA_TYPES": ("1.0.0-beta4", LAST),
+}
+
+
+class Releases:
+    """The releases that could have written a file, oldest first, and the evidence that narrowed them."""
+
+    def __init__(self, network: Network, parameters: Stored | None, saved_by: str | None) -> None:
+        self.possible: list[str] = list(RELEASES)
+        self.evidence: list[str] = []
+        self._weigh_configuration(network)
+        # A later release keeps the array of a model that it loaded, so only the configuration can contradict the user.
+        if saved_by is not None:
+            self._accept(saved_by)
+        elif parameters is not None:
+            self._weigh_array(parameters)
+
+    def have(self, change: Change) -> bool | None:
+        """Whether the writer had the change; None where the file cannot tell."""
+        answers = {release in _span(change.value[0], LAST) for release in self.possible}
+        return answers.pop() if len(answers) == 1 else None
+
+    def may_be(self, first: str, last: str) -> bool:
+        return any(release in _span(first, last) for release in self.possible)
+
+    def undecided(self, change: Change) -> ConversionError:
+        release, subject = change.value
+        before = RELEASES[RELEASES.index(release) - 1]
+        return ConversionError(
+            f"{subject} changed in {release}, and the file could be from any of {', '.join(self.possible)}",
+            remedy=f"Name the release that saved it, such as --saved-by {before} or --saved-by {self.possible[-1]}.",
+        )
+
+    def _weigh_configuration(self, network: Network) -> None:
+        objects = list(_objects(network))
+        layer = next((vertex.settings for vertex in network.vertices if vertex.conf), None)
+        if layer is not None:
+            tagged = "@class" in layer
+            self._narrow(
+                _span("1.0.0-beta", LAST) if tagged else _span(FIRST, "1.0.0-alpha"),
+                "layers state their class in @class" if tagged else "layers are wrapped in an object of one key",
+            )
+        # What is there counts before what is missing, which an edit may have removed.
+        for present in (True, False):
+            for marker in _MARKERS:
+                owners = [o for o, item in objects if o in marker.owners and (marker.field in item) == present]
+                if owners:
+                    span = _span(marker.first, marker.last)
+                    fitting = tuple(release for release in RELEASES if (release in span) == present)
+                    self._narrow(fitting, f"{owners[0]} {'has' if present else 'lacks'} the field {marker.field}")
+
+    def _weigh_array(self, parameters: Stored) -> None:
+        first, last = _ARRAY_MODES.get(parameters.mode, ("0.4-rc3.9", "1.0.0-beta"))
+        header = "the oldest header" if parameters.mode == OLDEST_FORM else f"the header {parameters.mode}"
+        self._narrow(_span(first, last), f"the parameter array has {header}")
+        if parameters.array.size:
+            rank = parameters.array.ndim
+            self._narrow(RELEASES[-1:] if rank == 1 else RELEASES[:-1], f"the parameter array has rank {rank}")
+
+    def _accept(self, saved_by: str) -> None:
+        wanted = saved_by.strip().lower()
+        release = next((each for each in RELEASES if each.lower() in (wanted, f"1.0.0-{wanted}")), None)
+        if release not in self.possible or release is None:
+            cause = f"the file cannot be from {release}" if release else f"{saved_by!r} is not a release of DL4J"
+            reasons = f": {'; '.join(self.evidence)}" if release else ""
+            raise ConversionError(cause + reasons, remedy=f"For this file --saved-by takes {', '.join(self.possible)}.")
+        self._narrow((release,), f"--saved-by names {release}")
+
+    def _narrow(self, fitting: tuple[str, ...], reason: str) -> None:
+        remaining = [release for release in self.possible if release in fitting]
+        if 0 < len(remaining) < len(self.possible):
+            self.possible = remaining
+            self.evidence.append(reason)
+
+
+def _span(first: str, last: str) -> tuple[str, ...]:
+    return RELEASES[RELEASES.index(first) : RELEASES.index(last) + 1]
+
+
+def _objects(network: Network) -> Iterator[tuple[str, Settings]]:
+    yield _TOP[0], network.top
+    for vertex in network.vertices:
+        if vertex.conf:
+            yield _CONF[0], vertex.conf
+        layer = vertex.settings
+        while isinstance(layer.fields.get(inner := _inner_field(layer)), dict):
+            layer = layer.child(inner)
+        yield layer.kind, layer
+
+
+def _inner_field(layer: Settings) -> str:
+    """The field in which a built-in wrapper holds its layer."""
+    if "." in layer.kind:
+        return ""
+    return {"Bidirectional": "fwd", "FrozenLayer": "layer"}.get(layer.kind, "underlying")

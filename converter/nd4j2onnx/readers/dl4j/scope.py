@@ -1,0 +1,124 @@
+"""What a layer can use while it turns itself into ops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from nd4j2onnx.errors import ConversionError, warn
+from nd4j2onnx.graph import Graph, Operand, Value, call, call_many
+from nd4j2onnx.options import Options
+from nd4j2onnx.readers.dl4j.parameters import Order, Parameters
+from nd4j2onnx.readers.dl4j.releases import Change, Releases
+from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.signals import Signal
+from nd4j2onnx.table.table import Table
+
+if TYPE_CHECKING:
+    from nd4j2onnx.readers.dl4j.losses import Head
+
+Layer = Callable[["Scope", Settings, Signal], Signal]
+
+
+@dataclass
+class Build:
+    """What all the layers of a network share."""
+
+    graph: Graph
+    options: Options
+    table: Table
+    releases: Releases
+    parameters: Parameters
+    layers: Mapping[str, Layer]
+    inputs: dict[str, Signal] = field(default_factory=dict)
+    # The output layers, by their vertex's key.
+    heads: dict[str, Head] = field(default_factory=dict)
+
+    def batch(self) -> Value:
+        """The size of the minibatch, which DL4J takes from the first input."""
+        return call("dl4j_size", next(iter(self.inputs.values())).value, axis=0)
+
+    def add_input(self, value: Value) -> Value:
+        if value.name in self.graph.named:
+            raise ConversionError(
+                f"the input {value.name!r} cannot be added, because the network already uses that name",
+                remedy="Rename that layer or input in the configuration.",
+            )
+        self.graph.inputs.append(value)
+        self.graph.named[value.name] = value
+        return value
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One vertex. A wrapper hands a changed copy to the layer inside."""
+
+    build: Build
+    key: str
+    name: str
+    # The NeuralNetConfiguration around the layer.
+    conf: Settings
+    # Why it cannot convert, although the number of its parameters is known.
+    problems: list[ConversionError] = field(default_factory=list)
+    frozen: bool = False
+    # "f" or "b" in a half of a Bidirectional layer.
+    direction: str = ""
+
+    def op(self, op: str, /, *inputs: Operand, **args: Any) -> Value:
+        return call(op, *inputs, node=self.name, **args)
+
+    def ops(self, op: str, count: int, /, *inputs: Operand, **args: Any) -> list[Value]:
+        return call_many(op, count, *inputs, node=self.name, **args)
+
+    def apply(self, layer: Settings, x: Signal) -> Signal:
+        if layer.kind not in self.build.layers:
+            raise custom("layer", layer)
+        result = self.build.layers[layer.kind](self, layer, x)
+        layer.check_all_read()
+        return result
+
+    def parameter(
+        self, key: str, shape: Sequence[int], order: Order = "C", *, learned: bool = True, optional: bool = False
+    ) -> Value:
+        """The next parameter of the flat vector."""
+        name, trainable = f"{self.key}_{self.direction}{key}", learned and not self.frozen
+        return self.build.parameters.add(name, self.name, shape, order, trainable=trainable, optional=optional)
+
+    def matrix(self, key: str, rows: int, columns: int) -> Value:
+        return self.parameter(key, (rows, columns), "F" if self.since(Change.COLUMN_MAJOR) else "C")
+
+    def vector(self, key: str, size: int, *, learned: bool = True, optional: bool = False) -> Value:
+        """A parameter of rank 1. All releases but the last keep it as a row."""
+        if self.build.releases.have(Change.FLAT_VECTORS):
+            return self.parameter(key, (size,), learned=learned, optional=optional)
+        return self.op("view", self.parameter(key, (1, size), learned=learned, optional=optional), [size])
+
+    def since(self, change: Change) -> bool:
+        """Whether the release that wrote the file had the change. Where it cannot be told, the layer is refused."""
+        answer = self.build.releases.have(change)
+        if answer is None:
+            self.problems.append(self.build.releases.undecided(change))
+        return bool(answer)
+
+    def warn(self, message: str) -> None:
+        warn(f"layer {self.name!r}: {message}")
+
+    def warn_if_faulty(self, subject: str) -> None:
+        """For the ops that were broken up to 1.0.0-beta3, in ways that cannot be reproduced."""
+        if not self.build.releases.have(Change.MENDED_OPS):
+            self.warn(f"before 1.0.0-beta4 DL4J miscomputed {subject}; the conversion computes it as later releases do")
+
+    def arranged(self, x: Value, layout: str, wanted: str) -> Value:
+        """x with its axes moved from one layout to another."""
+        return x if layout == wanted else self.op("reorder", x, perm=[layout.index(axis) for axis in wanted])
+
+    def masked(self, x: Value, mask: Value | None, layout: str | None = None) -> Value:
+        return x if mask is None else self.op("dl4j_masked", x, mask, time_axis=1 if layout == "NWC" else 2)
+
+
+def custom(role: str, settings: Settings) -> ConversionError:
+    return ConversionError(
+        f"the {role} {settings.stated} is not one that the converter knows, and its code is not in the file",
+        remedy="Choose --outputs before it, or replace it with built-in layers and save the model again.",
+    )

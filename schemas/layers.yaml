@@ -1,0 +1,363 @@
+# Internal ops for what DL4J's layers do in Java rather than with an op of ND4J.
+version: 1
+ops:
+  # --- Plumbing
+
+  - name: dl4j_same
+    summary: x itself, where a layer needs a value of its own
+    internal: true
+    inputs: [x]
+    lower: x
+
+  - name: dl4j_each_same
+    summary: the list of a vertex's inputs; the reader hangs a refusal on this node
+    internal: true
+    inputs: [xs...]
+    lower: xs
+    examples: ["op(floats(2, 3), floats(2))"]
+
+  - name: dl4j_size
+    summary: the size of an axis, as an int64 scalar
+    internal: true
+    inputs: [x]
+    args:
+      axis: int
+    lower: tensor(dim(x, axis), "int64")
+    gradient: zero
+    examples: ["op(floats(2, 3), axis=0)"]
+
+  - name: dl4j_per_channel
+    summary: a vector, shaped to run along axis 1 of x
+    internal: true
+    inputs: [vector, x]
+    lower: |
+      assert ndim(x) > 1, "the normalizer needs data with a batch axis and a feature axis"
+      assert static(x)[1] in [None, dim(vector, 0)], "the normalizer was fitted on another number of features"
+      view(vector, [-1] + [1] * (ndim(x) - 2))
+    examples: ["op(floats(3, open=[]), given([[[1.0], [2.0], [3.0]]]))"]
+
+  # --- Shapes
+
+  - name: dl4j_flatten
+    summary: each example as one row
+    internal: true
+    inputs: [x]
+    lower: x if ndim(x) == 2 else Flatten(x, axis=1)
+    gradient:
+      x: view(grad, Shape(x))
+    examples: ["op(floats(2, 3, 2))"]
+
+  - name: dl4j_unflatten
+    summary: each row in the shape of an example
+    internal: true
+    inputs: [x]
+    args:
+      sizes: ints
+    lower: |
+      assert static(x)[1] in [None, prod(sizes)], "its preprocessor's sizes do not fit the length of the rows"
+      assume(view(x, [-1] + sizes), [dim(x, 0)] + sizes)
+    examples: ["op(floats(2, 6), sizes=[3, 2])"]
+
+  - name: dl4j_merge_leading
+    summary: x with its first two axes as one
+    internal: true
+    inputs: [x]
+    lower: view(x, [-1] + dims(x)[2:])
+    examples: ["op(floats(2, 3, 2))"]
+
+  - name: dl4j_split_leading
+    summary: rows that run time step by time step, as [time, batch, features]
+    internal: true
+    inputs: [x, batch]
+    lower: view(x, [-1, batch, dim(x, 1)])
+    examples: ["op(floats(6, 2), 3)"]
+
+  - name: dl4j_split_like
+    summary: x with its first axis split into the first two of another tensor
+    internal: true
+    inputs: [x, model]
+    lower: view(x, dims(model)[:2] + dims(x)[1:])
+    examples: ["op(floats(2, 3), given([[1.0], [2.0]]))"]
+
+  - name: dl4j_reshape
+    summary: x in another shape, with its elements taken by rows or by columns
+    internal: true
+    inputs: [x]
+    args:
+      sizes: ints
+      by_columns: bool = False
+    lower: |
+      turned = view(reorder(x, perm=span(ndim(x))[::-1]), sizes[::-1]) if by_columns else None
+      reorder(turned, perm=span(len(sizes))[::-1]) if by_columns else view(x, sizes)
+    examples: ["op(floats(2, 6), sizes=[-1, 2, 3], by_columns=True)"]
+
+  - name: dl4j_stack
+    summary: batches one after another; at this rank, the shorter are first padded with zeros along the last axis
+    internal: true
+    inputs: [xs...]
+    args:
+      padded_rank: int
+    lower: {python: layers.stack}
+    examples: ["op(floats(2, 3, 2, open=[2]), floats(2, 3, 4, open=[2]), padded_rank=3)"]
+
+  - name: dl4j_unstack
+    summary: one of `count` equal parts of the batch
+    internal: true
+    inputs: [x]
+    args:
+      index: int
+      count: int
+    lower: |
+      size = dim(x, 0) // count
+      narrow(x, index * size, (index + 1) * size)
+    examples: ["op(floats(4, 3), index=1, count=2)"]
+
+  # --- Masks: [batch, 1] for rows, [batch, time] for sequences, and for images their own rank, with axes of size 1
+
+  - name: dl4j_masked
+    summary: x times its mask
+    internal: true
+    inputs: [x, mask]
+    args:
+      time_axis: int = 2
+    lower: |
+      missing = [3 - time_axis] if ndim(x) == 3 else span(2, ndim(x))
+      x * (add_axes(mask, axes=missing) if ndim(mask) < ndim(x) else mask)
+    examples: ["op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]))"]
+
+  - name: dl4j_masked_sequence
+    summary: x times its mask if it is a sequence, as a normalizer leaves it
+    internal: true
+    inputs: [x, mask]
+    lower: dl4j_masked(x, mask) if ndim(x) == 3 else x
+    examples: ["op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]))"]
+
+  - name: dl4j_nonzero
+    summary: 1 where x is not 0, in the dtype of x
+    internal: true
+    inputs: [x]
+    lower: like(x != 0, x)
+    gradient: zero
+
+  - name: dl4j_mask_of
+    summary: 1 for the steps of a sequence at which any channel differs from the value
+    internal: true
+    inputs: [x]
+    args:
+      value: float = 0
+      axis: int = 1
+    lower: max_over(like(x != value, x), axes=[axis])
+    gradient: zero
+    examples: ["op(floats(2, 3, 2))"]
+
+  - name: dl4j_spread_mask
+    summary: an image's mask at the image's height and width
+    internal: true
+    inputs: [mask, x]
+    lower: broadcast(mask, [1, 1] + dims(x)[2:])
+    examples: ["op(floats(1, 1, 2, 1), given([[[[1.0, 2.0], [3.0, 4.0]]]]))"]
+
+  - name: dl4j_thin_mask
+    summary: a spread mask with a height or width of 1 again where the original has one
+    internal: true
+    inputs: [mask, original]
+    lower: {python: layers.thin_mask}
+    examples: ["op(floats(1, 1, 2, 2), given([[[[1.0], [0.0]]]]))"]
+
+  - name: dl4j_last_step
+    summary: each sequence's last step, or the last that its mask keeps
+    internal: true
+    inputs: [x, mask=None]
+    args:
+      axis: int = 2
+    lower: {python: layers.last_step}
+    examples: ["op(floats(2, 3, 2))", "op(floats(2, 2, 3), given([[1.0, 0.0], [1.0, 1.0]]), axis=1)"]
+
+  - name: dl4j_reverse_steps
+    summary: sequences from their end; under a mask only the kept steps trade places, and the others are 0
+    internal: true
+    inputs: [x, mask=None]
+    lower: {python: layers.reverse_steps}
+    examples: ["op(floats(2, 3, 2))", "op(floats(2, 2, 3), given([[1.0, 0.0, 1.0], [1.0, 1.0, 0.0]]))"]
+
+  # --- Layers
+
+  - name: dl4j_relu
+    summary: x from the threshold up and slope * (x - threshold) below, capped at a limit
+    internal: true
+    inputs: [x]
+    args:
+      threshold: float = 0
+      slope: float = 0
+      limit: float = None
+    lower: |
+      leaky = leakyrelu(x, alpha=slope) if slope else relu(x)
+      uncapped = where(x >= threshold, x, (x - threshold) * slope) if threshold else leaky
+      uncapped if limit is None else minimum(uncapped, limit)
+    examples: ["op(floats(2, 3), threshold=0.5, slope=0.2, limit=1.5)", "op(floats(2, 3), slope=0.2)"]
+
+  - name: dl4j_ones_plane
+    summary: ones in the spatial shape of x, for one example and one channel
+    internal: true
+    inputs: [x]
+    lower: full([1, 1] + dims(x)[2:], value=1, to="float32")
+    gradient: zero
+    examples: ["op(floats(2, 3, 4))"]
+
+  - name: dl4j_with_zero_padding
+    summary: pooled maxima as if the padding were 0, given how many cells of the input each window covered
+    internal: true
+    inputs: [maxima, covered]
+    args:
+      kernel: ints
+    lower: where(covered < prod(kernel) - 0.5, relu(maxima), maxima)
+    examples: ["op(floats(2, 3), given([1.0, 2.0, 2.0]), kernel=[2])"]
+
+  - name: dl4j_global_pool
+    summary: the max, average, sum or pnorm along axes, by default those after the channels, of what a mask keeps
+    internal: true
+    inputs: [x, mask=None]
+    args:
+      kind: str
+      axes: ints = []
+      p: int = 2
+      keep: bool = False
+    lower: {python: layers.global_pool}
+    examples:
+      - op(floats(2, 3, 2, 2), kind="pnorm", p=3)
+      - op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]), kind="max", keep=True)
+      - op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]), kind="average")
+
+  - name: dl4j_unit_norm
+    summary: x over its Euclidean norm along axes, by default all but the batch, or over `least` if that is more
+    internal: true
+    inputs: [x]
+    args:
+      axes: ints = []
+      least: float
+    lower: x / maximum(reduce_norm2(x, axes=axes or span(1, ndim(x)), keep=True), least)
+    examples: ["op(floats(2, 3, 2), least=0.001)"]
+
+  - name: dl4j_batch_standardize
+    summary: x less its batch's mean, over its batch's sample deviation, or only one of the two
+    internal: true
+    inputs: [x]
+    args:
+      centre: bool = True
+      scale: bool = True
+    lower: |
+      centred = x - mean_over(x, axes=[0], keep=True)
+      deviation = sqrt(sum_over(centred * centred, axes=[0], keep=True) / like(dim(x, 0) - 1, x))
+      y = centred if centre else x
+      y / (deviation + 0.00001) if scale else y
+    examples: ["op(floats(3, 2))"]
+
+  - name: dl4j_locally_connected
+    summary: each patch of x times its own matrix of w[patches, channels * kernel, out], for an output of these sizes
+    internal: true
+    inputs: [x, w]
+    args:
+      kernel: ints
+      strides: ints
+      sizes: ints
+      # The patches are taken column by column, though the results are laid down row by row.
+      by_columns: bool = False
+    lower: {python: layers.locally_connected}
+    examples:
+      - op(floats(2, 2, 4, 3), floats(4, 8, 2, open=[]), kernel=[2, 2], strides=[2, 1], sizes=[2, 2], by_columns=True)
+
+  - name: dl4j_squash
+    summary: capsules along the last axis, shrunk to a length below 1
+    internal: true
+    inputs: [x]
+    lower: |
+      squared = sum_over(x * x, axes=[-1], keep=True)
+      x * squared / ((squared + 1) * sqrt(squared + 0.00001))
+
+  - name: dl4j_route
+    summary: routing by agreement, from votes[batch, voters, capsules, width] to capsules
+    internal: true
+    inputs: [votes, bias=None]
+    args:
+      turns: int
+    lower: {python: layers.route}
+    examples: ["op(floats(2, 3, 2, 2), floats(2, 2, open=[]), turns=2)"]
+
+  - name: dl4j_yolo
+    summary: YOLOv2's activations of each prior box's centre, size, confidence and classes
+    internal: true
+    inputs: [x, priors]
+    lower: |
+      boxes = dim(priors, 0)
+      width = dim(x, 1) // boxes
+      assert static(x)[1] is None or (width >= 5 and width * boxes == dim(x, 1)), "its channels do not fit its boxes"
+      cells = view(x, [dim(x, 0), boxes, width] + dims(x)[2:])
+      centre, size, confidence, classes = chop(cells, [2, 2, 1, width - 5], axis=2)
+      sized = exp(size) * add_axes(priors, axes=[2, 3])
+      view(join(sigmoid(centre), sized, sigmoid(confidence), softmax(classes, axis=2), axis=2), dims(x))
+    examples: ["op(floats(1, 14, 2, 1), floats(2, 2, open=[]))"]
+
+  - name: dl4j_normalized_rnn
+    summary: rnn_steps with a layer norm on each of its two products, whose gains are the halves of `gains`
+    internal: true
+    inputs: [x, w, r, bias, gains, h0=None, mask=None]
+    args:
+      activation: any = "tanh"
+      reverse: bool = False
+    lower: {python: layers.normalized_rnn}
+    examples:
+      - op(floats(2, 2, 1), floats(1, 3, open=[]), floats(3, 3, open=[]), floats(3), floats(6, open=[]), floats(2, 3))
+
+  - name: dl4j_recurrent_attention
+    summary: an RNN over x[batch, channels, time] whose last output attends to the whole of x
+    internal: true
+    inputs: [x, w, r, bias=None, mask=None, projections...]
+    args:
+      activation: any = "tanh"
+    lower: {python: layers.recurrent_attention}
+    examples: ["op(floats(2, 2, 3), floats(2, 2, open=[]), floats(2, 2, open=[]), floats(2, open=[]))"]
+
+  # --- Losses, element by element. Probabilities are clipped to [clip, 1 - clip].
+
+  - name: dl4j_cross_entropy
+    summary: -labels * log(output)
+    internal: true
+    inputs: [output, labels]
+    args:
+      clip: float = 0
+    lower: -labels * log(ClipByValue(output, bounds=[clip, 1 - clip]) if clip else output)
+    examples: &probabilities ["op(floats(2, 3, low=0.1, high=0.9), floats(2, 3), clip=0.01)"]
+
+  - name: dl4j_binary_cross_entropy
+    summary: -labels * log(output) - (1 - labels) * log(1 - output)
+    internal: true
+    inputs: [output, labels]
+    args:
+      clip: float = 0
+    lower: |
+      p = ClipByValue(output, bounds=[clip, 1 - clip]) if clip else output
+      -labels * log(p) - (1 - labels) * log(1 - p)
+    examples: *probabilities
+
+  - name: dl4j_squared_error
+    summary: the square of output - labels
+    internal: true
+    inputs: [output, labels]
+    lower: square(output - labels)
+
+  - name: dl4j_absolute_error
+    summary: the magnitude of output - labels
+    internal: true
+    inputs: [output, labels]
+    lower: abs(output - labels)
+
+  - name: dl4j_score
+    summary: the sum of the losses over the batch size, and if `averaged` also over the size of the last axis
+    internal: true
+    inputs: [losses, batch=None]
+    args:
+      averaged: bool = False
+    lower: |
+      summed = sum_over(mean_over(losses, axes=[-1]) if averaged else losses)
+      summed if batch is None else summed / like(batch, summed)
+    examples: ["op(floats(2, 3), 2, averaged=True)"]
