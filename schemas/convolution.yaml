@@ -76,7 +76,9 @@ ops:
           tensorflow_convolution(x, w, strides=strides, dilations=dilations, padding=padding, data_format=data_format)
     onnx: null
     lower: *plain
-    notes: *same_padding
+    notes:
+      - Same padding can be negative where the stride exceeds the kernel by 2 or more, which skips cells at the start.
+        TensorFlow does that too without oneDNN. Its op converts to the documented padding, which skips none.
     examples:
       - op(floats(2, 2, 3, 3, 3), floats(2, 2, 2, 2, 2, open=[]), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])
 
@@ -121,7 +123,8 @@ ops:
     notes:
       - With one input channel, ND4J ignores the pointwise weights or crashes. The converter applies them.
     examples:
-      - op(floats(2, 2, 4, 4), floats(2, 2, 2, 2, open=[]), floats(1, 1, 4, 3, open=[]), floats(3), window=[2, 2, 1, 1, 0, 0, 1, 1, 0])
+      - op(floats(2, 2, 4, 4), floats(2, 2, 2, 2, open=[]), floats(1, 1, 4, 3, open=[]), floats(3),
+        window=[2, 2, 1, 1, 0, 0, 1, 1, 0])
 
   - name: deconv2d
     summary: the transposed convolution of an image, plus a bias
@@ -153,12 +156,13 @@ ops:
     inputs: [shape, w, x]
     args: *planar
     tensorflow:
-      - Conv2DBackpropInput(shape, w, x, *, strides, padding, explicit_paddings=[], data_format="NHWC", dilations=None): |
-          tensorflow_convolution(x, w, shape, kind="transposed", strides=strides, dilations=dilations,
+      - Conv2DBackpropInput(size, w, x, *, strides, padding, explicit_paddings=[], data_format="NHWC", dilations=[]): |
+          tensorflow_convolution(x, w, size, kind="transposed", strides=strides, dilations=dilations,
                                  padding=padding, explicit=explicit_paddings, data_format=data_format)
     onnx: ConvTranspose-Absent
     lower: |
-      stored_convolution(x, w, None, shape, kind="transposed", window=window, channels_last=channels_last, layout=layout)
+      stored_convolution(x, w, None, shape, kind="transposed", window=window, channels_last=channels_last,
+                         layout=layout)
     examples:
       - op(given([2, 3, 6, 4]), floats(3, 2, 3, 2, open=[]), floats(2, 2, 3, 2), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])
 
@@ -184,10 +188,12 @@ ops:
       rates: ints = inputs[2] | iArgs[1:5]
       strides: ints = inputs[3] | iArgs[5:9]
     tensorflow:
-      - Dilation2D(x, w, *, strides, rates, padding): dilation2d(x, w, same=padding == "SAME", rates=rates, strides=strides)
+      - Dilation2D(x, w, *, strides, rates, padding): |
+          dilation2d(x, w, same=padding == "SAME", rates=rates, strides=strides)
     onnx: Dilation_2D
     lower: {python: patches.dilation}
-    examples: ["op(floats(2, 5, 4, 2, open=[0, 1]), floats(2, 3, 2), same=True, rates=[1, 2, 1, 1], strides=[1, 2, 1, 1])"]
+    examples:
+      - op(floats(2, 5, 4, 2, open=[0, 1]), floats(2, 3, 2), same=True, rates=[1, 2, 1, 1], strides=[1, 2, 1, 1])
 
   - name: im2col
     summary: the windows of an image, as [batch, channels, kernel rows, kernel columns, rows, columns]
@@ -205,7 +211,9 @@ ops:
     lower: {python: patches.im2col}
     notes:
       - Same decides only the number of windows. They start at the stated pads, and are not centred.
-    examples: ["op(floats(2, 2, 5, 4, open=[0, 2]), kernel=[3, 2], strides=[2, 1], pads=[1, 0], dilations=[1, 2], same=True)"]
+      - ND4J's gradient can fail in beta7. This one is the function's derivative.
+    examples:
+      - op(floats(2, 2, 5, 4, open=[0, 2]), kernel=[3, 2], strides=[2, 1], pads=[1, 0], dilations=[1, 2], same=True)
 
   - name: col2im
     summary: an image in which the windows that im2col gives add up
@@ -238,6 +246,8 @@ ops:
     lower: &repeated |
       y = enlarge(to_channels_first(x, last=not channels_first), factors=factors)
       from_channels_first(y, last=not channels_first)
+    notes:
+      - ND4J's gradient is wrong with channels last. This one is the function's derivative.
     examples: ["op(floats(2, 3, 2, 2), factors=[2, 3])"]
 
   - name: upsampling3d
@@ -295,7 +305,9 @@ ops:
     tensorflow: [SpaceToBatchND]
     onnx: space_to_batch_nd
     lower: {python: blocks.space_to_batch}
-    examples: ["op(floats(2, 3, 4, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])", "op(floats(2, 3), [2], given([[1, 2]]))"]
+    examples:
+      - op(floats(2, 3, 4, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])
+      - op(floats(2, 3), [2], given([[1, 2]]))
 
   - name: batch_to_space_nd
     summary: batch entries moved into blocks of cells along the next axes, and cropped
@@ -304,7 +316,9 @@ ops:
     tensorflow: [BatchToSpaceND]
     onnx: batch_to_space_nd
     lower: {python: blocks.batch_to_space}
-    examples: ["op(floats(6, 2, 2, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])", "op(floats(4, 3), [2], given([[1, 2]]))"]
+    examples:
+      - op(floats(6, 2, 2, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])
+      - op(floats(4, 3), [2], given([[1, 2]]))
 
   - name: space_to_batch
     summary: square blocks of a channels-last image, padded and moved into the batch
@@ -317,7 +331,7 @@ ops:
       - SpaceToBatch(x, paddings, *, block_size): space_to_batch(x, paddings, block=block_size)
     onnx: space_to_batch
     lower: space_to_batch_nd(x, [block, block], paddings)
-    notes: &first_block
+    notes:
       - The first block size holds for both axes, whatever second one was given.
     examples: ["op(floats(2, 3, 4, 2), [[1, 0], [0, 0]], block=2)"]
 
@@ -332,5 +346,7 @@ ops:
       - BatchToSpace(x, crops, *, block_size): batch_to_space(x, crops, block=block_size)
     onnx: batch_to_space
     lower: batch_to_space_nd(x, [block, block], crops)
-    notes: *first_block
+    notes:
+      - The first block size holds for both axes, whatever second one was given.
+      - ND4J's gradient can be wrong. This one is the function's derivative.
     examples: ["op(floats(4, 2, 2, 2), [[1, 0], [0, 1]], block=2)"]

@@ -74,7 +74,8 @@ ops:
     onnx: null
     lower: |
       assert not (aligned and centred), "it cannot both align corners and centre pixels"
-      sample_linear(x, stated if size is None else size, grid="aligned" if aligned else "centre" if centred else "corner")
+      grid = "aligned" if aligned else "centre" if centred else "corner"
+      sample_linear(x, stated if size is None else size, grid=grid)
     examples: ["op(floats(2, 3, 4, 2), [5, 3], aligned=True)", "op(ints(3, 2, 2), stated=[4, 5])"]
 
   - name: resize_bicubic
