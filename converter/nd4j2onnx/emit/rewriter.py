@@ -31,7 +31,7 @@ class Rewriter:
     def rebuild(self, block: Block) -> Block:
         with self.builder.nested(block.inputs) as rebuilt:
             for node in block.nodes:
-                self._visit(node)
+                self.visit(node)
             rebuilt.outputs = [self.new(value) for value in block.outputs]
         return rebuilt
 
@@ -42,7 +42,7 @@ class Rewriter:
         self.builder.origin = node.origin
         return self.builder.add(node.op, inputs, attributes, [output.like() for output in node.outputs])
 
-    def _visit(self, node: Node) -> None:
+    def visit(self, node: Node) -> None:
         self.builder.origin = node.origin
         inputs = [value and self.new(value) for value in node.inputs]
         with located(node=node.origin):

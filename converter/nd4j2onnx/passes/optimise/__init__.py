@@ -1,10 +1,21 @@
-"""Exact rewrites that make a graph smaller and faster."""
+"""Rewrites that make a graph smaller and faster.
+
+Each is an identity of real arithmetic on the graph's own constants, which are never matched within a tolerance.
+Results can differ in their rounding and in the sign of a zero, and in nothing else.
+"""
 
 from __future__ import annotations
 
 from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.passes.optimise.affine import fold_scales_and_shifts
+from nd4j2onnx.passes.optimise.fusions import fuse
+from nd4j2onnx.passes.optimise.simplify import simplify
+from nd4j2onnx.passes.optimise.transposes import move_transposes
 
 
 def optimise(program: Program) -> Program:
     program.block.drop_dead_nodes()
-    return program
+    program = simplify(program, keep_transposes=True)
+    if any(node.op == "Transpose" for node in program.block.all_nodes()):
+        program = simplify(move_transposes(program))
+    return fuse(fold_scales_and_shifts(program))

@@ -1,0 +1,170 @@
+"""Folds the constant scales and shifts that follow a convolution or a matrix product into its weights and bias.
+
+A batch normalisation is such a chain. The whole chain is gathered first, so that the weights are copied once.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nd4j2onnx.emit import shapes
+from nd4j2onnx.emit.ir import Array, Node, Program, Value
+from nd4j2onnx.emit.rewriter import Rewriter
+from nd4j2onnx.passes.optimise.patterns import RESHAPES, Inputs, Uses, operand, permutation, required
+
+_LINEAR = frozenset({"Conv", "ConvTranspose", "Gemm", "MatMul"})
+
+
+@dataclass
+class _Fold:
+    # None where the weights stay as they are.
+    weights: Array | None
+    bias: Array
+    # The nodes that are folded in, each with the place of its tensor among its inputs.
+    steps: dict[Node, int]
+
+
+def fold_scales_and_shifts(program: Program) -> Program:
+    linear = [node for node in program.block.all_nodes() if node.op in _LINEAR]
+    if not linear:
+        return program
+    uses = Uses(program.block)
+    folds = {node: fold for node in linear if (fold := _plan(node, uses))}
+    return _Folder(program, folds).run() if folds else program
+
+
+class _Folder(Rewriter):
+    def __init__(self, program: Program, folds: dict[Node, _Fold]) -> None:
+        super().__init__(program)
+        self._folds = folds
+        self._steps = {step: place for fold in folds.values() for step, place in fold.steps.items()}
+
+    def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
+        if node in self._steps:
+            value = required(inputs, self._steps[node])
+            # It now holds the later layer's result.
+            value.name = node.outputs[0].name or value.name
+            return [value]
+        if (fold := self._folds.get(node)) is None:
+            return None
+        b, weights = self.builder, required(inputs, 1)
+        if fold.weights is not None:
+            weights = b.constant(fold.weights, weights.name)
+        bias = [b.constant(fold.bias, _bias_name(node, fold))] if fold.bias.any() else []
+        if node.op != "MatMul":
+            return self.keep(node, [inputs[0], weights, *bias])
+        product = self.keep(node, [inputs[0], weights])
+        return [b.Add(*product, *bias)] if bias else product
+
+
+def _bias_name(node: Node, fold: _Fold) -> str:
+    shifts = (step.inputs[1 - place] for step, place in fold.steps.items() if step.op == "Add")
+    names = (value.name for value in (operand(node.inputs, 2), *shifts) if value and value.name)
+    return next(names, f"{node.origin}/bias" if node.origin else "")
+
+
+def _plan(node: Node, uses: Uses) -> _Fold | None:
+    value, weights = node.outputs[0], required(node.inputs, 1)
+    # In half precision, folded weights would round too differently.
+    if value.dtype not in ("float32", "float64") or not value.shape or not _is_plain(node):
+        return None
+    axis: int | None = 1 if node.op.startswith("Conv") else len(value.shape) - 1
+    channels = value.shape[axis or 0]
+    if not isinstance(channels, int) or not channels or (bias := _own_bias(node, channels)) is None:
+        return None
+    scale, steps = np.ones(channels), {}
+    with np.errstate(all="ignore"):
+        while axis is not None and (reader := uses.only_reader(value)):
+            if reader.op == "Transpose" or reader.op in RESHAPES:
+                axis = _axis_after(reader, axis)
+            elif (step := _step(reader, value, axis)) and (uses.can_change(weights) or np.all(step[0] == 1)):
+                scale, bias = scale * step[0], bias * step[0] + step[1]
+                steps[reader] = reader.inputs.index(value)
+            else:
+                break
+            value = reader.outputs[0]
+        scale, bias = scale.astype(value.dtype), bias.astype(value.dtype)
+    # Inside the sum, an infinite factor would give NaN where outside it gives infinity.
+    if not steps or not (np.isfinite(scale).all() and np.isfinite(bias).all()):
+        return None
+    try:
+        return _Fold(None if (scale == 1).all() else _scaled(node, scale), bias, steps)
+    except FloatingPointError:
+        return None
+
+
+def _is_plain(node: Node) -> bool:
+    if node.op == "MatMul":
+        weights = required(node.inputs, 1)
+        return weights.array is not None and weights.array.ndim == 2
+    return bool(node.attributes.get("alpha", 1) == node.attributes.get("beta", 1) == 1)
+
+
+def _own_bias(node: Node, channels: int) -> Array | None:
+    bias = operand(node.inputs, 2)
+    if bias is None:
+        return np.zeros(channels)
+    if bias.array is None or bias.shape not in ((channels,), (1, channels)):
+        return None
+    return bias.array.astype(np.float64).reshape(-1)
+
+
+def _axis_after(view: Node, axis: int) -> int | None:
+    """Where a transpose or a reshape puts an axis, if it keeps it whole."""
+    before, after = required(view.inputs).shape, view.outputs[0].shape
+    if view.op == "Transpose":
+        return order.index(axis) if (order := permutation(view)) else None
+    if before is None or after is None or (inner := shapes.static(before[axis + 1 :])) is None:
+        return None
+    for place, size in enumerate(after):
+        rest = shapes.static(after[place + 1 :])
+        if size == before[axis] and rest is not None and math.prod(rest) == math.prod(inner):
+            return place
+    return None
+
+
+def _step(node: Node, x: Value, axis: int) -> tuple[Array | float, Array | float] | None:
+    """The factor and the term by which `node` changes each channel of x, if that is all that it does."""
+    if node.op == "BatchNormalization":
+        return _normalisation(node) if axis == 1 and node.inputs[0] is x else None
+    if node.op not in ("Add", "Sub", "Mul", "Div") or x.shape is None:
+        return None
+    is_first = node.inputs[0] is x
+    constant = required(node.inputs, int(is_first)).array
+    if constant is None or constant.ndim > len(x.shape):
+        return None
+    sizes = (1,) * (len(x.shape) - constant.ndim) + constant.shape
+    if constant.size != 1 and not constant.size == sizes[axis] == x.shape[axis]:
+        return None
+    vector = constant.astype(np.float64).reshape(-1)
+    if node.op == "Div":
+        return (1 / vector, 0.0) if is_first else None
+    if node.op == "Sub":
+        return (1.0, -vector) if is_first else (-1.0, vector)
+    return (1.0, vector) if node.op == "Add" else (vector, 0.0)
+
+
+def _normalisation(node: Node) -> tuple[Array, Array] | None:
+    arrays = [value.array.astype(np.float64) for value in node.inputs[1:] if value and value.array is not None]
+    if len(arrays) < 4 or node.attributes.get("training_mode"):
+        return None
+    gain, offset, mean, variance = arrays
+    factor = gain / np.sqrt(variance + node.attributes.get("epsilon", 1e-5))
+    return factor, offset - mean * factor
+
+
+def _scaled(node: Node, scale: Array) -> Array:
+    weights = required(node.inputs, 1).array
+    assert weights is not None
+    if node.op == "ConvTranspose":
+        # Its weights are [groups * inputs of a group, outputs of a group, ...].
+        groups = node.attributes.get("group", 1)
+        factors = np.repeat(scale.reshape(groups, -1), len(weights) // groups, axis=0)
+    else:
+        factors = scale if node.op == "Conv" or node.attributes.get("transB") else scale[None]
+    with np.errstate(all="ignore", over="raise"):
+        return np.asarray(weights * factors.reshape(factors.shape + (1,) * (weights.ndim - factors.ndim)))

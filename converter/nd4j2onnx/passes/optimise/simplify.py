@@ -1,0 +1,55 @@
+"""One sweep of the rewrites that look at a node and at what feeds it. The builder folds constants and shares nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from nd4j2onnx.emit.inference import SMALL
+from nd4j2onnx.emit.ir import INTEGERS, Block, Node, Program, Value
+from nd4j2onnx.emit.rewriter import Rewriter
+from nd4j2onnx.passes.optimise import arithmetic, views
+from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, numbers
+from nd4j2onnx.passes.optimise.sizes import Sizes
+
+_RULES = {**arithmetic.RULES, **views.RULES}
+
+
+def simplify(program: Program, *, keep_transposes: bool = False) -> Program:
+    """A transpose that moves no data becomes a reshape, unless it is kept so that it may yet cancel another."""
+    return _Simplifier(program, _RULES | {"Transpose": views.merged_transpose} if keep_transposes else _RULES).run()
+
+
+class _Simplifier(Rewriter):
+    def __init__(self, program: Program, rules: Mapping[str, Rule]) -> None:
+        super().__init__(program)
+        self._rules = rules
+        self._sizes = Sizes(self.builder)
+        self._literals: dict[Hashable, Value] = {}
+
+    def new(self, old: Value) -> Value:
+        value = self.replacements.get(old, old)
+        array = value.array
+        if array is None or value.dtype == "string" or array.size > (SMALL if value.dtype in INTEGERS else 1):
+            return value
+        # Nodes are equal only if their inputs are the same values, and a source names each copy of a literal anew.
+        return self._literals.setdefault((array.dtype, array.shape, array.tobytes()), value)
+
+    def rebuild(self, block: Block) -> Block:
+        with self._sizes.scope(block.inputs):
+            return super().rebuild(block)
+
+    def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value]:
+        outputs = self._simpler(node, inputs) or self.keep(node, inputs)
+        outputs = [self._sizes.canonical(value) for value in outputs]
+        self._sizes.offer(outputs)
+        return outputs
+
+    def _simpler(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
+        if node.op == "If" and (condition := numbers(inputs[0])):
+            branch = node.attributes["then_branch" if condition[0] else "else_branch"]
+            for inner in branch.nodes:
+                self.visit(inner)
+            return [self.new(value) for value in branch.outputs]
+        rule = self._rules.get(node.op)
+        result = rule and rule(self.builder, node, inputs)
+        return [result] if result else None
