@@ -123,10 +123,14 @@ ops:
     summary: zeros in the shape of x twice over, with x where both halves of the index agree
     ids: {custom: null}
     inputs: [x]
-    tensorflow: [Diag]
+    tensorflow:
+      - Diag(x): view(diag(view(x, [prod(dims(x))])), dims(x) + dims(x))
     onnx: null
-    lower: view(matrix_diag(view(x, [prod(dims(x))])), dims(x) + dims(x))
+    lower: |
+      square = matrix_diag(view(x, [prod(dims(x))]))
+      square if ndim(x) < 2 or ndim(x) == 2 and 1 in static(x) else view(square, dims(x) + dims(x))
     notes:
+      - ND4J takes a scalar, or a matrix of one row or column, for a vector. So does this, where that axis is fixed at 1.
       - ND4J's native synonym MatrixDiag is this op. TensorFlow's MatrixDiag is matrix_diag.
     examples: ["op(floats(3))", "op(floats(2, 3))"]
 

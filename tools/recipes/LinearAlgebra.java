@@ -7,6 +7,7 @@ public class LinearAlgebra extends SameDiffRecipe {
         graph("matmul_scaled", () -> op("matmul", floats(3, N), floats(3, 4)).iArgs(1, 0, 1).tArgs(0.5, 0));
         graph("tensordot_flags", () -> op("tensordot", floats(3, 3), floats(3, 3)).iArgs(1, 1, 1, 0).bArgs(true, false, true));
         graph("diag_matrix", () -> op("diag", floats(2, 3)));
+        graph("diag_row", () -> op("diag", floats(1, 3)));
         graph("diag_part_rank4", () -> op("diag_part", floats(2, 2, 2, 2)));
         graph("triu_vector", () -> op("triu", floats(4)).iArgs(1));
         graph("triu_batched_tall", () -> op("triu", floats(N, 5, 3)).iArgs(-1));

@@ -17,6 +17,8 @@ _MAX_TURNS = 60
 @rule
 def singular_values(g: Tracer, x: Tensor) -> Tensor:
     a = _with_few_rows(g, matrices(g, x, square=False))
+    if 0 in a.shape[-2:]:
+        return g.full([*a.dims()[:-2], 0], to=x.dtype)
     scale = _magnitude(g, a)
     lengths, _ = _longest_rows(g, _orthogonalised(g, a / scale, a.dim(-1)), a)
     return g.tensor(lengths * g.drop_axes(scale, axes=[-1]), x.dtype)

@@ -18,10 +18,16 @@ from nd4j2onnx.lowering.tracer import Tracer
 _CANDIDATES = 8
 # Counts are drawn within this many deviations of their mean, and as many units more for the small means.
 _REACH = 10
+# How many evenly spaced numbers the narrow dtypes have below 1.
+_STEPS = {"float16": 2048, "bfloat16": 256}
+
+
+def _widest(g: Tracer) -> str:
+    return "float32" if g.options.float32 else "float64"
 
 
 def _noise(g: Tracer, op: str, shape: Any, to: str) -> Tensor:
-    drawn = to if to == "float64" else "float32"
+    drawn, to = (_widest(g), _widest(g)) if to == "float64" else ("float32", to)
     sizes = g.tensor(shape, "int64")
     if sizes.array is not None and sizes.array.size:
         return g.tensor(g.call(op, shape=sizes.array.reshape(-1).tolist(), dtype=drawn), to)
@@ -30,6 +36,9 @@ def _noise(g: Tracer, op: str, shape: Any, to: str) -> Tensor:
 
 @rule
 def uniform_noise(g: Tracer, shape: Any, to: str) -> Tensor:
+    if steps := _STEPS.get(to):
+        # Rounding to so few digits would give 1.
+        return g.tensor(g.floor(_noise(g, "RandomUniform", shape, "float32") * steps) / steps, to)
     return _noise(g, "RandomUniform", shape, to)
 
 
@@ -52,10 +61,10 @@ def truncated_noise(g: Tracer, shape: Any, to: str) -> Tensor:
 @rule
 def gamma(g: Tracer, shape: Any, alpha: Tensor, rate: Tensor | None) -> Tensor:
     """Marsaglia and Tsang's method, for alpha + 1 and scaled back, since it needs an alpha of at least 1."""
-    dtype, alpha = alpha.dtype, g.tensor(alpha if rate is None else g.broadcast_like(alpha, rate), "float64")
+    dtype, alpha = alpha.dtype, g.tensor(alpha if rate is None else g.broadcast_like(alpha, rate), _widest(g))
     sizes = [*entries(g, shape), *alpha.dims()]
-    normal = g.normal_noise([_CANDIDATES, *sizes], to="float64")
-    uniform = 1 - g.uniform_noise([_CANDIDATES + 1, *sizes], to="float64")
+    normal = g.normal_noise([_CANDIDATES, *sizes], to=_widest(g))
+    uniform = 1 - g.uniform_noise([_CANDIDATES + 1, *sizes], to=_widest(g))
     d = alpha + 2 / 3
     cube = (1 + normal / g.sqrt(9 * d)) ** 3
     # The logarithm of a negative cube is NaN, which rejects it.
@@ -85,7 +94,7 @@ def _categories(g: Tracer, logits: Tensor, count: Size) -> Tensor:
 def multinomial(g: Tracer, logits: Tensor, count: Any, batch_axis: int, to: str) -> Tensor:
     if logits.ndim != 2:
         raise ConversionError(f"it takes a matrix of logits, not rank {logits.ndim}")
-    rows = g.tensor(g.move_axis(logits, source=batch_axis, to=0), "float64")
+    rows = g.tensor(g.move_axis(logits, source=batch_axis, to=0), _widest(g))
     drawn = _categories(g, rows, g.view(g.tensor(count, "int64"), []))
     return g.tensor(g.move_axis(drawn, source=0, to=batch_axis), to)
 
@@ -106,7 +115,7 @@ def _counts(g: Tracer, window: Tensor, ratios: Tensor, shape: list[Size]) -> Ten
 
 @rule
 def poisson(g: Tracer, shape: Any, rate: Tensor, to: str | None) -> Tensor:
-    sizes, mean = entries(g, shape), g.view(g.tensor(rate, "float64"), [-1, 1])
+    sizes, mean = entries(g, shape), g.view(g.tensor(rate, _widest(g)), [-1, 1])
     window = _window(g, mean, mean)
     drawn = _counts(g, window, mean / (window + 1), sizes)
     return g.tensor(g.view(drawn, [*sizes, *rate.dims()]), to or rate.dtype)
@@ -116,7 +125,7 @@ def poisson(g: Tracer, shape: Any, rate: Tensor, to: str | None) -> Tensor:
 def binomial(g: Tracer, trials: int, p: float, shape: list[Size], to: str) -> Tensor:
     if not 0 < p < 1:
         return g.full(shape, value=trials if p >= 1 else 0, to=to)
-    mean = g.tensor([[trials * p]], "float64")
+    mean = g.tensor([[trials * p]], _widest(g))
     window = _window(g, mean, mean * (1 - p))
     drawn = _counts(g, window, g.maximum(trials - window, 0) / (window + 1) * (p / (1 - p)), shape)
     return g.tensor(g.view(drawn, shape), to)
@@ -128,7 +137,7 @@ def crop(g: Tracer, x: Tensor, shape: Any) -> Tensor:
     if len(sizes) != x.ndim:
         raise ConversionError(f"a box with {len(sizes)} axes does not fit a tensor of rank {x.ndim}")
     places = g.tensor(x.dims(), "int64") - g.tensor(sizes, "int64") + 1
-    corner = g.tensor(g.uniform_noise([x.ndim], to="float64") * places, "int64")
+    corner = g.tensor(g.uniform_noise([x.ndim], to=_widest(g)) * places, "int64")
     for axis, size in enumerate(sizes):
         x = g.take(x, g.take(corner, axis) + g.iota(size), axis=axis)
     return x
