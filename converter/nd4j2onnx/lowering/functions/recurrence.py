@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 
 # The name of an op, or that and its args.
-Activation = str | Sequence[Any]
+Activation = str | tuple[str, Mapping[str, Any]]
 # From a step's projected input and the state, to the next state and the step's outputs.
 Cell = Callable[[Tensor, list[Tensor]], tuple[list[Tensor], list[Tensor]]]
 
