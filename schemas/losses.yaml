@@ -181,8 +181,11 @@ ops:
     lower: |
       truth = like(labels, logits) * (1 - smoothing) + smoothing / like(dim(labels, 1), logits) if smoothing else labels
       losses = softmax_cross_entropy_loss_with_logits(logits, truth)
-      weighted_loss(losses, view(weights, [-1]) if ndim(losses) == 1 < ndim(weights) else weights, reduction=reduction)
+      column = ndim(losses) < 2
+      loss = weighted_loss(losses, view(weights, [-1]) if column and ndim(weights) > 1 else weights, reduction=reduction)
+      add_axes(loss, axes=span(ndim(loss), 2)) if column and reduction == 0 else loss
     notes:
+      - Unreduced, the losses of a matrix of logits are a column, [batch, 1].
       - Smoothing divides by the size of axis 1, also where the classes are on a later axis.
       - *ignores_incoming
     examples: ["op(floats(2, 3), floats(2), floats(2, 3), reduction=0)", "op(floats(2, 3), 1.0, floats(2, 3), reduction=3, smoothing=0.2)"]

@@ -185,7 +185,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: |
-      norm = reduce_norm2(x, axes=axes, keep=True) / prod(dims(x, axes))
+      norm = reduce_norm2(x, axes=axes, keep=True) / count_over(x, axes=axes)
       x * where(norm > limit, limit / where(norm > limit, norm, 1), 1)
     examples: *clipped
 

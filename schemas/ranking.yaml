@@ -23,13 +23,16 @@ ops:
       axes: axes = iArgs | inputs[1] | dimensions | None
       keep: bool = bArgs[0] | False
       to: dtype = declared | dArgs[0] | "int64"
+      family: str = family | "custom"
     # A legacy reduction's second flag marks the file format, and is always true.
     ignores: &format ["bArgs[1]"]
     tensorflow:
       - ArgMax(x, axis, *, output_type="int64"): argmax(x, axes=axis, to=output_type)
     onnx: null
-    lower: tensor(arg_over(x, axes=axes, keep=keep), to)
+    lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom")), to)
     gradient: zero
+    notes: &scalar
+      - Without axes the custom op gives a scalar, even with keepDims.
     examples: &reduced ["op(floats(2, 3))", "op(floats(2, 3, 2), axes=[0, -1])", "op(floats(2, 3), axes=[1], keep=True)"]
 
   - name: argmin
@@ -42,8 +45,9 @@ ops:
     tensorflow:
       - ArgMin(x, axis, *, output_type="int64"): argmin(x, axes=axis, to=output_type)
     onnx: null
-    lower: tensor(arg_over(x, axes=axes, keep=keep, smallest=True), to)
+    lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom"), smallest=True), to)
     gradient: zero
+    notes: *scalar
     examples: *reduced
 
   - name: argamax
@@ -55,10 +59,10 @@ ops:
     ignores: *format
     tensorflow: null
     onnx: null
-    lower: argmax(abs(x), axes=axes, keep=keep, to=to)
+    lower: argmax(abs(x), axes=axes, keep=keep, to=to, family=family)
     gradient: zero
-    notes: &plain
-      - In M2.1, SDMath's iamax and iamin build plain argmax and argmin, and the file says so.
+    notes:
+      - &plain In M2.1, SDMath's iamax and iamin build plain argmax and argmin, and the file says so.
     examples: *reduced
 
   - name: argamin
@@ -70,9 +74,11 @@ ops:
     ignores: *format
     tensorflow: null
     onnx: null
-    lower: argmin(abs(x), axes=axes, keep=keep, to=to)
+    lower: {python: ranking.argamin}
     gradient: zero
-    notes: *plain
+    notes:
+      - The custom op leaves the first element its sign, so the index is 0 whenever that is negative. beta7's iamin does not.
+      - *plain
     examples: *reduced
 
   - name: first_index

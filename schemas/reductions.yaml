@@ -10,6 +10,18 @@ ops:
     lower: tensor(x, to if to and is_float(to) else dtype(x) if is_float(x) else "float32")
     examples: ["op(ints(2, 3))", 'op(floats(2, 3), to="float64")']
 
+  - name: count_over
+    summary: how many elements a reduction along axes takes into each result; an axis that is named twice counts once
+    internal: true
+    inputs: [x]
+    args:
+      axes: ints = None
+    lower: |
+      kept = without(span(ndim(x)), wrap(axes, x))
+      tensor(prod(dims(x, without(span(ndim(x)), kept))), "int64")
+    gradient: zero
+    examples: ["op(floats(2, 3, 4), axes=[0, -1, 2])"]
+
   # --- In the dtype of x
 
   - name: reduce_sum
@@ -117,7 +129,7 @@ ops:
     ignores: *format
     tensorflow:
       - Mean(x, axes, *, keep_dims=False): |
-          count = greatest(prod(dims(x, entries(axes))), 1)
+          count = greatest(count_over(x, axes=axes), 1)
           truncated = None if is_float(x) else sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims) / count
           mean_over(x, axes=axes, keep=keep_dims) if is_float(x) else like(truncated, x)
     onnx: ReduceMean

@@ -14,7 +14,7 @@ ops:
     lower: |
       wide = widened(as_real(x))
       centred = wide - mean_over(wide, axes=axes, keep=True)
-      count = prod(dims(x, axes))
+      count = count_over(x, axes=axes)
       like(reduce_sqnorm(centred, axes=axes, keep=keep) / (greatest(count - 1, 1) if corrected else count), as_real(x))
     notes:
       - M2.1 loads a variance without bias correction as one with it. Here the file's setting holds.
@@ -80,7 +80,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: |
-      sums = [like(prod(dims(x, axes)), x), sum_over(x, axes=axes), like(reduce_sqnorm(x, axes=axes), x)]
+      sums = [like(count_over(x, axes=axes), x), sum_over(x, axes=axes), like(reduce_sqnorm(x, axes=axes), x)]
       sums if shift is None else sums + [like(shift, x)]
     notes:
       - The shift is passed on, but not taken off x as it is in TensorFlow.

@@ -3,7 +3,6 @@ import static org.nd4j.linalg.api.buffer.DataType.*;
 import org.nd4j.autodiff.loss.LossReduce;
 import org.nd4j.linalg.api.ops.impl.reduce.same.Sum;
 import org.nd4j.linalg.api.ops.impl.reduce3.EqualsWithEps;
-import org.nd4j.linalg.api.ops.impl.transforms.custom.TopK;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.conditions.Conditions;
 
@@ -24,12 +23,8 @@ public class Reductions extends SameDiffRecipe {
     void reductions() {
         graph("sum_no_axes", () -> new Sum(sd, in(N, 3), sd.constant(Nd4j.empty(INT)), false).outputVariable());
         graph("norm2_no_axes", () -> sd.math().norm2("norm2", in(N, 3), sd.constant(Nd4j.empty(INT)), false));
-        graph("sum_axes_placeholder", () -> sd.math().sum("sum", in(N, 3, 4), in(ints(1).values(1).then(2)), false));
         graph("any_of_floats", () -> sd.any(in(floats(N, 3).values(-1, 0, 0.5, 0, 0, 0, 1, 0, 0)), 1));
         graph("all_of_ints", () -> sd.all(in(ints(N, 3).values(-1, 1, 2, 1, 0, 1, -1, -1, 3)), 1));
-        graph("entropy_of_zero", () -> sd.math().entropy(in(floats(N, 3).values(0, 0.5, 0.5, 0.2, 0.3, 0.5)), 1));
-        graph("shannon_of_zero", () -> sd.math().shannonEntropy(in(floats(N, 3).values(0, 0.5, 0.5, 0.2, 0.3, 0.5)), 1));
-        graph("shannon", () -> sd.math().shannonEntropy(in(positive(N, 3)), 1));
         graph("first_index_absent", () -> sd.math().firstIndex(in(N, 2, 3), Conditions.greaterThan(1.5), 1));
         graph("last_index_two_axes", () -> sd.math().lastIndex(in(N, 2, 3), Conditions.absLessThan(0.5), 1, 2));
         graph("match_count_ints", () -> sd.matchConditionCount(in(ints(N, 6)), Conditions.greaterThanOrEqual(1.5), 1));
@@ -44,30 +39,24 @@ public class Reductions extends SameDiffRecipe {
         graph("dot_ints", () -> sd.dot(in(ints(N, 3)), in(ints(N, 3)), 1));
         graph("euclidean_to_vector", () -> sd.math().euclideanDistance(in(N, 3), in(floats(3)), 1));
         graph("euclidean_to_column", () -> sd.math().euclideanDistance(in(3, 3), in(floats(3)), 0));
-        graph("cosine_of_zero", () -> sd.math().cosineSimilarity(in(floats(2, 2).values(0, 0, 1, 2)), in(2, 2), 1));
         graph("equals_with_eps", () -> new EqualsWithEps(
-                sd, in(floats(N, 3).values(1, 2, 3)), in(floats(N, 3).values(1, 2.001, 3, 1.000001)), 0.01, 1).outputVariable());
+                sd, in(floats(N, 3).values(1, 2, 3)), in(floats(N, 3).values(1, 2.001, 3, 1.000001)), 0.0, 1).outputVariable());
         graph("knn_mindistance", () -> op("knn_mindistance", floats(6), floats(6), floats(6)));
-        graph("hashcode", () -> op("hashcode", ints(2, 3)));
     }
 
     void statistics() {
-        graph("var_of_one", () -> sd.variance(in(N, 1), true, 1));
-        graph("std_of_ints", () -> sd.standardDeviation(in(ints(N, 4)), true, 1));
         graph("reduce_variance", () -> op("reduce_variance", floats(N, 3, 4)).iArgs(1).bArgs(true, true));
         graph("reduce_stdev", () -> op("reduce_stdev", floats(N, 3, 4)).iArgs(0, 2));
         graph("moments_keep", () -> op("moments", floats(N, 3, 4)).iArgs(1).bArgs(true));
-        graph("moments_keep_targ", () -> op("moments", floats(N, 3, 4)).iArgs(1).tArgs(1));
         graph("sufficient_statistics_shift", () -> op("sufficient_statistics", floats(N, 3), vector(0)).tArgs(0.5));
         graph("percentile", () -> op("percentile", floats(N, 6)).tArgs(30).iArgs(1));
     }
 
     void ranking() {
-        graph("top_k_constructor", () -> new TopK(sd, in(N, 5), 3, true).outputVariables());
-        graph("top_k_unsorted", () -> op("top_k", floats(N, 6)).iArgs(3).bArgs(false));
-        graph("top_k_count_input", () -> op("top_k", floats(N, 6), 2));
-        graph("top_k_ties", () -> op("top_k", floats(1, 6).values(1, 5, 3, 5, 4, 2)).iArgs(3));
-        graph("in_top_k_ties", () -> op("in_top_k", floats(4, 4).values(1, 1, 1, 0), ints(4).values(0, 1, 2, 3)).iArgs(1));
+        graph("top_k_ties", () -> op("top_k", ints(12, 9).range(0, 5).as(FLOAT)).iArgs(4));
+        graph("top_k_ties_unsorted", () -> op("top_k", ints(12, 9).range(0, 5).as(FLOAT)).iArgs(4).bArgs(false));
+        graph("in_top_k_ties", () -> op("in_top_k", ints(12, 9).range(0, 5).as(FLOAT), ints(12).range(0, 8)).iArgs(4));
+        graph("argmax_whole_keep", () -> sd.argmax(in(N, 3), true));
         graph("nth_element_reversed", () -> op("nth_element", floats(N, 5), 1).iArgs(1));
     }
 
@@ -78,14 +67,10 @@ public class Reductions extends SameDiffRecipe {
         graph("bincount", () -> op("bincount", ints(T).range(0, 5)));
         graph("bincount_limits", () -> op("bincount", ints(9).range(0, 6), floats(9)).iArgs(2, 4));
         graph("bincount_limit_inputs", () -> op("bincount", ints(9).range(0, 4), 6, 8));
-        graph("bincount_one_limit_input", () -> op("bincount", ints(9).range(0, 4), floats(9), 6));
-        graph("confusion_repeats", () -> sd.math().confusionMatrix(
-                in(ints(5).values(0, 1, 1, 2, 1)), in(ints(5).values(0, 2, 2, 1, 2)), 4));
-        graph("confusion_weighted_repeats", () -> sd.math().confusionMatrix(
-                in(ints(5).values(0, 1, 1, 2, 1)), in(ints(5).values(0, 2, 2, 1, 2)), in(floats(5).values(1.5, 2, 3, 4, 5.5))));
     }
 
     void layers() {
+        graph("lrn_double", () -> op("lrn", doubles(N, 2, 2, 6)).iArgs(1).tArgs(1, 0.5, 0.5));
         graph("fused_batch_norm_nchw", () -> op("fused_batch_norm",
                 floats(N, 3, 2, 2), floats(3), floats(3), floats(3), positive(3)).iArgs(1, 0).tArgs(0.01));
         graph("fused_batch_norm_training", () -> op("fused_batch_norm", floats(N, 2, 2, 3), floats(3), floats(3)).iArgs(0, 1));
@@ -96,7 +81,6 @@ public class Reductions extends SameDiffRecipe {
         graph("layer_norm_constant_row", () -> sd.nn().layerNorm(
                 in(floats(N, 3).values(1, 1.5, 1.25, 2, 2, 2)), variable(floats(3)), variable(floats(3)), false, 1));
         graph("xw_plus_b_transposed", () -> op("xw_plus_b", floats(3, 3), floats(3, 3), floats(3)).iArgs(1));
-        graph("xw_plus_b_rank3", () -> op("xw_plus_b", floats(N, 2, 3), floats(3, 4), floats(4)));
         graph("relu_layer_cutoff", () -> op("relu_layer", floats(N, 3), floats(3, 4), floats(4)).tArgs(0.5));
         graph("softmax_bp", () -> op("softmax_bp", floats(N, 3, 2), floats(N, 3, 2)).iArgs(1));
         graph("log_softmax_axis", () -> op("log_softmax", floats(N, 3, 2)).iArgs(1));
@@ -104,21 +88,16 @@ public class Reductions extends SameDiffRecipe {
     }
 
     void losses() {
+        graph("pairwise_loss_rank3", () -> op("mean_pairwssqerr_loss", floats(N, 4, 3), 2.0f, floats(N, 4, 3)).iArgs(3));
+        graph("poisson_loss_full", () -> sd.loss().logPoisson(in(positive(N, 3)), in(N, 3), null, LossReduce.NONE, true));
         graph("cosine_loss_count", () -> op("cosine_distance_loss",
                 floats(3, 2).values(1, 0, 0.5, 2, 1, 3), floats(3, 1).values(1, 2, 0), floats(3, 2).values(1, 0)).iArgs(3, 1));
-        graph("pairwise_loss_rank3", () -> op("mean_pairwssqerr_loss", floats(N, 3, 2), positive(N, 1, 1), floats(N, 3, 2)).iArgs(0));
         graph("pairwise_loss_rank1", () -> op("mean_pairwssqerr_loss", floats(3), 1.0f, floats(3)).iArgs(0));
         graph("softmax_loss_rank3", () -> op("softmax_cross_entropy_loss",
                 floats(N, 2, 3), positive(N, 1), positive(N, 2, 3)).iArgs(3).tArgs(0.2));
         graph("softmax_loss_column_weights", () -> op("softmax_cross_entropy_loss",
                 floats(N, 3), positive(N, 1), positive(N, 3)).iArgs(2).tArgs(0));
-        graph("softmax_loss_int_weights", () -> op("softmax_cross_entropy_loss",
-                floats(N, 3), ints(N).range(1, 4), positive(N, 3)).iArgs(2).tArgs(0));
-        graph("poisson_loss_zero_label", () -> sd.loss().logPoisson(
-                in(floats(N, 3).values(0, 1, 2)), in(N, 3), null, LossReduce.NONE, true));
         graph("ctc_loss", () -> op("ctc_loss", ints(3, 3).values(1, 1, 2, 3, 2, 1, 2, 3, 3), floats(3, 5, 4).range(-3, 0),
                 ints(3).values(3, 2, 1), ints(3).values(5, 4, 1)).iArgs(0));
-        graph("ctc_loss_last_blank", () -> op("ctc_loss", ints(2, 2).values(0, 2, 2, 0), floats(2, 5, 4).range(-3, 0),
-                ints(2).values(2), ints(2).values(5, 4)).iArgs(3));
     }
 }

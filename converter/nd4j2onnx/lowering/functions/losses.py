@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Tensor
@@ -18,11 +19,12 @@ _IMPOSSIBLE = -1e30
 def mean_pairwise_squared_error(g: Tracer, predictions: Tensor, weights: Any, labels: Tensor, reduction: int) -> Tensor:
     if predictions.ndim == 1:
         return g.full([1, 1] if reduction == 0 else [], to=predictions.dtype)
+    if predictions.ndim > 2 and reduction == 0:
+        raise ConversionError("ND4J defines it without a reduction only for a matrix")
     errors, axes = predictions - labels, list(range(1, predictions.ndim))
     count = g.tensor(errors.dim(1), errors.dtype)
     spread = g.reduce_sqnorm(errors, axes=axes, keep=True) * count - g.square(g.sum_over(errors, axes=axes, keep=True))
-    losses = g.weighted_loss(spread * (4 / (count * (count - 1))), weights, reduction=reduction)
-    return g.view(losses, [errors.dim(0), 1]) if reduction == 0 else losses
+    return g.weighted_loss(spread * (4 / (count * (count - 1))), weights, reduction=reduction)
 
 
 @rule

@@ -21,11 +21,20 @@ def arg_over(g: Tracer, x: Tensor, axes: list[int] | None, keep: bool, smallest:
 
 
 @rule
+def argamin(g: Tracer, x: Tensor, axes: list[int] | None, keep: bool, to: str, family: str) -> Tensor:
+    merged = Merged(g, x, axes)
+    magnitudes = g.abs(x)
+    if family == "custom":
+        first = g.equals(merged.places(), 0)
+        magnitudes = merged.unmerge(g.where(first, merged.x, g.abs(merged.x)))
+    return g.argmin(magnitudes, axes=axes, keep=keep, to=to, family=family)
+
+
+@rule
 def ismax(g: Tracer, x: Tensor, axes: list[int] | None, to: str | None) -> Tensor:
     merged = Merged(g, x, axes)
     first = g.arg_over(merged.x, axes=[merged.axis], keep=True)
-    places = g.along_axis(g.iota(merged.x.dim(merged.axis)), first, axis=merged.axis)
-    return g.tensor(merged.unmerge(g.equals(first, places)), to or x.dtype)
+    return g.tensor(merged.unmerge(g.equals(first, merged.places())), to or x.dtype)
 
 
 @rule

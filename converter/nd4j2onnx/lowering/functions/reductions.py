@@ -28,6 +28,10 @@ class Merged:
             sizes: list[Any] = self._moved.dims()
             self.x, self.axis = g.view(self._moved, [*sizes[: len(kept)], math.prod(sizes[len(kept) :])]), len(kept)
 
+    def places(self) -> Tensor:
+        """Each element's index along the merged axis, shaped to broadcast."""
+        return self._g.add_axes(self._g.iota(self.x.dim(self.axis)), axes=list(range(1, self.x.ndim - self.axis)))
+
     def unmerge(self, result: Tensor) -> Tensor:
         """A tensor shaped like the merged one, in the shape of the original."""
         if len(self.axes) == 1:
