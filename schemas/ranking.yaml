@@ -134,7 +134,9 @@ ops:
     inputs: [x, k]
     args:
       smallest: bool = False
-    lower: TopK(x, view(tensor(k, "int64"), [1]), largest=not smallest, outputs=2)[1]
+    lower: |
+      count = view(tensor(k, "int64"), [1])
+      full(dims(x)[:-1] + [0], to="int64") if same(k, 0) else TopK(x, count, largest=not smallest, outputs=2)[1]
     gradient: zero
     examples: ["op(floats(2, 4), 2)"]
 

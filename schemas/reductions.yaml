@@ -130,11 +130,14 @@ ops:
     tensorflow:
       - Mean(x, axes, *, keep_dims=False): |
           count = greatest(count_over(x, axes=axes), 1)
-          truncated = None if is_float(x) else sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims) / count
-          mean_over(x, axes=axes, keep=keep_dims) if is_float(x) else like(truncated, x)
+          truncated = None if is_float(x) else like(sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims) / count, x)
+          x if not entries(axes) else reduce_mean(x, axes=axes, keep=keep_dims) if is_float(x) else truncated
     onnx: ReduceMean
-    lower: mean_over(as_real(x, to=to), axes=axes, keep=keep)
+    lower: |
+      mean = mean_over(as_real(x, to=to), axes=axes, keep=keep)
+      full_like(mean, nan) if same(count_over(x, axes=axes), 0) else mean
     notes:
+      - The mean of no elements is NaN. Where a dynamic axis turns out to be empty, onnxruntime gives 0.
       - The mean of integers is a float. In ONNX and TensorFlow it is an integer.
     examples: *reduced
 
