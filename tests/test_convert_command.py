@@ -123,9 +123,8 @@ def test_the_check_does_not_allocate_what_a_model_asks_for(tmp_path):
 def test_the_check_does_not_wait_for_an_endless_loop(tmp_path, monkeypatch):
     monkeypatch.setattr(check, "CHECK_SECONDS", 1)
     # The loop multiplies its value until it is large, which zeros never become.
-    (tmp_path / "mine.yaml").write_text(
-        "version: 1\nops: [{name: mul_scalar, summary: s, inputs: [x], ignores: [scalar], tensorflow: null, onnx: null, lower: x * 0}]"
-    )
+    entry = "name: mul_scalar, summary: s, inputs: [x], ignores: [scalar], tensorflow: null, onnx: null, lower: x * 0"
+    (tmp_path / "mine.yaml").write_text(f"version: 1\nops: [{{{entry}}}]")
     with pytest.warns(ConversionWarning, match="limit of 1 s"):
         nd4j2onnx.convert_file(load("samediff/while_until_large").model, tmp_path / "m.onnx", schemas=tmp_path)
 

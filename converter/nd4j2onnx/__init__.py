@@ -7,10 +7,19 @@ from nd4j2onnx.errors import ConversionError, ConversionWarning
 
 if TYPE_CHECKING:
     from nd4j2onnx import ops
-    from nd4j2onnx.api import convert, convert_file
+    from nd4j2onnx.api import convert, convert_file, convert_files, inspect, verify
 
 __version__ = "0.1.0"
-__all__ = ["ConversionError", "ConversionWarning", "convert", "convert_file", "ops"]
+__all__ = [
+    "ConversionError",
+    "ConversionWarning",
+    "convert",
+    "convert_file",
+    "convert_files",
+    "inspect",
+    "ops",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import FilePath, InputShapes, Options
 from nd4j2onnx.summary import Summary
 
 if TYPE_CHECKING:
     import onnx
+
+    from nd4j2onnx.proof.report import Verification
 
 
 def convert(
@@ -73,3 +76,57 @@ def convert_file(source: FilePath, destination: FilePath, *, check: bool = True,
     from nd4j2onnx.saving import save
 
     return save(source, destination, Options(**options), check=check)
+
+
+def convert_files(
+    sources: Sequence[FilePath], folder: FilePath, *, check: bool = True, jobs: int | None = None, **options: Any
+) -> list[Summary | ConversionError]:
+    """Convert models into a folder, `jobs` at a time. A model that is refused has its error in place of a summary."""
+    from nd4j2onnx.batch import convert_all
+
+    return convert_all(list(sources), folder, Options(**options), check=check, jobs=jobs)
+
+
+def inspect(source: FilePath, *, weights: FilePath | None = None, **options: Any) -> dict[str, Any]:
+    """What a model holds and what would block its conversion, as `inspect --format json` prints it.
+
+    `weights` is an .npz to write the named weights to. `options` are the arguments of `convert`.
+    """
+    from nd4j2onnx import inspection
+
+    return inspection.inspect(source, Options(**options), weights)
+
+
+def verify(
+    source: FilePath,
+    *,
+    data: FilePath | None = None,
+    inputs: FilePath | Mapping[str, FilePath] | None = None,
+    expected: FilePath | Mapping[str, FilePath] | None = None,
+    classpath: FilePath | None = None,
+    onnx: FilePath | None = None,
+    save: FilePath | None = None,
+    seed: int = 0,
+    rtol: float | None = None,
+    atol: float | None = None,
+    **options: Any,
+) -> Verification:
+    """Compare the converted model's values with the original's. The result is true if they match.
+
+    Args:
+        source: the model's file.
+        data: an .npz of a recorded run, keyed in:NAME and out:NAME.
+        inputs: a .npy, ND4J array or CSV file for the only input, or such files by name.
+        expected: the same for outputs.
+        classpath: the user's own DL4J or ND4J, which then computes the expected outputs.
+        onnx: a file to check instead of a fresh conversion.
+        save: an .npz to save the run to, for later use as `data`.
+        seed: for the inputs that are made up when `classpath` is given none.
+        rtol: the relative tolerance; by default it depends on the dtype.
+        atol: the absolute tolerance, likewise.
+        options: the arguments of `convert`.
+    """
+    arguments = locals() | {"options": Options(**options)}
+    from nd4j2onnx.proof import verification
+
+    return verification.verify(verification.Question(**arguments))

@@ -33,6 +33,29 @@ class ConversionError(Exception):
         return "\n".join(printable(line) for line in text.split("\n"))
 
 
+class Refusals(ConversionError):
+    """Several refusals at once. Those that differ only in their node share a line."""
+
+    def __init__(self, errors: list[ConversionError]) -> None:
+        alike: dict[tuple[str, str], list[ConversionError]] = {}
+        for error in errors:
+            alike.setdefault((error.op, error.cause), []).append(error)
+        lines = [
+            f"  {ConversionError(first.cause, node=first.node, op=first.op)}"
+            + (f" (and {len(others)} more)" if others else "")
+            for first, *others in alike.values()
+        ]
+        remedy = "\n".join(dict.fromkeys(error.remedy for error in errors if error.remedy))
+        super().__init__("\n".join([f"{len(errors)} things block the conversion:", *lines]), remedy=remedy)
+        self.errors = errors
+
+
+def unexpected(error: Exception, file: str = "") -> ConversionError:
+    if isinstance(error, MemoryError):
+        return ConversionError("out of memory", file=file)
+    return ConversionError(f"{type(error).__name__}: {error}", remedy=BUG_REPORT, file=file)
+
+
 class ConversionWarning(UserWarning):
     """The model converted, with something that its user should know."""
 

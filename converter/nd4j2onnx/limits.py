@@ -23,3 +23,4 @@ MAX_LIST_LENGTH = 1 << 20
 # What the default check's run may take: a base, and more for a larger model.
 CHECK_SECONDS, CHECK_SECONDS_PER_GIB = 10, 120
 CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR = 3 << 29, 4
+MAX_SEEDED_ELEMENTS = 1 << 26

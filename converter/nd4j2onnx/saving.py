@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from nd4j2onnx import pipeline
+from nd4j2onnx import pipeline, progress
 from nd4j2onnx.atomic import refuse_to_overwrite, staged
 from nd4j2onnx.emit.ir import Value, is_anonymous
 from nd4j2onnx.emit.writer import write
@@ -21,6 +21,7 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
         refuse_to_overwrite(written, [source, options.params, options.normalizer or None])
     with staged(destination) as path, located(file=str(source)):
         conversion = pipeline.run(source, options)
+        progress.report("writing")
         files = write(conversion.exported, path)
         established = check_files(files) if check else None
     graph, program = conversion.graph, conversion.program

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from nd4j2onnx.errors import printable
 
 _MAX_LISTED = 12
+
+
+def default_name(source: str | os.PathLike[str]) -> str:
+    path = Path(os.path.abspath(source))
+    return (Path(path.stem) if path.suffix.lower() == ".gz" else path).stem + ".onnx"
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,63 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import os
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 import nd4j2onnx
 from nd4j2onnx.cli.options import as_arguments, gradient_options, reading_options
+from nd4j2onnx.cli.status import status_line
+from nd4j2onnx.cli.text import columns
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.summary import Summary, default_name
 
 
 @click.command()
-@click.argument("model", type=click.Path())
-@click.option("-o", "--output", type=click.Path(), help="The file to write. By default MODEL's name with .onnx, here.")
+@click.argument("models", metavar="MODEL...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    help="The file to write, or the folder for several. By default here, under MODEL's name with .onnx.",
+)
 @reading_options
 @gradient_options
 @click.option("--check/--no-check", default=True, help="Check the result and run it on made-up inputs (the default).")
-def convert(model: str, output: str | None, check: bool, **options: Any) -> None:
-    """Convert a model to ONNX."""
-    destination = output or f"{Path(model).stem}.onnx"
-    click.echo(nd4j2onnx.convert_file(model, destination, check=check, **as_arguments(options)))
+@click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), help="How many models to convert at once; by default one a core."
+)
+def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **options: Any) -> None:
+    """Convert models to ONNX."""
+    arguments = as_arguments(options)
+    if len(models) == 1 and not (output or "").endswith(("/", os.sep)):
+        destination = output or "."
+        if os.path.isdir(destination):
+            destination = os.path.normpath(os.path.join(destination, default_name(models[0])))
+        with status_line():
+            summary = nd4j2onnx.convert_file(models[0], destination, **arguments)
+        click.echo(summary)
+        return
+    if output and output.lower().endswith(".onnx"):
+        raise click.UsageError("with several models, -o names a folder")
+    with status_line():
+        results = nd4j2onnx.convert_files(models, output or ".", jobs=jobs, **arguments)
+    failures = [result for result in results if isinstance(result, ConversionError)]
+    for failure in failures:
+        click.echo(f"error: {failure}", err=True)
+    click.echo(_table(models, results))
+    click.echo(f"{len(results) - len(failures)} converted, {len(failures)} refused. Values were not compared.")
+    sys.exit(1 if failures else 0)
+
+
+def _table(models: Sequence[str], results: Sequence[Summary | ConversionError]) -> str:
+    rows = [["model", "result", "detail"]]
+    for model, result in zip(models, results, strict=True):
+        if isinstance(result, Summary):
+            rows.append([model, result.files[0], result.check or "not checked"])
+        else:
+            rows.append([model, "refused", result.cause.partition("\n")[0][:80]])
+    return columns(rows)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from nd4j2onnx.cli.text import columns
+from nd4j2onnx.cli.text import columns, labelled
 from nd4j2onnx.errors import printable
 
 Op = Mapping[str, Any]
@@ -61,11 +61,8 @@ def one_op(op: Op) -> str:
         "gradient": [] if op["reason"] else _gradient(op["gradient"]),
         "notes": op["notes"],
     }
-    lines = [f"{op['name']}: {op['summary']}"]
-    for label, texts in sections.items():
-        parts = [line for text in texts for line in text.splitlines()]
-        lines += [f"  {'' if at else label:<12}{line}" for at, line in enumerate(parts)]
-    return "\n".join(map(printable, lines))
+    lines = {label: [line for text in texts for line in text.splitlines()] for label, texts in sections.items()}
+    return printable(f"{op['name']}: {op['summary']}") + "\n" + labelled(lines)
 
 
 def _gradient(rules: Mapping[str, str] | None) -> list[str]:

@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 import click
 
 from nd4j2onnx import __version__
-from nd4j2onnx.errors import BUG_REPORT, ConversionError, ConversionWarning, printable
+from nd4j2onnx.errors import ConversionError, ConversionWarning, printable, unexpected
 
 # Each is a module of this package with a command of that name, imported only when it is used.
-_COMMANDS = ("convert", "ops")
+_COMMANDS = ("convert", "inspect", "verify", "ops")
 
 
 class _Commands(click.Group):
@@ -42,13 +42,7 @@ class _Commands(click.Group):
         except Exception as error:
             if os.environ.get("ND4J2ONNX_DEBUG"):
                 raise
-            _fail(unexpected(error))
-
-
-def unexpected(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return f"{type(error).__name__}: {printable(error)}\n{BUG_REPORT}"
+            _fail(str(unexpected(error)))
 
 
 def _fail(message: str) -> NoReturn:
@@ -57,7 +51,8 @@ def _fail(message: str) -> NoReturn:
 
 
 def _show_warning(message: Warning | str, *details: object, **named: object) -> None:
-    click.echo(f"warning: {printable(message)}", err=True)
+    # On a terminal, the status line may be in the way.
+    click.echo("\r\x1b[K" * sys.stderr.isatty() + f"warning: {printable(message)}", err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,7 +10,7 @@ import click
 
 from nd4j2onnx import ops as queries
 from nd4j2onnx.cli.listing import FORMATS, one_op
-from nd4j2onnx.cli.options import opset_option, schemas_option, together
+from nd4j2onnx.cli.options import format_option, opset_option, schemas_option, together
 from nd4j2onnx.errors import ConversionError, printable
 from nd4j2onnx.table.entry import FAMILIES
 from nd4j2onnx.table.search import spellings
@@ -53,7 +53,6 @@ _filters = together(
     click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", show_default=True),
     schemas_option,
 )
-_text_or_json = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 
 
 @click.group()
@@ -63,7 +62,7 @@ def ops() -> None:
 
 @ops.command()
 @click.argument("name", shell_complete=_complete_op)
-@_text_or_json
+@format_option
 @schemas_option
 def show(name: str, form: str, schemas: tuple[str, ...]) -> None:
     """Describe one op, by its ND4J, TensorFlow or ONNX name."""
@@ -120,7 +119,7 @@ def export(name: str, output: str, **options: Any) -> None:
 @ops.command()
 @click.argument("names", nargs=-1, shell_complete=_complete_op)
 @click.option("--gradients", is_flag=True, help="Also compare gradients with central differences, in double.")
-@_text_or_json
+@format_option
 @opset_option
 @schemas_option
 def check(names: tuple[str, ...], form: str, **options: Any) -> None:

@@ -51,8 +51,13 @@ def together(*options: Decorator) -> Decorator:
 
 
 schemas_option = click.option(
-    "--schemas", metavar="DIR", multiple=True, type=click.Path(), help="A folder of schemas that add or replace ops."
+    "--schemas",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(readable=False),
+    help="A folder of schemas that add or replace ops.",
 )
+format_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 opset_option = click.option(
     "--opset", type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET), default=DEFAULT_OPSET, show_default=True
 )
@@ -67,8 +72,12 @@ reading_options = together(
         help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
     ),
     opset_option,
-    click.option("--params", type=click.Path(), help="The parameters, where MODEL is a loose DL4J configuration."),
-    click.option("--normalizer", type=click.Path(), help="A separate normalizer, in place of an embedded one."),
+    click.option(
+        "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."
+    ),
+    click.option(
+        "--normalizer", type=click.Path(readable=False), help="A separate normalizer, in place of an embedded one."
+    ),
     click.option("--no-normalizer", is_flag=True, help="Leave the normalizer out."),
     click.option("--saved-by", metavar="RELEASE", help="The release that wrote the file, where the file cannot tell."),
     _list_option("--masks", "Inputs that each get a further input NAME_mask."),
@@ -99,6 +108,6 @@ def as_arguments(given: dict[str, Any]) -> dict[str, Any]:
         if arguments["normalizer"]:
             raise click.UsageError("--normalizer and --no-normalizer exclude each other")
         arguments["normalizer"] = False
-    if bool(arguments.get("gradient_of")) != bool(arguments.get("wrt") or arguments.get("wrt_parameters")):
+    if "wrt" in arguments and bool(arguments["gradient_of"]) != bool(arguments["wrt"] or arguments["wrt_parameters"]):
         raise click.UsageError("--gradient-of goes with --wrt or --wrt-parameters")
     return arguments

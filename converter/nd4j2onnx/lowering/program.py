@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 from collections import Counter
-from collections.abc import Sequence
 
 from nd4j2onnx.emit import ir
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.emit.signatures import OpsetError
+from nd4j2onnx.errors import ConversionError, Refusals
 from nd4j2onnx.graph import Graph, Node, Shape, Value, all_nodes
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.tensor import Tensor
@@ -47,30 +47,22 @@ def select(graph: Graph, options: Options) -> Request:
     return Request(outputs, gradient_of, wrt, inputs, nodes)
 
 
-def problems(nodes: Sequence[Node], table: Table) -> list[ConversionError]:
-    """Everything that is known to block these nodes before any of them is lowered."""
-    found = []
-    for node in nodes:
-        problem, entry = node.problem, table.get(node.op)
-        if entry is None:
-            problem = problem or ConversionError("the op table has no such op")
-        elif entry.unsupported:
-            problem = ConversionError(f"not supported: {entry.unsupported}")
-        if problem:
-            found.append(ConversionError(problem.cause, remedy=problem.remedy, node=node.name, op=node.op))
-    return found
-
-
 def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.Program:
     g = Tracer(table, options)
-    walk = Walk(g, list(request.wrt.values()))
-    stated = _stated_shapes(graph, options)
+    blocked = {node: problem for node in request.nodes if (problem := _problem(node, table))}
+    walk = Walk(g, list(request.wrt.values()), blocked)
+    shapes = {value.name: value.shape for value in request.inputs} | _stated_shapes(graph, options)
+    if unranked := [_unranked(value.name) for value in request.inputs if shapes[value.name] is None]:
+        raise _refusal([*unranked, *blocked.values()])
     inputs = {}
     for value in request.inputs:
-        inputs[value.name] = _input(value, stated.get(value.name, value.shape), walk.dtype(value.dtype or "float32"))
+        inputs[value.name] = _input(value, shapes[value.name] or (), walk.dtype(value.dtype or "float32"))
         walk.define(value, inputs[value.name])
     extra = [request.gradient_of, *request.wrt.values()] if request.gradient_of else []
-    tensors = walk.lower([*request.outputs.values(), *extra])
+    try:
+        tensors = walk.lower([*request.outputs.values(), *extra])
+    except Refusals as refusals:
+        raise _refusal([*blocked.values(), *refusals.errors]) from None
     outputs = dict(zip(request.outputs, tensors, strict=False))
     if request.gradient_of:
         of, *wrt = tensors[len(outputs) :]
@@ -90,6 +82,28 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
     block.inputs, block.outputs = list(inputs.values()), [tensor.value for tensor in outputs.values()]
     block.drop_dead_nodes()
     return ir.Program(block, g.builder.opset, list(inputs), list(outputs))
+
+
+def _problem(node: Node, table: Table) -> ConversionError | None:
+    """What is known to block the node without lowering it."""
+    problem, entry = node.problem, table.get(node.op)
+    if entry is None:
+        problem = problem or ConversionError("the op table has no such op")
+    elif entry.unsupported:
+        problem = ConversionError(f"not supported: {entry.unsupported}")
+    if problem is None:
+        return None
+    remedy = "Choose --outputs that do not need it, or describe the op in a schema of your own (--schemas)."
+    return ConversionError(
+        problem.cause, remedy=problem.remedy or remedy, node=problem.node or node.name, op=problem.op or node.op
+    )
+
+
+def _refusal(errors: list[ConversionError]) -> ConversionError:
+    too_old = [error for error in errors if isinstance(error, OpsetError)]
+    if len(too_old) == len(errors):
+        return max(too_old, key=lambda error: error.needed)
+    return errors[0] if len(errors) == 1 else Refusals(errors)
 
 
 def _chosen_outputs(graph: Graph, options: Options) -> dict[str, Value]:
@@ -130,12 +144,12 @@ def _refined(name: str, declared: Shape, stated: Shape) -> Shape:
     return tuple(a if isinstance(a, int) or b is None else b for a, b in pairs)
 
 
-def _input(value: Value, shape: Shape | None, dtype: str) -> ir.Value:
-    if shape is None:
-        raise ConversionError(
-            f"the file does not tell the rank of the input {value.name!r}",
-            remedy=f"State its shape, such as --input-shape {value.name}=N,3,224,224.",
-        )
+def _unranked(name: str) -> ConversionError:
+    remedy = f"State its shape, such as --input-shape {name}=N,3,224,224."
+    return ConversionError(f"the file does not tell the rank of the input {name!r}", remedy=remedy)
+
+
+def _input(value: Value, shape: Shape, dtype: str) -> ir.Value:
     # Unnamed axes get a symbol each: nothing says that two inputs have the same batch size.
     sizes = (f"{value.name}_{axis}" if size is None else size for axis, size in enumerate(shape))
     return ir.Value(dtype, tuple(sizes), value.name)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from nd4j2onnx.emit import ir
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError, Refusals, located
 from nd4j2onnx.graph import Body, Node, Value, schedule
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -18,11 +18,13 @@ _OTHER_FLOATS = ir.FLOATS - {"float32"}
 
 
 class Walk:
-    def __init__(self, g: Tracer, tracked: Sequence[Value] = ()) -> None:
+    def __init__(self, g: Tracer, tracked: Sequence[Value] = (), blocked: Collection[Node] = ()) -> None:
         self.g = g
         # Inputs and constants, which every body can see.
         self.leaves: dict[Value, Tensor] = {}
         self._tracked = set(tracked)
+        # Nodes whose refusals the caller already knows.
+        self._blocked = blocked
 
     def dtype(self, declared: str) -> str:
         return "float32" if self.g.options.float32 and declared in _OTHER_FLOATS else declared
@@ -33,11 +35,23 @@ class Walk:
     def lower(self, outputs: Sequence[Value], given: dict[Value, Tensor] | None = None) -> list[Tensor]:
         known = dict(given or {})
         origin = self.g.builder.origin
+        failed: set[Node | None] = set()
+        errors = []
         for node in schedule(outputs):
+            if node in self._blocked or (failed and any(value.producer in failed for value in node.operands())):
+                failed.add(node)
+                continue
             self.g.builder.origin = node.name or origin
-            with located(node=node.name, op=node.op):
-                self._lower_node(node, known)
+            try:
+                with located(node=node.name, op=node.op):
+                    self._lower_node(node, known)
+            except ConversionError as error:
+                # The other nodes are still tried, so that the user learns of every refusal at once.
+                errors += error.errors if isinstance(error, Refusals) else [error]
+                failed.add(node)
         self.g.builder.origin = origin
+        if failed:
+            raise Refusals(errors)
         return [self._operand(value, known) for value in outputs]
 
     def _lower_node(self, node: Node, known: dict[Value, Tensor]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import onnx
 
+from nd4j2onnx import progress
 from nd4j2onnx.errors import BUG_REPORT, ConversionError, warn
 from nd4j2onnx.limits import CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR, CHECK_SECONDS, CHECK_SECONDS_PER_GIB
 
@@ -18,6 +19,7 @@ _TRIAL = Path(__file__).with_name("trial.py")
 
 def check(files: Sequence[Path]) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
+    progress.report("checking")
     size = sum(file.stat().st_size for file in files)
     seconds = CHECK_SECONDS + CHECK_SECONDS_PER_GIB * size / 2**30
     memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size

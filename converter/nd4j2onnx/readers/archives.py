@@ -40,7 +40,7 @@ def check_expansion(expanded: int, packed: int) -> None:
         )
 
 
-def zip_members(stream: IO[bytes]) -> dict[str, Member]:
+def zip_members(stream: IO[bytes], *, tidy: bool = True) -> dict[str, Member]:
     try:
         archive = zipfile.ZipFile(stream)
     except DAMAGE:
@@ -49,7 +49,8 @@ def zip_members(stream: IO[bytes]) -> dict[str, Member]:
     named = [(info.filename.replace("\\", "/").removeprefix("./"), info) for info in _counted(archive.infolist())]
     if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
         raise ConversionError(f"the zip holds {twice[0]!r} twice", remedy="Pack it again with the one that you want.")
-    return _tidied({name: Member(info.file_size, partial(archive.open, info)) for name, info in named})
+    members = {name: Member(info.file_size, partial(archive.open, info)) for name, info in named}
+    return _tidied(members) if tidy else members
 
 
 def folder_members(folder: Path) -> dict[str, Member]:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
-from typing import Protocol, cast
+from typing import Protocol
 
+from nd4j2onnx import progress
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
-from nd4j2onnx.readers import near_misses, tensorflow
+from nd4j2onnx.readers import dl4j, near_misses, samediff, tensorflow
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
-
-_FORMATS = ("dl4j", "samediff", "tensorflow")
 
 
 class Reader(Protocol):
@@ -24,14 +21,19 @@ class Reader(Protocol):
     def read(self, source: Source, options: Options, table: Table) -> Graph: ...
 
 
+_READERS: dict[str, Reader] = {"DL4J": dl4j, "SameDiff": samediff, "TensorFlow": tensorflow}
+
+
 def read_model(source: Source, options: Options, table: Table) -> Graph:
+    progress.report("reading")
+    return find_reader(source)[1].read(source, options, table)
+
+
+def find_reader(source: Source) -> tuple[str, Reader]:
     near_misses.refuse_by_start(source)
-    for name in _FORMATS:
-        if importlib.util.find_spec(f"nd4j2onnx.readers.{name}") is None:
-            continue
-        reader = cast(Reader, importlib.import_module(f"nd4j2onnx.readers.{name}"))
+    for name, reader in _READERS.items():
         if reader.recognises(source):
-            return reader.read(source, options, table)
+            return name, reader
     tensorflow.refuse_unfrozen(source.path)
     near_misses.refuse_by_likeness(source)
     raise ConversionError(

@@ -1,0 +1,59 @@
+"""nd4j2onnx inspect"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+
+import nd4j2onnx
+from nd4j2onnx.cli.options import as_arguments, format_option, reading_options
+from nd4j2onnx.cli.status import status_line
+from nd4j2onnx.cli.text import columns, labelled
+from nd4j2onnx.errors import ConversionError, printable
+from nd4j2onnx.summary import TensorInfo
+
+_MAX_PARTS = 200
+
+
+@click.command()
+@click.argument("model", type=click.Path(readable=False))
+@format_option
+@click.option("--weights", metavar="FILE.npz", type=click.Path(readable=False), help="Also write the named weights.")
+@reading_options
+def inspect(model: str, form: str, **options: Any) -> None:
+    """Show what a model holds, and everything that would block its conversion."""
+    with status_line():
+        facts = nd4j2onnx.inspect(model, **as_arguments(options))
+    click.echo(json.dumps(facts, indent=1) if form == "json" else _text(facts))
+
+
+def _text(facts: Mapping[str, Any]) -> str:
+    non_finite = [f"{count:,} in {name}" for name, count in facts["non_finite"].items()]
+    sections = {
+        "saved by": [", ".join(facts["releases"]) or "the file does not tell", *facts["evidence"]],
+        "inputs": [str(TensorInfo(**each)) for each in facts["inputs"]],
+        "outputs": [str(TensorInfo(**each)) for each in facts["outputs"]],
+        "normalizer": [facts["normalizer"] or "none"],
+        "parameters": [f"{facts['parameters']:,}"],
+        "non-finite": non_finite or ["none"],
+        "notes": facts["notes"],
+    }
+    blockers = [f"- {ConversionError(**each)}".replace("\n", "\n  ") for each in facts["blockers"]]
+    verdict = "\n".join(["It does not convert:", *blockers]) if blockers else "Nothing blocks its conversion."
+    head = f"{printable(facts['file'])}: {facts['format']}\n{labelled(sections)}"
+    return "\n\n".join(filter(None, [head, _parts(facts["parts"]), verdict]))
+
+
+def _parts(parts: Sequence[Mapping[str, Any]]) -> str:
+    if len(parts) <= _MAX_PARTS:
+        rows = [[part["name"], part["kind"], f"{part['parameters']:,}"] for part in parts]
+        return columns([["name", "kind", "parameters"], *rows]) if rows else ""
+    parameters: Counter[str] = Counter()
+    for part in parts:
+        parameters[part["kind"]] += part["parameters"]
+    rows = [[kind, count, f"{parameters[kind]:,}"] for kind, count in Counter(p["kind"] for p in parts).most_common()]
+    return columns([["kind", "count", "parameters"], *rows]) + f"\n--format json names all {len(parts):,}."

@@ -1,0 +1,115 @@
+"""Recorded inputs and outputs, in the files that users keep them in."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+import tokenize
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nd4j2onnx.atomic import staged
+from nd4j2onnx.emit.ir import Array
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.options import FilePath
+from nd4j2onnx.proof.spreadsheets import read_csv
+from nd4j2onnx.readers.archives import COPY_AGAIN, DAMAGE, check_expansion, zip_members
+from nd4j2onnx.readers.dl4j.arrays import is_array, read_array
+from nd4j2onnx.readers.source import read_file
+from nd4j2onnx.summary import TensorInfo
+
+
+@dataclass
+class Recorded:
+    inputs: dict[str, Array] = field(default_factory=dict)
+    # A gradient is the output NAME-grad.
+    outputs: dict[str, Array] = field(default_factory=dict)
+    # Each layer's activation, in order of execution.
+    layers: dict[str, Array] = field(default_factory=dict)
+    # The arrays whose keys do not say what they are.
+    unlabelled: dict[str, Array] = field(default_factory=dict)
+
+    def save(self, path: FilePath) -> None:
+        groups = {"in": self.inputs, "out": self.outputs, "layer": self.layers}
+        save_arrays(path, {f"{kind}:{name}": array for kind, group in groups.items() for name, array in group.items()})
+
+
+def read_run(path: FilePath) -> Recorded:
+    """An .npz whose keys are in:NAME, out:NAME, grad:NAME and layer:NAME, or plain names."""
+    run = Recorded()
+    groups = {"in": run.inputs, "out": run.outputs, "grad": run.outputs, "layer": run.layers}
+    with located(file=os.fspath(path)):
+        for key, array in _read_npz(path).items():
+            kind, _, name = key.partition(":")
+            if kind in groups and name:
+                groups[kind][f"{name}-grad" if kind == "grad" else name] = array
+            else:
+                run.unlabelled[key] = array
+    return run
+
+
+def read_tensor(path: FilePath, wanted: TensorInfo | None) -> Array:
+    """One array, from .npy, ND4J's binary form or CSV. A CSV's rows are shaped as `wanted`'s examples."""
+    with located(file=os.fspath(path)):
+        content = read_file(path)
+        if bytes(content[:6]) == b"\x93NUMPY":
+            return _read_npy(bytes(content))
+        if is_array(content):
+            return read_array(content)
+        shape = wanted.shape if wanted else None
+        row = (
+            None
+            if shape is None or not all(isinstance(size, int) for size in shape[1:])
+            else math.prod(map(int, shape[1:]))
+        )  # type: ignore[arg-type]
+        matrix = read_csv(bytes(content), row)
+        return matrix if wanted is None or shape is None else _shaped(matrix, shape, wanted)
+
+
+def save_arrays(path: FilePath, arrays: Mapping[str, Array]) -> None:
+    # Not np.savez, which takes some names for its own arguments.
+    with staged(path) as staging, zipfile.ZipFile(staging, "w") as archive:
+        for name, array in arrays.items():
+            plain = {"bfloat16": "float32", "object": "str"}.get(array.dtype.name, array.dtype.name)
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as stream:
+                np.save(stream, array.astype(plain) if array.dtype.kind != "U" else array, allow_pickle=False)
+
+
+def _shaped(matrix: Array, shape: Sequence[int | str | None], wanted: TensorInfo) -> Array:
+    sizes = [size if isinstance(size, int) else -1 for size in shape]
+    if len(sizes) > 1 and sizes[0] == -1:
+        sizes[0] = len(matrix)
+    try:
+        return matrix.reshape(sizes)
+    except ValueError:
+        raise ConversionError(
+            f"its {len(matrix)} rows of {matrix.shape[1]} numbers do not fit {wanted}",
+            remedy="Give one example a row, without an index or a label column. --input-shape fixes open axes.",
+        ) from None
+
+
+def _read_npz(path: FilePath) -> dict[str, Array]:
+    try:
+        with open(path, "rb") as stream:
+            if stream.read(2) != b"PK":
+                raise ConversionError("it is not an .npz file", remedy="Give other files with --input and --expected.")
+            members = zip_members(stream, tidy=False)
+            check_expansion(sum(member.size for member in members.values()), os.path.getsize(path))
+            return {name.removesuffix(".npy"): _read_npy(member.open().read()) for name, member in members.items()}
+    except DAMAGE as error:
+        raise ConversionError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _read_npy(content: bytes) -> Array:
+    try:
+        array: Array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    # A header can claim any size, and numpy parses it as a Python literal.
+    except (ValueError, TypeError, EOFError, MemoryError, OverflowError, SyntaxError, tokenize.TokenError) as error:
+        raise ConversionError(f"it is not a plain NumPy array: {error}", remedy=COPY_AGAIN) from None
+    if array.dtype.kind not in "biufUS":
+        raise ConversionError(f"it holds {array.dtype}, not numbers or text")
+    return array

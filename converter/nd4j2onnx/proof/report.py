@@ -1,0 +1,39 @@
+"""The outcome of a verification."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from nd4j2onnx.errors import printable
+from nd4j2onnx.proof.comparison import Comparison
+
+
+@dataclass(frozen=True)
+class Verification:
+    # What the values were compared with.
+    reference: str
+    outputs: tuple[Comparison, ...]
+    # After a mismatch, where the original's activations are known: each layer, in order of execution.
+    layers: tuple[Comparison, ...] = ()
+
+    @property
+    def matches(self) -> bool:
+        return all(each.matches for each in self.outputs)
+
+    @property
+    def first_divergence(self) -> str | None:
+        return next((each.name for each in self.layers if not each.matches), None)
+
+    def __bool__(self) -> bool:
+        return self.matches
+
+    def __str__(self) -> str:
+        lines = [printable(f"Compared with {self.reference}:"), *(f"  {each}" for each in self.outputs)]
+        if (at := next((at for at, each in enumerate(self.layers) if not each.matches), None)) is not None:
+            lines.append(printable(f"The first layer that diverges is {self.first_divergence!r}:"))
+            lines += [f"  {each}" for each in self.layers[max(at - 1, 0) : at + 1]]
+        elif self.layers:
+            lines.append(
+                f"All {len(self.layers)} layers that could be compared match, so the difference arises after them."
+            )
+        return "\n".join([*lines, "The values match." if self.matches else "The values do not match."])
