@@ -8,7 +8,7 @@ import pytest
 import nd4j2onnx
 
 PACKAGE = Path(nd4j2onnx.__file__).parent
-BASE = {"errors", "limits", "options"}
+BASE = {"errors", "limits", "options", "progress"}
 # What each part may import of the package, and of the heavy libraries.
 MAY_IMPORT = {
     "table": {"yaml"},
