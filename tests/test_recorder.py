@@ -9,17 +9,11 @@ import pytest
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.proof.java import Job, record, record_all
 from tests.support import cases
-from tools import jars
+from tests.support.java import library
 
 QUICK_START = ["-XX:TieredStopAtLevel=1"]
 PREFIXES = {"1.0.0-M2.1": "", "1.0.0-beta7": "b7_", "0.9.1": "v091_"}
 needs_java = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
-
-
-def library(release):
-    if not (shutil.which("java") and jars.folder_of(release).is_dir()):
-        pytest.skip(f"needs Java and the jars of {release}")
-    return jars.folder_of(release)
 
 
 @pytest.fixture(scope="module", params=PREFIXES)
