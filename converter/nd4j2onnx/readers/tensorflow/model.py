@@ -42,11 +42,14 @@ def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
     nodes = Nodes(context, fed=frozenset(name.removesuffix(":0") for name in options.input_shapes or ()))
     nodes.read(written.node)
     asked = _asked_for(nodes, options)
-    ends = _ends(nodes)
+    ends, leftovers = _ends(nodes)
     graph = Graph("TensorFlow GraphDef", nodes.inputs, named=nodes.named() | asked)
     if nodes.has_frames:
         ends = _structured_ends(graph, nodes, ends)
     graph.outputs = ends or nodes.inputs or list(nodes.leaves.values())
+    if leftovers and options.outputs is None:
+        listed = ", ".join(map(repr, leftovers[:5])) + (" and more" if len(leftovers) > 5 else "")
+        graph.notes.append(f"Left out what depends on no input: {listed}. --outputs can name it.")
     _describe(graph, written, nodes)
     return graph
 
@@ -60,8 +63,8 @@ def _asked_for(nodes: Nodes, options: Options) -> dict[str, Value]:
     return found
 
 
-def _ends(nodes: Nodes) -> list[Value]:
-    """The outputs of the nodes that nothing uses. Where some depend on an input, the others are leftovers."""
+def _ends(nodes: Nodes) -> tuple[list[Value], list[str]]:
+    """The outputs of the nodes that nothing uses. Where some depend on an input, the others are only named."""
     users: dict[Node | Value, list[Node]] = {}
     for node in nodes.nodes.values():
         for value in node.operands():
@@ -85,10 +88,11 @@ def _ends(nodes: Nodes) -> list[Value]:
         pending += fresh
     results = [node for node in ends if node.op == "tf.Identity" and _FUNCTION_RESULT.fullmatch(node.name)]
     if results and nodes.context.producer >= _TENSORFLOW_2:
-        return [node.outputs[0] for node in sorted(results, key=lambda node: (len(node.name), node.name))]
+        return [node.outputs[0] for node in sorted(results, key=lambda node: (len(node.name), node.name))], []
     ends = [node for node in ends if not _GIVES_LIST.match(node.op)]
     chosen = [node for node in ends if node in reached] or ends
-    return [value for node in chosen for value in _results(node, nodes)]
+    leftovers = [node.name for node in ends if node not in reached] if len(chosen) < len(ends) else []
+    return [value for node in chosen for value in _results(node, nodes)], leftovers
 
 
 def _passes_on(node: Node, *dependents: Container[Node]) -> bool:
