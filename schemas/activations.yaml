@@ -1,4 +1,4 @@
-# Activation functions. A constant with many digits is one that ND4J rounds to float, even for doubles.
+# Activation functions. ND4J rounds 1.702, 1.7159 and 1.41645 to float even for doubles, hence their odd digits here.
 version: 1
 ops:
   - name: relu
@@ -173,6 +173,8 @@ ops:
     lower: Mish(x) if opset >= 18 and dtype(x) == "float32" else x * tanh(softplus(x))
     gradient:
       x: grad * _mishderivative(x)
+    notes:
+      - ND4J fails to differentiate it.
 
   - name: gelu
     summary: x * sigmoid(1.702 x)

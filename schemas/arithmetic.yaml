@@ -111,7 +111,8 @@ ops:
     ids: {custom: null}
     inputs: [x, y]
     tensorflow:
-      - FloorDiv(x, y): x // y
+      # The operator subtracts the remainder first, which can overflow.
+      - FloorDiv(x, y): floor(x / y) if is_float(x) else x / y - like(mod(x, y) != x % y, x)
     onnx: FloorDiv
     lower: floor(x / y)
     gradient: zero
@@ -158,15 +159,6 @@ ops:
       - TensorFlow's Mod has the sign of x for floats too.
       - ND4J's gradient is wrong. This one follows calculus.
     examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), ints(3, low=1))"]
-
-  - name: reversemod
-    summary: mod(y, x)
-    ids: {custom: null}
-    inputs: [x, y]
-    tensorflow: null
-    onnx: null
-    lower: mod(like(y, x), x)
-    examples: ["op(floats(3, low=0.3, high=1), floats(2, 3))"]
 
   - name: fmod
     summary: the remainder of x / y, with the sign of x
@@ -248,6 +240,7 @@ ops:
       y: like(unbroadcast(where(x >= like(y, x), 0, grad), y), y)
     notes:
       - On a tie ND4J gives the whole gradient to both operands. Here it goes to x.
+      - ND4J's gradient is wrong where the operands broadcast.
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: minimum
@@ -262,6 +255,7 @@ ops:
       y: like(unbroadcast(where(x <= like(y, x), 0, grad), y), y)
     notes:
       - On a tie ND4J gives the whole gradient to both operands. Here it goes to x.
+      - ND4J's gradient is wrong where the operands broadcast.
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: max_pairwise

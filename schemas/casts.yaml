@@ -50,7 +50,7 @@ ops:
       narrow_range: bool = bArgs[0] | False
     tensorflow:
       - FakeQuantWithMinMaxArgs(x, *, min=-6.0, max=6.0, num_bits=8, narrow_range=False): |
-          fake_quant_with_min_max_args(x, bounds=[min, max], bits=num_bits, narrow_range=narrow_range)
+          quantised(x, like(min, x), like(max, x), bits=num_bits, narrow_range=narrow_range, multiplies=True)
     onnx: null
     lower: fake_quant_with_min_max_vars(x, bounds=bounds, bits=bits, narrow_range=narrow_range)
     gradient: zero
@@ -67,7 +67,7 @@ ops:
       narrow_range: bool = bArgs[0] | False
     tensorflow:
       - FakeQuantWithMinMaxVarsPerChannel(x, low, high, *, num_bits=8, narrow_range=False): |
-          quantised(x, low, high, bits=num_bits, narrow_range=narrow_range)
+          quantised(x, low, high, bits=num_bits, narrow_range=narrow_range, multiplies=True)
     onnx: null
     lower: quantised(x, like(low, x), like(high, x), bits=bits, narrow_range=narrow_range)
     notes: *steps
@@ -80,5 +80,7 @@ ops:
     args:
       bits: int
       narrow_range: bool
+      # Two of TensorFlow's kernels multiply by the inverse of the step, which settles some ties differently.
+      multiplies: bool = False
     lower: {python: elementwise.quantised}
     examples: ["op(floats(2, 3), given([0.0, -1.0, 0.5]), given([0.0, 1.0, 2.0]), bits=4, narrow_range=False)"]

@@ -67,6 +67,8 @@ ops:
     onnx: null
     lower: abs(x - y) <= 1e-12 if is_float(x) else x == y
     gradient: zero
+    notes:
+      - In a graph M2.1 ignores y and runs isfinite, which has the same number. Here it compares, as beta7 does.
 
   - name: isnan
     summary: whether x is NaN

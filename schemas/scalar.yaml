@@ -84,6 +84,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: remainder(x, value)
+    notes:
+      - ND4J fails to differentiate it.
     examples: *example
 
   - name: max_scalar

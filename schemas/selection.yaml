@@ -13,6 +13,8 @@ ops:
       mask = tensor(condition, "bool")
       by_rows = ndim(mask) not in [0, ndim(x)]
       where(view(mask, [-1] + [1] * (ndim(x) - 1)) if by_rows else mask, x, like(y, x))
+    notes:
+      - ND4J fails to differentiate it.
     examples: ["op(bools(2, 3), floats(2, 3), floats(2, 3))", "op(bools(2), floats(2, 3), floats(2, 3))"]
 
   - name: ClipByValue
@@ -26,6 +28,8 @@ ops:
       - ClipByValue(x, low, high): maximum(minimum(x, high), low)
     onnx: null
     lower: {python: elementwise.clip}
+    notes:
+      - Of bounds that are tensors ND4J reads only the first element. TensorFlow applies each.
     examples: ["op(floats(3, 4), bounds=[-1, 0.5])", "op(floats(3, 4), floats(high=-0.5), floats(low=0.5))"]
 
   - name: assign
@@ -63,6 +67,8 @@ ops:
       tested = x if y is None or mode in [12, 13] else y
       chosen = match_condition_transform(tested, compare=compare, epsilon=epsilon, mode=mode)
       where(chosen, like(value if y is None else y, x), x)
+    notes:
+      - ND4J fails to differentiate it.
     examples: ["op(floats(2, 3), compare=0.5, value=4, epsilon=0, mode=2)"]
 
   - name: car

@@ -20,6 +20,8 @@ ops:
     lower: {python: special.lgamma}
     gradient:
       x: grad * digamma(x)
+    notes:
+      - ND4J fails to differentiate it.
     examples: ["op(floats(2, 3, low=0.3, high=9))", "op(floats(3, low=-1.8, high=-1.2))"]
 
   - name: digamma
@@ -34,6 +36,7 @@ ops:
       x: grad * zeta(like(2, x), x)
     notes:
       - At the poles ND4J gives infinity. TensorFlow gives minus infinity at 0 and NaN at the others.
+      - ND4J fails to differentiate it.
     examples: ["op(floats(2, 3, low=0.5, high=9))", "op(floats(3, low=-1.7, high=-1.3))"]
 
   - name: polygamma
@@ -41,7 +44,8 @@ ops:
     summary: the nth derivative of digamma
     ids: {custom: null}
     inputs: [n, x]
-    tensorflow: [Polygamma]
+    tensorflow:
+      - Polygamma(n, x): where((n == 0) & (x <= 0) & (x == floor(x)), nan, polygamma(n, x))
     onnx: null
     lower: {python: special.polygamma}
     gradient:

@@ -70,6 +70,8 @@ ops:
     onnx: Rint
     lower: Round(x) if is_float(x) else x
     gradient: zero
+    notes:
+      - ND4J fails to differentiate it.
 
   - name: round
     summary: x rounded to the nearest integer; halves go away from zero
@@ -116,6 +118,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: 1 - x
+    notes:
+      - ND4J fails to differentiate it.
 
   - name: timesoneminus
     summary: x * (1 - x)
@@ -124,6 +128,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: x * (1 - x)
+    notes:
+      - ND4J fails to differentiate it.
 
   - name: Reciprocal
     summary: 1 / x

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import like, wrap
+from nd4j2onnx.lowering.builtins import like
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -61,22 +61,18 @@ def prelu(g: Tracer, x: Tensor, alpha: Tensor, shared_axes: list[int]) -> Tensor
     shared = {axis if axis > 0 else axis + x.ndim - 1 for axis in shared_axes}
     if x.ndim < 2 or not shared <= set(range(1, x.ndim)):
         raise ConversionError(f"the shared axes {shared_axes} do not fit an input of rank {x.ndim}")
-    slope = g.drop_axes(laid_along(g, alpha, x, [axis for axis in range(1, x.ndim) if axis not in shared]), axes=[0])
+    sizes = [1 if axis in shared else x.dim(axis) for axis in range(1, x.ndim)]
+    if sum(not isinstance(size, int) for size in sizes) == 1:
+        # This keeps a constant alpha constant.
+        sizes = [size if isinstance(size, int) else -1 for size in sizes]
+    slope = g.view(g.tensor(alpha, x.dtype), sizes)
     return g.where(x < 0, x * slope, x) if g.differentiated(x, slope) else g.PRelu(x, slope)
 
 
 @rule
-def laid_along(g: Tracer, y: Tensor, x: Tensor, axes: list[int]) -> Tensor:
-    kept = wrap(axes, x)
-    sizes = [x.dim(axis) if axis in kept else 1 for axis in range(x.ndim)]
-    if sum(not isinstance(size, int) for size in sizes) == 1:
-        # This keeps a constant y constant.
-        sizes = [size if isinstance(size, int) else -1 for size in sizes]
-    return g.view(g.tensor(y, x.dtype), sizes)
-
-
-@rule
-def quantised(g: Tracer, x: Tensor, low: Tensor, high: Tensor, bits: int, narrow_range: bool) -> Tensor:
+def quantised(
+    g: Tracer, x: Tensor, low: Tensor, high: Tensor, bits: int, narrow_range: bool, multiplies: bool
+) -> Tensor:
     if not 2 <= bits <= 16:
         raise ConversionError(f"it quantises to between 2 and 16 bits, not {bits}")
     first, last = int(narrow_range), 2**bits - 1
@@ -85,4 +81,8 @@ def quantised(g: Tracer, x: Tensor, low: Tensor, high: Tensor, bits: int, narrow
     divisor = g.where(g.equals(scale, 0), 1, scale)
     zero_level = g.round(g.clipbyvalue(first - low / divisor, first, last))
     bottom, top = (first - zero_level) * scale, (last - zero_level) * scale
-    return g.floor((g.minimum(g.maximum(x, bottom), top) - bottom) / divisor + 0.5) * scale + bottom
+    height = g.minimum(g.maximum(x, bottom), top) - bottom
+    if multiplies:
+        inverse = (last - first) / g.where(g.equals(scale, 0), 1, high - low)
+        return g.floor(height * inverse - (zero_level - first) + 0.5) * scale
+    return g.floor(height / divisor + 0.5) * scale + bottom

@@ -65,6 +65,7 @@ def lgamma(g: Tracer, x: Tensor) -> Tensor:
     z = g.where(reflected, 1 - x, x)
     series = _LANCZOS[0] + _sum_last(g, g.tensor(_LANCZOS[1:], x.dtype) / (_column(g, z) + list(range(8))))
     direct = (z - 0.5) * (g.log(z + 6.5) - 1) + g.log(series) + (math.log(2 * math.pi) / 2 - 7)
+    direct = g.where(g.equals(z, 1) | g.equals(z, 2), 0, direct)
     mirrored = math.log(math.pi) - g.log(g.abs(g.sin(_angle(g, x)))) - direct
     return g.tensor(g.where(reflected, mirrored, direct), dtype)
 
@@ -105,9 +106,11 @@ def zeta(g: Tracer, s: Tensor, q: Tensor) -> Tensor:
     pole = ~positive & g.equals(fraction, 0)
     # The terms with a negative base are, but for their sign, the difference of two sums over positive ones.
     inside = g.where(positive | pole, 0.5, fraction)
-    below = _positive_zeta(g, s, 1 - inside) - _positive_zeta(g, s, g.where(positive, 1, 1 - q))
     sign = g.tensor(-1, s.dtype) ** g.detach(g.where(positive, 0, s))
-    value = _positive_zeta(g, s, g.where(positive, q, inside)) + sign * g.where(positive, 0, below)
+    mirrored, beyond = (
+        sign * g.where(positive, 0, _positive_zeta(g, s, start)) for start in (1 - inside, g.where(positive, 1, 1 - q))
+    )
+    value = _positive_zeta(g, s, g.where(positive, q, inside)) + mirrored - beyond
     value = g.where(pole, g.where(sign > 0, math.inf, g.tensor(math.nan, s.dtype)), value)
     return g.tensor(g.where(s < 1, math.nan, g.where(g.equals(s, 1), math.inf, value)), dtype)
 
