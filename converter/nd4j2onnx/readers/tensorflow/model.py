@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Container
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Part, Value
@@ -67,36 +66,32 @@ def _ends(nodes: Nodes) -> tuple[list[Value], list[str]]:
     """The outputs of the nodes that nothing uses. Where some depend on an input, the others are only named."""
     users: dict[Node | Value, list[Node]] = {}
     for node in nodes.nodes.values():
-        for value in node.operands():
+        for value in (*node.operands(), *nodes.after.get(node, ())):
             users.setdefault(value.producer or value, []).append(node)
-    waiting: dict[Node | Value, list[Node]] = {}
-    for node, values in nodes.after.items():
-        for value in values:
-            waiting.setdefault(value.producer or value, []).append(node)
     # An op that only groups others, such as a training step, does not use them.
-    used = {
-        *users,
-        *(each for each, nodes in waiting.items() if any(_passes_on(node, users, waiting) for node in nodes)),
-    }
-    ends = [node for node in nodes.nodes.values() if node not in used and not node.op.startswith(_EFFECTS)]
-    reached: set[Node | Value] = set(nodes.inputs)
-    pending = list(reached)
-    while pending:
-        source = pending.pop()
-        fresh = {*users.get(source, ()), *waiting.get(source, ())} - reached
-        reached |= fresh
-        pending += fresh
+    ends = [
+        node
+        for node in nodes.nodes.values()
+        if all(user.op == "tf.NoOp" and user not in users for user in users.get(node, ()))
+        and not (node.op.startswith(_EFFECTS) or _GIVES_LIST.match(node.op))
+    ]
     results = [node for node in ends if node.op == "tf.Identity" and _FUNCTION_RESULT.fullmatch(node.name)]
     if results and nodes.context.producer >= _TENSORFLOW_2:
         return [node.outputs[0] for node in sorted(results, key=lambda node: (len(node.name), node.name))], []
-    ends = [node for node in ends if not _GIVES_LIST.match(node.op)]
+    reached = _downstream(nodes.inputs, users)
     chosen = [node for node in ends if node in reached] or ends
     leftovers = [node.name for node in ends if node not in reached] if len(chosen) < len(ends) else []
     return [value for node in chosen for value in _results(node, nodes)], leftovers
 
 
-def _passes_on(node: Node, *dependents: Container[Node]) -> bool:
-    return node.op != "tf.NoOp" or any(node in each for each in dependents)
+def _downstream(inputs: list[Value], users: dict[Node | Value, list[Node]]) -> set[Node | Value]:
+    reached: set[Node | Value] = set(inputs)
+    pending = list(reached)
+    while pending:
+        fresh = set(users.get(pending.pop(), ())) - reached
+        reached |= fresh
+        pending += fresh
+    return reached
 
 
 def _results(node: Node, nodes: Nodes) -> list[Value]:
