@@ -10,6 +10,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.proof.java import Job, record, record_all
 from tests.support import cases
 from tests.support.java import library
+from tools import jars
 
 QUICK_START = ["-XX:TieredStopAtLevel=1"]
 PREFIXES = {"1.0.0-M2.1": "", "1.0.0-beta7": "b7_", "0.9.1": "v091_"}
