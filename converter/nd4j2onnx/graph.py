@@ -85,6 +85,8 @@ class Graph:
     kept_inputs: list[Value] = field(default_factory=list)
     # Everything that --outputs, --gradient-of and --wrt can name. One value may have several names.
     named: dict[str, Value] = field(default_factory=dict)
+    # What blocks the model as a whole, though it could be read far enough to be inspected.
+    problems: list[ConversionError] = field(default_factory=list)
     # What the reader chose, a sentence each, for the summary.
     notes: list[str] = field(default_factory=list)
     # For `inspect`: the releases that could have written the file and why, and the layouts by input or output name.

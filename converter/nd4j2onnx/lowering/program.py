@@ -52,8 +52,9 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
     blocked = {node: problem for node in request.nodes if (problem := _problem(node, table))}
     walk = Walk(g, list(request.wrt.values()), blocked)
     shapes = {value.name: value.shape for value in request.inputs} | _stated_shapes(graph, options)
-    if unranked := [_unranked(value.name) for value in request.inputs if shapes[value.name] is None]:
-        raise _refusal([*unranked, *blocked.values()])
+    unranked = [_unranked(value.name) for value in request.inputs if shapes[value.name] is None]
+    if graph.problems or unranked:
+        raise _refusal([*graph.problems, *unranked, *blocked.values()])
     inputs = {}
     for value in request.inputs:
         inputs[value.name] = _input(value, shapes[value.name] or (), walk.dtype(value.dtype or "float32"))

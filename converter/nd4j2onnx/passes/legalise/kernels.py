@@ -33,8 +33,8 @@ _MISSING_BY_DTYPE = {
 MISSING = {(op, dtype) for dtype, ops in _MISSING_BY_DTYPE.items() for op in ops.split()}
 # Kernels that are registered but fail when they run, and ONNX functions whose expansions lack a kernel or hold floats.
 _FAILING = {(op, "float64") for op in ("GRU", "HardSwish", "LSTM", "Mish", "Swish")}
-# With a reduction, these fail on float16. Elsewhere onnxruntime casts it for itself.
-_FAILING |= {("ScatterElements", "float16"), ("ScatterND", "float16")}
+# onnxruntime casts float16 for itself, but in these it fails with a reduction, or crashes on an absent input.
+_FAILING |= {(op, "float16") for op in ("GRU", "LSTM", "RNN", "ScatterElements", "ScatterND")}
 # The only ops that get bfloat16.
 _BFLOAT16 = frozenset(
     """Cast Concat ConcatFromSequence Flatten Gather Identity If Loop Reshape Scan SequenceAt SequenceConstruct
