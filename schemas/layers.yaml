@@ -238,6 +238,7 @@ ops:
     lower: x / maximum(reduce_norm2(x, axes=axes or span(1, ndim(x)), keep=True), least)
     examples: ["op(floats(2, 3, 2), least=0.001)"]
 
+  # The releases that have this step lessen the sum of squares by a skewness term, with an integer square root.
   - name: dl4j_batch_standardize
     summary: x less its batch's mean, over its batch's sample deviation, or only one of the two
     internal: true
@@ -247,9 +248,13 @@ ops:
       scale: bool = True
     lower: |
       centred = x - mean_over(x, axes=[0], keep=True)
-      deviation = sqrt(sum_over(centred * centred, axes=[0], keep=True) / like(dim(x, 0) - 1, x))
+      count = like(dim(x, 0), x)
+      second = sum_over(centred * centred, axes=[0], keep=True)
+      third = sum_over(cube(centred), axes=[0], keep=True)
+      skew = where(second > 0, square(floor(sqrt(count)) * third) / cube(second), 0)
+      corrected = (second - skew / count) / (count - 1)
       y = centred if centre else x
-      y / (deviation + 0.00001) if scale else y
+      y / (sqrt(where(corrected < 0, second / count, corrected)) + 0.00001) if scale else y
     examples: ["op(floats(3, 2))"]
 
   - name: dl4j_locally_connected

@@ -49,7 +49,7 @@ public class EarlyNetworks {
     }
 
     static void record(String name, Map<Integer, InputPreProcessor> preprocessors, int[] shape, Layer... layers) throws Exception {
-        NeuralNetConfiguration.ListBuilder list = new NeuralNetConfiguration.Builder().seed(1).list(layers.length);
+        NeuralNetConfiguration.ListBuilder list = list(layers.length);
         for (int i = 0; i < layers.length; i++) list.layer(i, layers[i]);
         preprocessors.forEach(list::inputPreProcessor);
         MultiLayerNetwork net = new MultiLayerNetwork(list.backprop(true).pretrain(false).build());
@@ -78,6 +78,16 @@ public class EarlyNetworks {
                  "config": "model.json"
                 }
                 """.formatted(release));
+    }
+
+    /** The oldest releases want the number of layers, and the later ones do not take it. */
+    static NeuralNetConfiguration.ListBuilder list(int count) throws Exception {
+        NeuralNetConfiguration.Builder builder = new NeuralNetConfiguration.Builder().seed(1);
+        try {
+            return (NeuralNetConfiguration.ListBuilder) builder.getClass().getMethod("list").invoke(builder);
+        } catch (NoSuchMethodException older) {
+            return (NeuralNetConfiguration.ListBuilder) builder.getClass().getMethod("list", int.class).invoke(builder, count);
+        }
     }
 
     static INDArray seeded(int[] shape) {

@@ -8,18 +8,13 @@ from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
 
 _JSON_PADDING = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
-# What a user may give in place of the model: a normalizer, or bare parameters. `read` explains the mistake.
-_COMPANIONS = (b"NORMALIZER", b"MIXED_DATA_TYPES", b"LONG_SHAPE", b"JAVACPP", b"HEAP", b"DIRECT")
 
 
 def recognises(source: Source) -> bool:
     if source.members:
         return any(name.rpartition("/")[2] in ("configuration.json", "coefficients.bin") for name in source.members)
-    start = bytes(source.data[:256])
-    if start.startswith(tuple(len(word).to_bytes(2, "big") + word for word in _COMPANIONS)):
-        return True
     # A FlatBuffer can begin with a brace too, but a quote never follows it.
-    return start.translate(None, _JSON_PADDING).startswith(b'{"')
+    return bytes(source.data[:256]).translate(None, _JSON_PADDING).startswith(b'{"')
 
 
 def read(source: Source, options: Options, table: Table) -> Graph:

@@ -7,6 +7,7 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.eras import LIST_FORMAT
 from nd4j2onnx.readers.dl4j.names import INERT_FIELDS
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -60,10 +61,27 @@ def activation_of(scope: Scope, layer: Settings, name: str = "activationFn", def
         legacy = layer.text("activationFunction", "") if name == "activationFn" else ""
         if not legacy and not default:
             raise layer.invalid(name, "an activation")
+        if legacy == "leakyrelu" and _takes_slope_from_conf(scope, layer):
+            return _with_slope_from_conf(scope)
         return _from_name(scope, legacy or default)
     except ConversionError as problem:
         scope.problems.append(problem)
         return IDENTITY
+
+
+def _takes_slope_from_conf(scope: Scope, layer: Settings) -> bool:
+    """From 0.4-rc3.9 to 0.7.1 these layers did, while the others kept to the default."""
+    in_list = layer.kind == "RnnOutputLayer" and scope.build.graph.format == LIST_FORMAT
+    return "leakyreluAlpha" in scope.conf and (in_list or layer.kind in ("DenseLayer", "OutputLayer", "LossLayer"))
+
+
+def _with_slope_from_conf(scope: Scope) -> Activation:
+    # The builder never passed its own setting on, so the slope is 0 unless it was set afterwards.
+    slope = scope.conf.number("leakyreluAlpha")
+    note = f"Dense leaky ReLUs have the slope {slope:g}, as in the release that saved the file; later ones read 0.01."
+    if note not in scope.build.graph.notes:
+        scope.build.graph.notes.append(note)
+    return Activation("leakyrelu", {"alpha": slope})
 
 
 def enumerated(scope: Scope, layer: Settings) -> Activation:

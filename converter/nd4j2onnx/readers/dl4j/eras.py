@@ -41,10 +41,6 @@ def describe(top: Settings) -> Network:
         return _layer_list(top)
     if "vertices" in top:
         return _graph(top)
-    if "class_name" in top or "keras_version" in top:
-        raise ConversionError(
-            "this is a Keras configuration", remedy="Import it into DL4J and save the network, or freeze it."
-        )
     raise ConversionError(
         "the JSON is no DL4J configuration: it has neither `confs` nor `vertices`",
         remedy="Give the file that ModelSerializer.writeModel wrote, or the text of the configuration's toJson().",
@@ -72,11 +68,7 @@ def _layer_list(top: Settings) -> Network:
 
 def _layer_name(layer: Settings) -> str:
     """A wrapper often leaves the name to the layer inside. Early releases gave all layers the same."""
-    while not (name := layer.text("layerName", "")):
-        inner = next((each for each in ("underlying", "layer", "fwd") if layer.raw(each) is not None), None)
-        if inner is None:
-            break
-        layer = layer.child(inner)
+    name = next(filter(None, (each.text("layerName", "") for each in layer.unwrapped())), "")
     return "" if name == "genisys" else name
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.options import Options
-from nd4j2onnx.readers.dl4j.arrays import Stored, Stream, is_array
+from nd4j2onnx.readers.dl4j.arrays import Stored, Stream
 from nd4j2onnx.readers.dl4j.settings import Settings, parse
+from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.source import Source, read_file
 
 _CONFIGURATION, _PARAMETERS, _NORMALIZER = "configuration.json", "coefficients.bin", "normalizer.bin"
@@ -24,7 +25,7 @@ class SavedNormalizer:
 class Files:
     def __init__(self, source: Source, options: Options) -> None:
         self._source, self._options = source, options
-        # Someone who unpacks a model and zips its folder again moves the entries into that folder.
+        # An archive that was packed again may hold the entries in a folder, beside other files.
         found = sorted((name for name in source.members if name.rpartition("/")[2] == _CONFIGURATION), key=len)
         if source.members and (not found or (len(found) > 1 and found[0] != _CONFIGURATION)):
             cause = f"the zip holds {len(found)} models" if found else f"the zip has no {_CONFIGURATION}"
@@ -32,18 +33,11 @@ class Files:
         self._folder = found[0].removesuffix(_CONFIGURATION) if found else ""
 
     def configuration(self) -> Settings:
-        if self._source.members:
-            return parse(self._source.read(self._folder + _CONFIGURATION), _CONFIGURATION)
-        if is_array(self._source.data):
-            raise ConversionError(
-                "this is a bare ND4J array, not a model",
-                remedy="Give the network's JSON configuration as the model, and this file as --params.",
-            )
-        if self._source.data[:12] == b"\0\x0aNORMALIZER":
-            raise ConversionError(
-                "this is a normalizer, not a model", remedy="Give it as --normalizer, beside its model."
-            )
-        return parse(self._source.data, "the file")
+        if not self._source.members:
+            check_json_size(len(self._source.data))
+            return parse(self._source.data)
+        check_json_size(self._source.size(self._folder + _CONFIGURATION))
+        return parse(self._source.read(self._folder + _CONFIGURATION))
 
     def parameters(self) -> Stored | None:
         """None where the model was saved without any."""

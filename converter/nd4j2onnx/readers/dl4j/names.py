@@ -49,6 +49,16 @@ _WRAPPERS = {
     "zeroMeanAndUnitVariance": "ZeroMeanAndUnitVariancePreProcessor",
 }
 
+# The field in which each wrapper holds its layer.
+INNER_FIELDS = {
+    "Bidirectional": "fwd",
+    "FrozenLayer": "layer",
+    "FrozenLayerWithBackprop": "underlying",
+    "LastTimeStep": "underlying",
+    "MaskZeroLayer": "underlying",
+    "TimeDistributed": "underlying",
+}
+
 _TRAINING = """
     adamMeanDecay adamVarDecay biasInit biasL1 biasL2 biasLearningRate biasUpdater constraints corruptionLevel
     customLossFunction dist distRecurrent dropOut epsilon forgetGateBiasInit gainInit gradientNormalization
@@ -63,8 +73,8 @@ _KERNEL_CHOICE = """
 """
 # Layers inherit these whether they use them or not, or derive them from their other fields.
 _INHERITED = """
-    @class activationFn activationFunction defaultValueOverridden defaultValueOverriden layerName layerParams nIn nOut
-    timeDistributedFormat vertexParams
+    @class activationFn activationFunction convolutionDim defaultValueOverridden defaultValueOverriden layerName
+    layerParams nIn nOut timeDistributedFormat vertexParams
 """
 # Fields that may go unread, in lower case.
 INERT_FIELDS = frozenset((_TRAINING + _KERNEL_CHOICE + _INHERITED).lower().split())

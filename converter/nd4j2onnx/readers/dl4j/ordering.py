@@ -6,8 +6,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 
 from nd4j2onnx.errors import ConversionError
-
-_DAMAGED = "The configuration is damaged or was edited; save the model again."
+from nd4j2onnx.readers.dl4j.settings import DAMAGED
 
 
 def vertex_order(inputs: Sequence[str], sources: Mapping[str, Sequence[str]], stored: Sequence[str]) -> list[str]:
@@ -15,14 +14,14 @@ def vertex_order(inputs: Sequence[str], sources: Mapping[str, Sequence[str]], st
     names = [*inputs, *sources]
     known = set(names)
     if len(known) < len(names):
-        raise ConversionError("two inputs or vertices of the graph have the same name", remedy=_DAMAGED)
+        raise ConversionError("two inputs or vertices of the graph have the same name", remedy=DAMAGED)
     for name, used in sources.items():
         if unknown := [source for source in used if source not in known]:
-            raise ConversionError(f"it takes {unknown[0]!r}, which the graph lacks", remedy=_DAMAGED, node=name)
+            raise ConversionError(f"it takes {unknown[0]!r}, which the graph lacks", remedy=DAMAGED, node=name)
     derived = _as_java_sorts(names, sources)
     if len(derived) < len(names):
         stuck = min(known - set(derived), key=names.index)
-        raise ConversionError("it depends on a cycle of vertices", remedy=_DAMAGED, node=stuck)
+        raise ConversionError("it depends on a cycle of vertices", remedy=DAMAGED, node=stuck)
     if stored:
         _check_stored(stored, names, sources)
     return [name for name in stored or derived if name in sources]
@@ -65,4 +64,4 @@ def _hash_set_order(numbers: Sequence[int]) -> list[int]:
 def _check_stored(stored: Sequence[str], names: Sequence[str], sources: Mapping[str, Sequence[str]]) -> None:
     place = {name: at for at, name in enumerate(stored)}
     if sorted(stored) != sorted(names) or any(place[s] > place[name] for name in sources for s in sources[name]):
-        raise ConversionError("topologicalOrderStr is not an order of the graph's vertices", remedy=_DAMAGED)
+        raise ConversionError("topologicalOrderStr is not an order of the graph's vertices", remedy=DAMAGED)

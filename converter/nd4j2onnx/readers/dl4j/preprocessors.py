@@ -62,6 +62,9 @@ def _rows_to(scope: Scope, step: Settings, x: Signal, layout: str) -> Signal:
     sizes = _sizes(step, layout, least=0)
     if x.rank == len(layout):
         return x
+    if x.rank is None:
+        shape = ",".join(map(str, ["N", *sizes]))
+        scope.note_for_inputs(x, f"takes flattened rows; to feed {layout}, state its shape as {shape}")
     x = x.expect("NC", math.prod(sizes))
     return x.becomes(scope.op("dl4j_unflatten", x.value, sizes=sizes), layout)
 

@@ -12,7 +12,7 @@ from nd4j2onnx.readers.dl4j.eras import Network
 from nd4j2onnx.readers.dl4j.settings import Settings
 
 RELEASES = (
-    *(f"0.4-rc{number}" for number in ("1.2", "2.2", "3", *(f"3.{patch}" for patch in range(1, 11)))),
+    *(f"0.4-rc{number}" for number in ("1", "1.2", "2.2", "3", *(f"3.{patch}" for patch in range(1, 11)))),
     *("0.4.0", "0.5.0", "0.6.0", "0.7.0", "0.7.1", "0.7.2", "0.8.0", "0.9.0", "0.9.1"),
     *(f"1.0.0-{tag}" for tag in ("alpha", "beta", *(f"beta{n}" for n in range(2, 8)), "M1", "M1.1", "M2", "M2.1")),
 )
@@ -22,12 +22,13 @@ FIRST, LAST = RELEASES[0], RELEASES[-1]
 class Change(Enum):
     """A change in what a file means: the first release that has it, and what it is about."""
 
-    COLUMN_MAJOR = "0.4-rc3.8", "the order in which matrices are flattened"
+    COLUMN_MAJOR = "0.4-rc2.2", "the order in which matrices are flattened"
     ROW_MAJOR_KERNELS = "0.4-rc3.9", "the order in which kernels are flattened"
-    VISIBLE_BIAS_SAVED = "0.7.0", "whether the visible bias is saved"
+    VISIBLE_BIAS_SAVED = "0.7.1", "whether the visible bias is saved"
     MASKS_PASS_RECURRENCES = "0.8.0", "which layers a mask reaches"
     MAX_POOL_SKIPS_PADDING = "1.0.0-alpha", "whether max pooling pads with zeros"
     EPSILON_AT_INFERENCE = "1.0.0-beta2", "whether the saved variance includes epsilon"
+    GRAPH_AUTOENCODER_ENCODES = "1.0.0-beta2", "whether an autoencoder in a graph also decodes"
     MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"
     DEPTHWISE_KERNEL_FIRST = "1.0.0-beta3", "the order of the depthwise weights"
     LAST_STEP_IMPOSES_MASK = "1.0.0-beta4", "whether LastTimeStep masks an LSTM"
@@ -57,11 +58,11 @@ _MARKERS = (
     _Marker(_CONF, "dataType", "1.0.0-beta4"),
     _Marker(_CONF, "epochCount", "1.0.0-alpha"),
     _Marker(_CONF, "cacheMode", "0.9.0"),
-    _Marker(_CONF, "pretrain", "0.7.0", "1.0.0-beta3"),
+    _Marker(_CONF, "pretrain", "0.7.1", "1.0.0-beta3"),
     _Marker(_CONF, "l1ByParam", "0.4-rc3.9", "1.0.0-beta"),
-    _Marker(_CONF, "batchSize", FIRST, "0.4-rc3.7"),
+    _Marker(_CONF, "batchSize", FIRST, "0.4-rc3.6"),
     _Marker(_TOP, "legacyBatchScaledL2", "1.0.0-beta3", "1.0.0-beta3"),
-    _Marker(_TOP, "redistributeParams", "0.4-rc3.8", "0.5.0"),
+    _Marker(_TOP, "redistributeParams", "0.4-rc2.2", "0.5.0"),
     _Marker(_FEED_FORWARD + _CONVOLUTIONS, "activationFunction", FIRST, "0.7.1"),
     _Marker(_FEED_FORWARD + _CONVOLUTIONS, "biasL1", "0.4-rc3.9", "0.7.2"),
     _Marker(_FEED_FORWARD + _CONVOLUTIONS, "timeDistributedFormat", "1.0.0-beta7"),
@@ -158,14 +159,4 @@ def _objects(network: Network) -> Iterator[tuple[str, Settings]]:
     for vertex in network.vertices:
         if vertex.conf:
             yield _CONF[0], vertex.conf
-        layer = vertex.settings
-        while isinstance(layer.fields.get(inner := _inner_field(layer)), dict):
-            layer = layer.child(inner)
-        yield layer.kind, layer
-
-
-def _inner_field(layer: Settings) -> str:
-    """The field in which a built-in wrapper holds its layer."""
-    if "." in layer.kind:
-        return ""
-    return {"Bidirectional": "fwd", "FrozenLayer": "layer"}.get(layer.kind, "underlying")
+        yield from ((layer.kind, layer) for layer in vertex.settings.unwrapped())

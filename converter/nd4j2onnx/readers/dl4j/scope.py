@@ -101,6 +101,10 @@ class Scope:
             self.problems.append(self.build.releases.undecided(change))
         return bool(answer)
 
+    def note_for_inputs(self, x: Signal, remark: str) -> None:
+        """Tell the user which rank was chosen for the inputs behind x, where DL4J takes several."""
+        self.build.graph.notes.extend(f"The input {each.value.name!r} {remark}." for each in x.ties)
+
     def warn(self, message: str) -> None:
         warn(f"layer {self.name!r}: {message}")
 

@@ -9,23 +9,21 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.readers.dl4j.names import INERT_FIELDS, kind_of_class, kind_of_wrapper
+from nd4j2onnx.readers.dl4j.names import INERT_FIELDS, INNER_FIELDS, kind_of_class, kind_of_wrapper
+from nd4j2onnx.readers.json_text import parse_json
 
-_MAX_DEPTH = 32
 _MAX_INT = 2**31 - 1
-_DAMAGED = "The configuration is damaged or was edited; save the model again."
+DAMAGED = "The configuration is damaged or was edited; save the model again."
 
 
 class Settings:
     """A layer, a vertex, an activation or the like. Field names are matched in any case; null is absent."""
 
-    def __init__(self, kind: str, fields: object, *, stated: str = "", depth: int = 0) -> None:
+    def __init__(self, kind: str, fields: object, *, stated: str = "") -> None:
         if not isinstance(fields, dict):
-            raise ConversionError(f"{kind} is {reprlib.repr(fields)}, not an object", remedy=_DAMAGED)
-        if depth > _MAX_DEPTH:
-            raise ConversionError(f"{kind} is nested more than {_MAX_DEPTH} deep", remedy=_DAMAGED)
+            raise ConversionError(f"{kind} is {reprlib.repr(fields)}, not an object", remedy=DAMAGED)
         # `kind` is the simple name of a built-in class. `stated` is the class as the file spells it.
-        self.kind, self.stated, self._depth = kind, stated or kind, depth
+        self.kind, self.stated = kind, stated or kind
         self.fields: dict[str, Any] = fields
         self._values = {name.lower(): value for name, value in fields.items()}
         self._read: set[str] = set()
@@ -56,7 +54,7 @@ class Settings:
     def invalid(self, name: str, wanted: str) -> ConversionError:
         value = self.raw(name)
         found = "missing" if value is None else reprlib.repr(value)
-        return ConversionError(f"{name} of {self.kind} is {found}, but must be {wanted}", remedy=_DAMAGED)
+        return ConversionError(f"{name} of {self.kind} is {found}, but must be {wanted}", remedy=DAMAGED)
 
     def integer(self, name: str, default: int | None = None, *, least: int = 1, most: int = _MAX_INT) -> int:
         value = self._or(name, default)
@@ -116,11 +114,18 @@ class Settings:
 
     def section(self, name: str) -> Settings:
         """An object without a class."""
-        return Settings(name, self._or(name, {}), depth=self._depth + 1)
+        return Settings(name, self._or(name, {}))
 
     def child(self, name: str) -> Settings:
         """An object that states its class."""
         return self.tagged(self.raw(name), name)
+
+    def unwrapped(self) -> list[Settings]:
+        """This layer, and those that it wraps, from the outside in. Of two directions, the forward one."""
+        layers = [self]
+        while layers[-1].kind in INNER_FIELDS:
+            layers.append(layers[-1].child(INNER_FIELDS[layers[-1].kind]))
+        return layers
 
     def children(self, name: str) -> list[Settings]:
         return [self.tagged(item, name) for item in self.items(name)]
@@ -128,30 +133,23 @@ class Settings:
     def tagged(self, item: object, name: str) -> Settings:
         """From either way to state a class: an `@class` field, or to 1.0.0-alpha an object of one key around it."""
         if isinstance(item, dict) and _is_text(stated := item.get("@class")):
-            return Settings(kind_of_class(str(stated)), item, stated=str(stated), depth=self._depth + 1)
+            return Settings(kind_of_class(str(stated)), item, stated=str(stated))
         if isinstance(item, dict) and len(item) == 1 and _is_text(wrapper := next(iter(item))):
-            return Settings(kind_of_wrapper(wrapper), item[wrapper], stated=wrapper, depth=self._depth + 1)
+            return Settings(kind_of_wrapper(wrapper), item[wrapper], stated=wrapper)
         found = "missing" if item is None else reprlib.repr(item)
-        raise ConversionError(f"{name} of {self.kind} is {found}, but must be an object with a class", remedy=_DAMAGED)
+        raise ConversionError(f"{name} of {self.kind} is {found}, but must be an object with a class", remedy=DAMAGED)
 
     def _or(self, name: str, default: object) -> Any:
         value = self.raw(name)
         return default if value is None else value
 
 
-def parse(data: memoryview, what: str) -> Settings:
-    """A configuration in UTF-8, -16 or -32, or in the 8-bit default encoding of the machine that wrote it."""
+def parse(data: memoryview) -> Settings:
+    """DL4J wrote the text in the default encoding of its machine, which matters only for the layers' names."""
     content = bytes(data)
-    try:
-        try:
-            parsed = json.loads(content)
-        except UnicodeDecodeError:
-            parsed = json.loads(content.decode("cp1252", errors="replace"))
-    except RecursionError:
-        raise ConversionError(f"{what} is nested too deeply", remedy=_DAMAGED) from None
-    except ValueError as error:
-        raise ConversionError(f"{what} is not valid JSON: {error}", remedy=_DAMAGED) from None
-    return Settings("the configuration", parsed)
+    if json.detect_encoding(content) == "utf-8" and content.decode(errors="ignore").encode() != content:
+        content = content.decode("cp1252", errors="replace").encode()
+    return Settings("the configuration", parse_json(memoryview(content)))
 
 
 def _is_integer(value: Any, least: int) -> bool:

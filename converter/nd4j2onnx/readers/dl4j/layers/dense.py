@@ -7,6 +7,7 @@ import itertools
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.activations import Activation, activated, activation_of
+from nd4j2onnx.readers.dl4j.eras import GRAPH_FORMAT
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -99,6 +100,8 @@ def _encoded(scope: Scope, layer: Settings, x: Signal, activation: Activation) -
 
 
 def _autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    if scope.build.graph.format == GRAPH_FORMAT and not scope.build.releases.have(Change.GRAPH_AUTOENCODER_ENCODES):
+        scope.warn("before 1.0.0-beta2 a graph also decoded, and damaged the weights; the conversion only encodes")
     return _encoded(scope, layer, x, activation_of(scope, layer))
 
 

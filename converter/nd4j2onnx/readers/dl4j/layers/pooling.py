@@ -41,6 +41,9 @@ def _pooled(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
 
 def _subsampled(scope: Scope, layer: Settings, window: Window, x: Signal, layout: str) -> Signal:
     x, inner = x.expect(layout), channels_first(layout)
+    if layer.raw("poolingType") == "NONE":
+        layer.ignore("pnorm", "eps")
+        return x
     pooled = scope.arranged(_pooled(scope, layer, window, scope.arranged(x.value, layout, inner)), inner, layout)
     return x.alike(pooled, map(layout.index, inner[2:])).with_mask(shrunk_mask(scope, window, x, layout))
 

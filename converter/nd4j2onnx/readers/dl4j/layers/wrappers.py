@@ -7,31 +7,26 @@ from dataclasses import replace
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.layers.recurrent import REVERSIBLE, refuse_state
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
+from nd4j2onnx.readers.dl4j.names import INNER_FIELDS
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal, unknown_layout
 
 _JOINS = {"ADD": "add", "AVERAGE": "add", "MUL": "multiply", "CONCAT": "join"}
-_INNER_FIELDS = {
-    "Bidirectional": "fwd",
-    "FrozenLayer": "layer",
-    "FrozenLayerWithBackprop": "underlying",
-    "LastTimeStep": "underlying",
-    "MaskZeroLayer": "underlying",
-}
 
 
 def _sequence_layout(layer: Settings) -> str:
     """That of the innermost layer."""
     layer.ignore("rnnDataFormat")
-    while layer.kind in _INNER_FIELDS:
-        layer = layer.child(_INNER_FIELDS[layer.kind])
-    return stated(layer, "outputFormat" if "outputFormat" in layer else "rnnDataFormat", SEQUENCE)
+    stating = next(
+        each for each in layer.unwrapped() if each.kind == "TimeDistributed" or each.kind not in INNER_FIELDS
+    )
+    return stated(stating, "outputFormat" if "outputFormat" in stating else "rnnDataFormat", SEQUENCE)
 
 
 def _frozen(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    return replace(scope, frozen=True).apply(layer.child(_INNER_FIELDS[layer.kind]), x)
+    return replace(scope, frozen=True).apply(layer.child(INNER_FIELDS[layer.kind]), x)
 
 
 def _bidirectional(scope: Scope, layer: Settings, x: Signal) -> Signal:
