@@ -1,0 +1,53 @@
+"""Generate the models that FOLDER lacks, measure, and print the tables of docs/benchmarks.md.
+
+It needs Linux, JDK 17, Maven, and a Python that has tensorflow-cpu and tf2onnx. Close other programs first.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import dl4j, growth, large, tensorflow
+from benchmarks.bench import Bench
+
+SECTIONS = {
+    "tf2onnx": tensorflow.against_tf2onnx,
+    "zoo": dl4j.conversions,
+    "dl4j": dl4j.against_dl4j,
+    "growth": growth.chains,
+    "large": large.above_two_gigabytes,
+}
+
+
+def machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    processor = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine())
+    packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "onnx", "onnxruntime"))
+    return f"{processor}, {os.cpu_count()} cores; Python {platform.python_version()}, {packages}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("folder", type=Path, help="where the models are kept: about 3.5 GB")
+    parser.add_argument("--tensorflow", default=sys.executable, metavar="PYTHON", help="the Python that has TensorFlow")
+    parser.add_argument("--only", action="append", choices=SECTIONS, help="only this section (repeatable)")
+    args = parser.parse_args()
+    # Every program gets all the cores, and its byte code cached.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
+    args.folder.mkdir(parents=True, exist_ok=True)
+    print(f"{machine()}\n")
+    for name in args.only or SECTIONS:
+        print(f"<!-- {name}: load average {os.getloadavg()[0]:.1f} at the start -->", flush=True)
+        with tempfile.TemporaryDirectory(dir=args.folder) as scratch:
+            SECTIONS[name](Bench(args.folder.resolve(), Path(scratch).resolve(), args.tensorflow))
+
+
+if __name__ == "__main__":
+    main()

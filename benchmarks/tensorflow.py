@@ -1,0 +1,49 @@
+"""Five frozen Keras graphs, converted by nd4j2onnx and by tf2onnx."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from benchmarks import processes, results
+from benchmarks.bench import Bench
+from benchmarks.tables import Ratio, print_table
+
+MODELS = ("resnet50", "mobilenet_v2", "efficientnet_b0", "lstm_functional", "transformer")
+
+
+def against_tf2onnx(bench: Bench) -> None:
+    cases = bench.graphs("keras_graphs.py", "keras", MODELS)
+    ours, theirs = bench.scratch / "ours.onnx", bench.scratch / "theirs.onnx"
+    # This fills the caches of byte code and of files.
+    _tf2onnx(bench, cases[MODELS.index("lstm_functional")], theirs)
+    times, peaks, speeds = [], [], []
+    for case in cases:
+        model, peer = case / "model.pb", _tf2onnx(bench, case, theirs)
+        checked = processes.conversion(model, ours).seconds
+        bare = processes.conversion(model, ours, "--no-check")
+        floor = processes.floor(model, bench.scratch)
+        gains = Ratio(peer.seconds / bare.seconds), Ratio(peer.seconds / checked)
+        times.append([case.name, peer.seconds, bare.seconds, gains[0], checked, gains[1], floor])
+        times[-1].append(Ratio(bare.seconds / floor))
+        size = round(model.stat().st_size / 2**20)
+        peaks.append([case.name, size, peer.mebibytes, round(bare.mebibytes), Ratio(peer.mebibytes / bare.mebibytes)])
+        speeds.append([case.name, *_results(case, theirs, ours)])
+    header = ["Model", "tf2onnx, s", "`--no-check`, s", "Faster", "Checked, s", "Faster", "Floor, s", "Over the floor"]
+    print_table(header, times, mean=True)
+    print_table(["Model", "File, MiB", "tf2onnx, MiB", "`--no-check`, MiB", "Less"], peaks, mean=True)
+    header = ["Model", "tf2onnx, nodes", "nd4j2onnx, nodes", "tf2onnx, ms", "nd4j2onnx, ms", "Faster"]
+    print_table(header, speeds, mean=True)
+
+
+def _tf2onnx(bench: Bench, case: Path, output: Path) -> processes.Cost:
+    settings = json.loads((case / "case.json").read_text())
+    command = [bench.tensorflow, "-m", "tf2onnx.convert", "--graphdef", case / "model.pb", "--opset", "18"]
+    ends = ["--inputs", f"{settings['inputs'][0]}:0", "--outputs", f"{settings['outputs'][0]}:0"]
+    return processes.cost([*command, *ends, "--output", output], 1, output)
+
+
+def _results(case: Path, *models: Path) -> list[float]:
+    sessions = [results.checked_session(model, case) for model in models]
+    theirs, ours = results.latencies(sessions, results.batch_of(case, 1))
+    return [*map(results.count_nodes, models), theirs * 1000, ours * 1000, Ratio(theirs / ours)]
