@@ -71,8 +71,12 @@ def test_a_product_takes_over_its_transposes_and_its_sum(b):
 
 @pytest.mark.parametrize(
     ("x", "term", "dtype"),
-    [((1, 3), ("N", 4), "float32"), ((2, 2, 3), (4,), "float32"), ((2, 3), (2, 2, 4), "float32")]
-    + [((2, 3), (4,), "int32")],
+    [
+        ((1, 3), ("N", 4), "float32"),
+        ((2, 2, 3), (4,), "float32"),
+        ((2, 3), (2, 2, 4), "float32"),
+        ((2, 3), (4,), "int32"),
+    ],
 )
 def test_a_sum_that_gemm_cannot_do_stays(b, x, term, dtype):
     product = b.MatMul(b.input(*x, dtype=dtype), b.input(3, 4, dtype=dtype))

@@ -44,8 +44,15 @@ def test_a_reversal_and_a_shift_keep_the_shape_but_stay(b):
 
 @pytest.mark.parametrize(
     ("source", "through", "casts"),
-    [("float32", "float64", 0), ("int32", "int64", 0), ("float32", "float16", 2), ("float32", "int32", 2)]
-    + [("int32", "uint8", 2), ("int64", "float64", 2), ("bool", "float32", 0)],
+    [
+        ("float32", "float64", 0),
+        ("int32", "int64", 0),
+        ("float32", "float16", 2),
+        ("float32", "int32", 2),
+        ("int32", "uint8", 2),
+        ("int64", "float64", 2),
+        ("bool", "float32", 0),
+    ],
 )
 def test_only_a_cast_that_loses_nothing_is_undone(b, source, through, casts):
     assert b.counts(b.Cast(b.Cast(b.input(9, dtype=source), to=through), to=source))["Cast"] == casts
@@ -58,6 +65,8 @@ def test_only_a_cast_that_loses_nothing_is_undone(b, source, through, casts):
         (lambda b, x: b.Max(0, b.Min(6, x)), ["Clip"]),
         (lambda b, x: b.Min(b.Relu(x), 6), ["Clip"]),
         (lambda b, x: b.Max(x, 0), ["Relu"]),
+        (lambda b, x: b.Relu(b.Sigmoid(x)), ["Sigmoid"]),
+        (lambda b, x: b.Relu(b.Clip(x, -1, 1)), ["Clip", "Relu"]),
         (lambda b, x: b.Max(b.Min(x, -1), 1), ["Min", "Max"]),
         (lambda b, x: b.Min(b.Max(x, 1), np.nan), ["Max", "Min"]),
         (lambda b, x: b.Max(x, np.zeros((1, 1), "float32")), ["Max"]),

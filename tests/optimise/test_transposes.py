@@ -66,6 +66,22 @@ def test_stacked_lstms_have_no_transpose_between_them(b):
     assert "Transpose" not in ops[ops.index("LSTM") : -ops[::-1].index("LSTM")]
 
 
+def test_transposes_meet_through_a_dense_layer(b):
+    y = b.Softmax(b.Add(b.MatMul(b.Transpose(b.input("T", "N", 8), perm=(1, 0, 2)), b.weight(8, 3)), b.weight(3)))
+    assert b.ops(b.Transpose(y, perm=(0, 2, 1))) == ["MatMul", "Add", "Softmax", "Transpose"]
+
+
+def test_a_dense_layer_keeps_its_features_last(b):
+    y = b.MatMul(b.Transpose(b.input("N", 3, 3), perm=(0, 2, 1)), b.weight(3, 3))
+    assert b.counts(b.Transpose(y, perm=(0, 2, 1)))["Transpose"] == 2
+
+
+def test_a_mean_over_an_image_that_may_be_empty_stays_a_reduction(b):
+    x = b.input("N", 3, "H", "W")
+    means = (b.ReduceMean(each, [2, 3]) for each in (x, b.Relu(b.Conv(x, b.weight(2, 3, 1, 1)))))
+    assert b.ops(*means) == ["Conv", "Relu", "ReduceMean", "GlobalAveragePool"]
+
+
 def test_a_transpose_is_not_multiplied(b):
     x = b.Transpose(b.input(2, 3, 4), perm=(2, 0, 1))
     assert b.counts(b.Abs(x), b.Exp(x), b.Add(x, b.input(4, 2, 3)))["Transpose"] == 1

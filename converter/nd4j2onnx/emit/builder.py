@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -28,7 +27,7 @@ class Builder:
         self.opset = opset
         self.origin = ""
         self.block = Block()
-        self._shared: ChainMap[Hashable, list[Value]] = ChainMap()
+        self._shared: dict[Hashable, list[Value]] = {}
         self._constants: dict[Hashable, Value] = {}
 
     def __getattr__(self, op: str) -> Callable[..., Value]:
@@ -70,10 +69,10 @@ class Builder:
             return [node.inputs[0]]
         count = outputs or max(formal.schema.min_output, 1)
         key = _key(node, count)
-        if key not in self._shared:
+        if (results := self._shared.get(key)) is None:
             node.outputs = infer(node, formal, count)
-            self._shared[key] = self._fold_or_append(node)
-        return self._shared[key]
+            results = self._shared[key] = self._fold_or_append(node)
+        return results
 
     def add(
         self, op: str, inputs: Sequence[Value | None], attributes: dict[str, Any], outputs: list[Value]
@@ -81,19 +80,22 @@ class Builder:
         """Add a node whose outputs the caller has typed: control flow, or a copy of a node."""
         node = Node(op, list(inputs), attributes, outputs, self.origin)
         key = _key(node, len(outputs))
-        if key not in self._shared:
-            self._shared[key] = self._fold_or_append(node)
-        return self._shared[key]
+        if (results := self._shared.get(key)) is None:
+            results = self._shared[key] = self._fold_or_append(node)
+        return results
 
     @contextmanager
     def nested(self, inputs: Sequence[Value] = ()) -> Iterator[Block]:
         """Emit into a new block. The caller sets its outputs."""
-        outer = self.block, self._shared
-        self.block, self._shared = Block(list(inputs)), self._shared.new_child()
+        outer, known = self.block, len(self._shared)
+        self.block = Block(list(inputs))
         try:
             yield self.block
         finally:
-            self.block, self._shared = outer
+            self.block = outer
+            # The block's own nodes are the newest entries, and cannot be read from outside it.
+            while len(self._shared) > known:
+                self._shared.popitem()
 
     def _fold_or_append(self, node: Node) -> list[Value]:
         if (arrays := fold(node)) is not None:
@@ -184,8 +186,8 @@ def _attribute(op: str, name: str, setting: Any) -> Any:
 def _key(node: Node, count: int) -> Hashable:
     if node.op in RANDOM_OPS:
         return node
-    attributes = frozenset(
-        (name, (each.dtype.name, each.shape, each.tobytes()) if isinstance(each, np.ndarray) else each)
+    attributes = len(node.attributes) and frozenset(
+        (name, (each.dtype, each.shape, each.tobytes()) if isinstance(each, np.ndarray) else each)
         for name, each in node.attributes.items()
     )
     return node.op, tuple(node.inputs), attributes, count

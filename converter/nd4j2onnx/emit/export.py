@@ -15,6 +15,11 @@ from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError
 
+# Protobuf holds less than 2 GiB in a message, and some releases of ONNX's checker stop here.
+MAX_FILE_BYTES = 2_000_000_000
+# No tensor's dtype, sizes and framing take more.
+_TENSOR_HEADER_BYTES = 256
+
 
 @dataclass
 class Exported:
@@ -23,7 +28,16 @@ class Exported:
     skeleton: onnx.ModelProto
     weights: dict[str, Array]
 
+    def fits_one_file(self) -> bool:
+        weights = sum(len(name.encode()) + _TENSOR_HEADER_BYTES + array.nbytes for name, array in self.weights.items())
+        return self.skeleton.ByteSize() + weights <= MAX_FILE_BYTES
+
     def whole(self) -> onnx.ModelProto:
+        if not self.fits_one_file():
+            raise ConversionError(
+                "the result is larger than 2 GB, so it could be neither saved nor run as one ModelProto",
+                remedy="Use nd4j2onnx.convert_file or the command line, which put the weights in a second file.",
+            )
         model = onnx.ModelProto()
         model.CopyFrom(self.skeleton)
         for name, array in self.weights.items():

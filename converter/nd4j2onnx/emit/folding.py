@@ -11,7 +11,7 @@ import numpy as np
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import Array, Node, Value
+from nd4j2onnx.emit.ir import Array, Node, Value, dtype_of
 
 # A folded result may outgrow its inputs only up to this many elements.
 MAX_GROWTH = 4096
@@ -104,6 +104,9 @@ _SIZE_DTYPES = ("int32", "int64")
 
 def fold(node: Node) -> list[Array] | None:
     """The node's results if they are constant. Otherwise notes on its outputs what is known of them."""
+    first = node.outputs[0].shape
+    if first is None or str in map(type, first):
+        return None
     result_shapes = [shapes.static(output.shape) for output in node.outputs if not output.is_sequence]
     known_shapes = [shape for shape in result_shapes if shape is not None]
     if len(known_shapes) < len(node.outputs):
@@ -152,7 +155,7 @@ def _fold_constants(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Ar
 
 def _typed(result: Any, output: Value) -> Array:
     # Comparing names leaves a view of big-endian weights uncopied.
-    if isinstance(result, np.ndarray) and result.dtype.name == output.dtype:
+    if isinstance(result, np.ndarray) and dtype_of(result) == output.dtype:
         return result
     return np.asarray(result).astype(_numpy_dtype(output))
 

@@ -35,6 +35,8 @@ def infer(node: Node, signature: Signature, count: int) -> list[Value]:
         return [Value(dtype, shapes.broadcast([value.shape for value in inputs]))]
     if node.op == "Cast":
         return [Value(node.attributes["to"], inputs[0].shape)]
+    if node.op == "Transpose" and (shape := shapes.transposed(node)) is not None:
+        return [Value(inputs[0].dtype, shape)]
     if node.op == "Reshape":
         return [Value(inputs[0].dtype, shapes.reshaped(node))]
     outputs = _ask_onnx(node, signature, count)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -35,7 +37,13 @@ def is_anonymous(dim: Dim) -> bool:
 
 
 def dtype_of(array: Array) -> str:
-    return "string" if array.dtype.kind in "OSU" else array.dtype.name
+    return _dtype_name(array.dtype)
+
+
+# numpy works a name out anew each time, which costs as much as typing a node.
+@functools.lru_cache(maxsize=64)
+def _dtype_name(dtype: np.dtype[Any]) -> str:
+    return "string" if dtype.kind in "OSU" else dtype.name
 
 
 @dataclass(eq=False, slots=True)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Block, Node, Program, Value
-from nd4j2onnx.errors import located
+from nd4j2onnx.errors import ConversionError, located
 
 
 class Rewriter:
@@ -45,8 +45,12 @@ class Rewriter:
     def visit(self, node: Node) -> None:
         self.builder.origin = node.origin
         inputs = [value and self.new(value) for value in node.inputs]
-        with located(node=node.origin):
+        try:
             outputs = self.rewrite(node, inputs) or self.keep(node, inputs)
+        except ConversionError:
+            # Entering the context for every node is slow.
+            with located(node=node.origin):
+                raise
         for old, new in zip(node.outputs, outputs, strict=True):
             self.replacements[old] = new
             if new.producer is not None:

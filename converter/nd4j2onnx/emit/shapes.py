@@ -18,14 +18,12 @@ def describe(shape: Shape | None) -> str:
 
 def static(shape: Shape | None) -> tuple[int, ...] | None:
     """The shape if every size in it is known."""
-    if shape is None or not all(isinstance(size, int) for size in shape):
-        return None
-    return tuple(map(int, shape))
+    return None if shape is None or str in map(type, shape) else tuple(map(int, shape))
 
 
 def merge(first: Shape | None, second: Shape | None) -> Shape | None:
     """All that two descriptions of one shape tell."""
-    if first is None or second is None or len(first) != len(second):
+    if first is None or second is None or first == second or len(first) != len(second):
         return second if first is None else first
     return tuple(b if isinstance(b, int) and isinstance(a, str) else a for a, b in zip(first, second, strict=True))
 
@@ -41,6 +39,8 @@ def broadcast(shapes: Sequence[Shape | None]) -> Shape | None:
     known = [shape for shape in shapes if shape is not None]
     if len(known) < len(shapes):
         return None
+    if len(distinct := set(known) - {()}) < 2:
+        return distinct.pop() if distinct else ()
     result: list[Dim] = []
     for axis in range(-max(map(len, known)), 0):
         sizes = {shape[axis] for shape in known if len(shape) >= -axis} - {1}
@@ -74,6 +74,13 @@ def reshaped(node: Node) -> Shape | None:
     ):
         raise ConversionError(f"the shape {describe(source)} cannot be reshaped to {describe(tuple(target))}")
     return tuple(target)
+
+
+def transposed(node: Node) -> Shape | None:
+    shape, order = _shape(node), node.attributes.get("perm", ())
+    if shape is None or not isinstance(order, tuple) or sorted(order) != list(range(len(shape))):
+        return None
+    return tuple(shape[axis] for axis in order)
 
 
 def _quotient(whole: Shape | None, part: Sequence[Dim]) -> Dim:

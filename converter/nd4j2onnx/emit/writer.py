@@ -12,16 +12,16 @@ from nd4j2onnx.emit.export import Exported
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.protos import little_endian, tensor_header
 
-# Protobuf cannot hold a larger message.
-MAX_FILE_BYTES = 2**31 - 1
 _CHUNK_BYTES = 1 << 22
-# Runtimes map external data, which must then start on a boundary that every system allows.
-_ALIGNMENT = 1 << 16
+# Runtimes map large external tensors, which must then start on a boundary that every system allows.
+_MAPPED_BYTES, _MAPPED_ALIGNMENT, _ALIGNMENT = 1 << 20, 1 << 16, 64
 _GRAPH, _INITIALIZER, _RAW_DATA = 7, 5, 9
 
 
 def write(exported: Exported, path: Path) -> list[Path]:
     """Write the model, its weights in PATH.data if one file cannot hold them. Returns the files, the model last."""
+    if not exported.fits_one_file():
+        return _write_with_external_data(exported, path)
     model = onnx.ModelProto()
     model.CopyFrom(exported.skeleton)
     graph = model.graph.SerializeToString()
@@ -29,8 +29,6 @@ def write(exported: Exported, path: Path) -> list[Path]:
     prefixes = {name: _initializer_prefix(name, array) for name, array in exported.weights.items()}
     graph_bytes = len(graph) + sum(len(prefixes[name]) + array.nbytes for name, array in exported.weights.items())
     head = model.SerializeToString() + _field(_GRAPH, graph_bytes)
-    if len(head) + graph_bytes > MAX_FILE_BYTES:
-        return _write_with_external_data(exported, path)
     with path.open("wb") as stream:
         stream.write(head + graph)
         for name, array in exported.weights.items():
@@ -44,7 +42,7 @@ def _write_with_external_data(exported: Exported, path: Path) -> list[Path]:
     model.CopyFrom(exported.skeleton)
     with data.open("wb") as stream:
         for name, array in exported.weights.items():
-            stream.write(bytes(-stream.tell() % _ALIGNMENT))
+            stream.write(bytes(-stream.tell() % (_MAPPED_ALIGNMENT if array.nbytes >= _MAPPED_BYTES else _ALIGNMENT)))
             tensor = tensor_header(array, name)
             tensor.data_location = onnx.TensorProto.EXTERNAL
             for key, value in (("location", data.name), ("offset", stream.tell()), ("length", array.nbytes)):

@@ -8,7 +8,7 @@ from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS
 from nd4j2onnx.emit.ir import INTEGERS, Node, Value
-from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, filling, made_by, required
+from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, filling, is_never_negative, made_by, required
 
 # An op's neutral number, and the operands at which it is neutral. x * 0 is not here: it is NaN at infinity.
 _NEUTRAL = {
@@ -110,5 +110,6 @@ RULES: dict[str, Rule] = {
     "Cast": _cast,
     "Neg": _involution,
     "Not": _involution,
+    "Relu": lambda b, node, inputs: inputs[0] if is_never_negative(inputs[0]) else None,
     "Where": _where,
 }

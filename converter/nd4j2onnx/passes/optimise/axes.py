@@ -47,6 +47,9 @@ class Movable:
 
 
 def movable(node: Node) -> Movable | None:
+    if node.op == "MatMul":
+        x, weights = required(node.inputs).shape, required(node.inputs, 1).shape
+        return Movable(node, len(x)) if x and weights and len(x) > len(weights) == 2 else None
     if node.op not in _MOVABLE:
         return None
     count = len(node.inputs) if node.op in _ON_ALL_OPERANDS else 1
@@ -71,9 +74,11 @@ def movable(node: Node) -> Movable | None:
 
 
 def runs_in(node: Node, layout: Permutation) -> bool:
-    """Runtimes resize only some axes. All of them take the ones after the first two."""
+    if node.op == "MatMul":
+        return layout[-1] == len(layout) - 1
     if node.op != "Resize":
         return True
+    # Runtimes resize only some axes. All of them take the ones after the first two.
     before, after, scales = required(node.inputs).shape, node.outputs[0].shape, numbers(operand(node.inputs, 2))
     assert before is not None and after is not None
     return len(layout) == 4 and all(scales[at] == 1 if scales else before[at] == after[at] for at in layout[:2])

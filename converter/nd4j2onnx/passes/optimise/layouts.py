@@ -24,12 +24,14 @@ from nd4j2onnx.passes.optimise.patterns import (
     required,
 )
 
-_TRANSPOSE = 100
-_RESHAPE = 30
+_TRANSPOSE = 1000
+_RESHAPE = 300
 # A transpose right after one of these stands in the way of a fusion.
-_FUSING, _IN_THE_WAY = frozenset({"Conv", "ConvTranspose", "Pad"}), 10
+_FUSING, _IN_THE_WAY = frozenset({"Conv", "ConvTranspose", "Pad"}), 100
 # Runtimes transpose for themselves around a softmax that is not over the last axis.
-_INNER_SOFTMAX = 90
+_INNER_SOFTMAX = 900
+# These want one axis last, which should not bind the nodes before them.
+_ON_THE_LAST_AXIS = SOFTMAXES | {"MatMul"}
 # One region's move can make its neighbour's worthwhile.
 _SWEEPS = 3
 _CANDIDATES = 3
@@ -156,8 +158,9 @@ def _cost_of_change(value: Value, held: Permutation, wanted: Permutation) -> int
     shape = (1,) * (rank - len(value.shape)) + value.shape
     held, wanted = held or tuple(range(rank)), wanted or tuple(range(rank))
     is_reshape = moves_no_data(permuted(shape, held), permuted(inverse(held), wanted))
-    # The rank breaks ties: it draws transposes through Squeeze and Unsqueeze, to where they meet.
-    return (_RESHAPE if is_reshape else _TRANSPOSE) + rank
+    # Ties go to the smaller tensor, and to the lower rank: that draws transposes through Squeeze and Unsqueeze.
+    cells = math.prod(size for size in shape if isinstance(size, int))
+    return (_RESHAPE if is_reshape else _TRANSPOSE) + rank + cells.bit_length()
 
 
 def _plain(layout: Permutation) -> Permutation:
@@ -174,8 +177,7 @@ def _regions(members: dict[Node, Movable]) -> list[_Region]:
         return node
 
     for node, member in members.items():
-        # A softmax has a layout that it prefers, which should not bind the nodes before it.
-        for value in () if member.added or node.op in SOFTMAXES else node.inputs[: member.operands]:
+        for value in () if member.added or node.op in _ON_THE_LAST_AXIS else node.inputs[: member.operands]:
             earlier = members.get(value.producer) if value and value.producer else None
             if earlier and earlier.rank == member.rank and not earlier.dropped:
                 leaders[leader(node)] = leader(earlier.node)

@@ -6,7 +6,7 @@ import math
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Node, Value
-from nd4j2onnx.passes.optimise.patterns import Inputs, filling, made_by, numbers, operand, required
+from nd4j2onnx.passes.optimise.patterns import Inputs, filling, is_never_negative, made_by, numbers, operand, required
 
 WINDOWS = ("AveragePool", "Conv", "LpPool", "MaxPool")
 
@@ -32,7 +32,7 @@ def absorbed(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
 def _pads_alike(node: Node, x: Value, value: float | None) -> bool:
     """Whether the node's own padding acts as cells of `value` do."""
     if node.op == "MaxPool":
-        return value == -math.inf or (value == 0 and _is_never_negative(x))
+        return value == -math.inf or (value == 0 and is_never_negative(x))
     if node.op == "AveragePool" and any(node.attributes.get("pads", ())):
         return value == 0 and bool(node.attributes.get("count_include_pad"))
     return value == 0
@@ -55,10 +55,3 @@ def _every_window_meets_the_image(pool: Node, pads: tuple[int, ...]) -> bool:
     kernel = pool.attributes["kernel_shape"]
     is_dense = all(step == 1 for step in pool.attributes.get("dilations", ()))
     return is_dense and all(amount < size for amount, size in zip(pads, 2 * kernel, strict=True))
-
-
-def _is_never_negative(x: Value) -> bool:
-    if clip := made_by(x, "Clip"):
-        bounds = [filling(value) for value in clip.inputs[1:]]
-        return bool(bounds) and all(bound is not None and bound >= 0 for bound in bounds)
-    return made_by(x, "Abs", "Relu") is not None and x.dtype.startswith("float")

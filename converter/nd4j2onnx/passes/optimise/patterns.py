@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import Block, Node, Value
+from nd4j2onnx.emit.ir import FLOATS, Block, Node, Value
 
 Inputs: TypeAlias = list[Value | None]
 Permutation: TypeAlias = tuple[int, ...]
@@ -92,6 +92,13 @@ def filling(value: Value | None) -> Any:
     if value.array.size > 1 and not (value.array.flat[-1] == first and (value.array == first).all()):
         return None
     return first.item()
+
+
+def is_never_negative(x: Value | None) -> bool:
+    if clip := made_by(x, "Clip"):
+        bounds = [filling(value) for value in clip.inputs[1:]]
+        return bool(bounds) and all(bound is not None and bound >= 0 for bound in bounds)
+    return x is not None and x.dtype in FLOATS and made_by(x, "Abs", "Relu", "Sigmoid") is not None
 
 
 def permutation(transpose: Node) -> Permutation | None:

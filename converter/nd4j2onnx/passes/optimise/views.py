@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
+from nd4j2onnx.emit.inference import UNARY
 from nd4j2onnx.emit.ir import Node, Shape, Value
 from nd4j2onnx.passes.optimise.patterns import (
     RESHAPES,
@@ -113,9 +115,17 @@ def _spatial_mean(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     x, axes = required(inputs), numbers(operand(inputs, 1))
     if x.dtype != "float32" or x.shape is None or len(x.shape) != 4 or sorted(a % 4 for a in axes or ()) != [2, 3]:
         return None
-    if not all(isinstance(size, int) and size for size in x.shape[1:]):
+    # onnxruntime's pooling fails on an empty image, which a convolution never gives.
+    is_static = shapes.static(x.shape[1:]) is not None
+    if 0 in x.shape or not (is_static or _follows_a_convolution(x)):
         return None
     return reshaped(b, b.GlobalAveragePool(x), node.outputs[0].shape)
+
+
+def _follows_a_convolution(x: Value) -> bool:
+    while x.producer and (x.producer.op in UNARY or x.producer.op == "Clip"):
+        x = required(x.producer.inputs)
+    return made_by(x, "Conv") is not None
 
 
 RULES: dict[str, Rule] = {
