@@ -84,6 +84,12 @@ def test_integers_keep_their_values_and_dtype(dtype, opset):
     np.testing.assert_array_equal(got, np.where(x < 1, np.maximum(x, x.T), np.triu(x + 1)), strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+def test_a_sum_of_large_integers_is_exact(dtype):
+    x = np.array([[2**53, 1, 2], [2**62 + 1, 5, 2**40 + 1]], dtype)
+    np.testing.assert_array_equal(run(lambda b, x: b.ReduceSum(x, [1], keepdims=0), x), x.sum(1), strict=True)
+
+
 def test_going_through_float_is_reported():
     with pytest.warns(ConversionWarning, match="Det in float64.*float32"):
         assert run(lambda b, x: b.Det(x), np.eye(2) * 3) == pytest.approx(9)

@@ -25,7 +25,7 @@ _HOLDERS = {
 }
 # Their results have the same bits for uint64 as for int64.
 _SIGN_BLIND = frozenset(
-    "ConstantOfShape CumSum DepthToSpace Einsum Equal Gemm MatMul Neg NonZero Pad SpaceToDepth Trilu Where".split()
+    "ConstantOfShape CumSum DepthToSpace Einsum Equal Gemm MatMul Neg NonZero Pad ReduceSum SpaceToDepth Trilu Where".split()
 )
 
 
@@ -41,12 +41,21 @@ def gaps(node: Node, opset: int) -> dict[str, tuple[Parameter, str]]:
 
 
 def is_illegal(node: Node, opset: int) -> bool:
-    return bool(gaps(node, opset)) or opset > LAST_OPSET.get(node.op, opset) or _breaks_a_fusion(node)
+    return bool(gaps(node, opset)) or opset > LAST_OPSET.get(node.op, opset) or _misbehaves(node)
 
 
-def _breaks_a_fusion(node: Node) -> bool:
-    """onnxruntime fuses Relu into a Clip that follows it, and then fails to load unless they are floats."""
-    return node.op == "Clip" and node.outputs[0].dtype == "float64"
+def _misbehaves(node: Node) -> bool:
+    dtype = node.outputs[0].dtype
+    # onnxruntime fuses Relu into a Clip that follows it, and then fails to load unless they are floats.
+    if node.op == "Clip":
+        return dtype == "float64"
+    # It also sums int64 in double. That is exact for counts and other values that were widened from a narrower dtype.
+    return node.op == "ReduceSum" and dtype == "int64" and not _is_widened(node.inputs[0])
+
+
+def _is_widened(value: Value | None) -> bool:
+    source = value.producer.inputs[0] if value and value.producer and value.producer.op == "Cast" else None
+    return source is not None and "int64" in _HOLDERS.get(source.dtype, ())
 
 
 class Dtypes(Rewriter):
@@ -109,6 +118,18 @@ def _clip(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
     return [x if high is None else b.Min(x, high)]
 
 
+def _sum(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value] | None:
+    """Sums the high and the low half of an int64 apart, each of which a double holds."""
+    if node.outputs[0].dtype != "int64":
+        return None
+    high = b.Div(inputs[0], 2**32)
+    halves = high, b.Sub(inputs[0], b.Mul(high, 2**32))
+    sums = [
+        b.Cast(b.ReduceSum(b.Cast(half, to="float64"), *inputs[1:], **node.attributes), to="int64") for half in halves
+    ]
+    return [b.Add(b.Mul(sums[0], 2**32), sums[1])]
+
+
 def _where(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value] | None:
     condition, x, y = inputs
     return [b.Or(b.And(condition, x), b.And(b.Not(condition), y))] if node.outputs[0].dtype == "bool" else None
@@ -131,6 +152,7 @@ COMPOSITIONS: dict[str, Composition] = {
     "Clip": _clip,
     "NonZero": lambda b, node, inputs: [b.NonZero(b.Cast(inputs[0], to="bool"))],
     "OneHot": _one_hot,
+    "ReduceSum": _sum,
     "Relu": lambda b, node, inputs: [b.Max(inputs[0], 0)],
     "Where": _where,
 }
