@@ -13,7 +13,8 @@ from nd4j2onnx.readers.tensorflow.tensors import Constants, dtype_name, sizes
 # They repeat what the inputs show, tune a kernel, or ask for a check that valid inputs pass.
 _HARMLESS = frozenset(
     """N Index U SrcT index_type shape_type use_cudnn_on_gpu grad_a grad_b grad_x grad_y validate_indices
-    parallel_iterations incompatible_shape_error config config_proto executor_type output_shapes""".split()
+    parallel_iterations incompatible_shape_error config config_proto executor_type output_shapes
+    tensor_name debug_ops_spec""".split()
 )
 # Type attributes that choose a result's dtype, rather than state an input's.
 _RESULT_TYPES = frozenset({"Targmax", "Tout", "Toutput"})
