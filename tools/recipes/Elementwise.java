@@ -24,6 +24,7 @@ public class Elementwise extends SameDiffRecipe {
 
     void legacy() {
         group("unary");
+        graph("identity", () -> sd.identity(in(N, 3)));
         graph("setrange", () -> new SetRange(sd, in(floats(N, 6).range(-4, 4)), false, -1, 2));
         graph("setrange_unit", () -> new SetRange(sd, in(N, 6), false, 0, 1));
         graph("stabilize", () -> extras(new Stabilize(sd, in(floats(N, 6).range(-4, 4)), false, 0, 0, 2), 2.0)).unsaved();

@@ -124,7 +124,7 @@ def _encoded(g: Tracer, x: Tensor) -> Tensor:
     infinity = (2 * bias + 1) << fraction_bits
     special = g.tensor(g.isnan(real), "int64") * 2 ** (fraction_bits - 1) + infinity
     negative = g.tensor((real < 0) | (1 / real < 0), "int64")
-    return g.where(finite, magnitude, special) + negative * -(2 ** (_width(x.dtype) - 1))
+    return g.where(finite, magnitude, special) + negative * -(1 << (_width(x.dtype) - 1))
 
 
 def _decoded(g: Tracer, bits: Tensor, dtype: str) -> Tensor:

@@ -75,7 +75,7 @@ def quantised(
 ) -> Tensor:
     if not 2 <= bits <= 16:
         raise ConversionError(f"it quantises to between 2 and 16 bits, not {bits}")
-    first, last = int(narrow_range), 2**bits - 1
+    first, last = int(narrow_range), (1 << bits) - 1
     scale = (high - low) / (last - first)
     # Bounds that are both 0 give zeros, as in TensorFlow.
     divisor = g.where(g.equals(scale, 0), 1, scale)
