@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: relu
     summary: max(x, cutoff)
-    ids: {scalar: 39, custom: null}
+    ids: {scalar: 39, custom: -8365266244962726854}
     inputs: [x]
     args:
       cutoff: number = scalar | tArgs[0] | 0
@@ -19,7 +19,7 @@ ops:
   - name: leakyrelu
     aliases: [lrelu]
     summary: x, times alpha where it is negative
-    ids: {scalar: 35, custom: null}
+    ids: {scalar: 35, custom: 4953139312619219818}
     inputs: [x]
     args:
       alpha: number = scalar | tArgs[0] | 0.01
@@ -34,18 +34,19 @@ ops:
 
   - name: prelu
     summary: x, times a learnt alpha where it is negative; alpha has no batch axis
-    ids: {custom: null}
+    ids: {custom: -3531835641877810394}
     inputs: [x, alpha]
     args:
       shared_axes: ints = iArgs | []
     tensorflow: null
     onnx: null
     lower: {python: elementwise.prelu}
+    emits: [PRelu, Reshape]
     examples: ["op(floats(2, 3), floats(3, open=[]))", "op(floats(2, 3, 4), floats(3), shared_axes=[2])"]
 
   - name: thresholdedrelu
     summary: x where it is above the cutoff, and 0 elsewhere
-    ids: {custom: null}
+    ids: {custom: -631880687182383987}
     inputs: [x]
     args:
       cutoff: float = tArgs[0] | 0
@@ -58,7 +59,7 @@ ops:
 
   - name: crelu
     summary: relu(x) and relu(-x), joined along the last axis
-    ids: {custom: null}
+    ids: {custom: -6749399855267266221}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -66,7 +67,7 @@ ops:
 
   - name: elu
     summary: x, or alpha * (exp(x) - 1) where it is negative
-    ids: {custom: null}
+    ids: {custom: 3838301240866306689}
     inputs: [x]
     args:
       alpha: float = tArgs[0] | 1
@@ -79,7 +80,7 @@ ops:
 
   - name: selu
     summary: 1.0507 * elu(x) with an alpha of 1.6733
-    ids: {transform_strict: 42, custom: null}
+    ids: {transform_strict: 42, custom: 2121404824997199413}
     inputs: [x]
     tensorflow: [Selu]
     onnx: Selu
@@ -89,7 +90,7 @@ ops:
 
   - name: sigmoid
     summary: 1 / (1 + exp(-x))
-    ids: {transform_strict: 26, custom: null}
+    ids: {transform_strict: 26, custom: 1941084838819394691}
     inputs: [x]
     tensorflow: [Sigmoid]
     onnx: Sigmoid
@@ -110,7 +111,7 @@ ops:
   - name: hard_sigmoid
     aliases: [hardsigmoid]
     summary: 0.2 x + 0.5, kept between 0 and 1
-    ids: {transform_strict: 36, custom: null}
+    ids: {transform_strict: 36, custom: 1759289900759364}
     inputs: [x]
     tensorflow: [HardSigmoid]
     onnx: HardSigmoid
@@ -121,7 +122,7 @@ ops:
 
   - name: hardtanh
     summary: x kept between -1 and 1
-    ids: {transform_strict: 33, custom: null}
+    ids: {transform_strict: 33, custom: -4193414673740806261}
     inputs: [x]
     tensorflow: [HardTanh]
     onnx: HardTanh
@@ -130,7 +131,7 @@ ops:
   - name: rational_tanh
     aliases: [rationaltanh]
     summary: a rational approximation of 1.7159 * tanh(2x / 3)
-    ids: {transform_strict: 37, custom: null}
+    ids: {transform_strict: 37, custom: 2694820893226205138}
     inputs: [x]
     tensorflow: [RationalTanh]
     onnx: null
@@ -144,7 +145,7 @@ ops:
 
   - name: softplus
     summary: log(1 + exp(x))
-    ids: {transform_strict: 28, custom: null}
+    ids: {transform_strict: 28, custom: -1426843362733467238}
     inputs: [x]
     tensorflow: [Softplus]
     onnx: Softplus
@@ -156,7 +157,7 @@ ops:
 
   - name: softsign
     summary: x / (1 + abs(x))
-    ids: {transform_strict: 34, custom: null}
+    ids: {transform_strict: 34, custom: -2835697666404503731}
     inputs: [x]
     tensorflow: [Softsign]
     onnx: Softsign

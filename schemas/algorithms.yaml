@@ -5,7 +5,7 @@ ops:
 
   - name: barnes_gains
     summary: t-SNE's gains, raised where the gradient and the last step differ in sign and lowered elsewhere
-    ids: {custom: null}
+    ids: {custom: -5260300046878059421}
     inputs: [gains, slope, step]
     tensorflow: null
     onnx: null
@@ -13,7 +13,7 @@ ops:
 
   - name: barnes_edge_forces
     summary: t-SNE's attraction on each point, along the edges of a matrix in compressed rows
-    ids: {custom: null}
+    ids: {custom: -4262373872110469259}
     inputs: [row_starts, columns, weights, points]
     args:
       count: int = iArgs[0]
@@ -27,18 +27,20 @@ ops:
       gaps = take(points, rows) - take(points, narrow(view(columns, [-1]), first, last))
       strengths = narrow(view(weights, [-1, 1]), first, last) / (1 + sum_over(gaps * gaps, axes=[1], keep=True))
       put_sum(gaps * strengths, rows, dim(points, 0))
+    emits: [Add, Concat, ConstantOfShape, CumSum, Div, Expand, Gather, Mul, ReduceSum, Reshape, ScatterElements,
+      Shape, Slice, Sub, Unsqueeze]
     examples: ["op(given([0, 2, 2, 3]), given([1, 2, 0]), floats(3), floats(3, 2), count=3)"]
 
   - name: barnes_symmetrized
     summary: t-SNE's sparse matrix of similarities, averaged with its transpose
-    ids: {custom: null}
+    ids: {custom: -6728658866743658129}
     tensorflow: null
     onnx: null
     unsupported: the order of the result's entries is that of ND4J's own insertion loop, which no ONNX op follows
 
   - name: cell_contains
     summary: whether a point is within a width of a centre, on each of the first so many axes
-    ids: {custom: null}
+    ids: {custom: -4822330734002524641}
     inputs: [centre, width, point]
     args:
       count: int = iArgs[0]
@@ -54,14 +56,14 @@ ops:
 
   - name: cbow
     summary: a training step of word2vec's continuous bag of words
-    ids: {custom: null}
+    ids: {custom: 7480327069310043912}
     tensorflow: null
     onnx: null
     unsupported: &in_place it trains by changing its inputs in place, and an ONNX graph cannot change its inputs
 
   - name: skipgram
     summary: a training step of word2vec's skip-gram
-    ids: {custom: null}
+    ids: {custom: 573892945864972464}
     tensorflow: null
     onnx: null
     unsupported: *in_place
@@ -70,28 +72,28 @@ ops:
 
   - name: encode_threshold
     summary: the places and signs of the updates beyond a threshold
-    ids: {custom: null}
+    ids: {custom: 9031881706726926920}
     tensorflow: null
     onnx: null
     unsupported: &encodes it writes a message for ND4J's distributed training, and changes the updates in place
 
   - name: encode_bitmap
     summary: a bitmap of the updates beyond a threshold
-    ids: {custom: null}
+    ids: {custom: -6846202666055847465}
     tensorflow: null
     onnx: null
     unsupported: *encodes
 
   - name: decode_threshold
     summary: updates with a message from encode_threshold added
-    ids: {custom: null}
+    ids: {custom: -1661039731883687220}
     tensorflow: null
     onnx: null
     unsupported: &decodes it reads a message of ND4J's distributed training into an array in place
 
   - name: decode_bitmap
     summary: updates with a message from encode_bitmap added
-    ids: {custom: null}
+    ids: {custom: -480582120835448245}
     tensorflow: null
     onnx: null
     unsupported: *decodes
@@ -100,7 +102,7 @@ ops:
 
   - name: compat_string_split
     summary: strings split at a delimiter, as the indices and values of a sparse tensor
-    ids: {custom: null}
+    ids: {custom: -2851639876974362047}
     tensorflow: null
     onnx: null
     unsupported: it works on strings, and the converter's rules work on numbers and booleans only

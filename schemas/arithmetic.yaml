@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: add
     summary: x + y
-    ids: {custom: null}
+    ids: {custom: -5176033361941572836}
     inputs: [x, y]
     tensorflow: [Add, AddV2]
     onnx: Add
@@ -16,7 +16,7 @@ ops:
   - name: subtract
     aliases: [Sub, sub]
     summary: x - y
-    ids: {custom: null}
+    ids: {custom: -5932061311180979177}
     inputs: [x, y]
     tensorflow: [Sub]
     onnx: Sub
@@ -29,7 +29,7 @@ ops:
   - name: multiply
     aliases: [Mul]
     summary: x * y
-    ids: {custom: null}
+    ids: {custom: 5466510734739611169}
     inputs: [x, y]
     tensorflow:
       - Mul
@@ -44,7 +44,7 @@ ops:
   - name: divide
     aliases: [Div]
     summary: x / y; integers are truncated
-    ids: {custom: null}
+    ids: {custom: 1712336655213191864}
     inputs: [x, y]
     tensorflow: [Div]
     onnx: Div
@@ -57,7 +57,7 @@ ops:
   - name: realdiv
     aliases: [RealDiv]
     summary: x / y; integers are truncated
-    ids: {custom: null}
+    ids: {custom: -5703288138645919278}
     inputs: [x, y]
     tensorflow: [RealDiv]
     onnx: RealDiv
@@ -67,7 +67,7 @@ ops:
   - name: reversesubtract
     aliases: [RSub]
     summary: y - x
-    ids: {custom: null}
+    ids: {custom: 1398547444856614423}
     inputs: [x, y]
     tensorflow: null
     onnx: null
@@ -76,7 +76,7 @@ ops:
   - name: reversedivide
     aliases: [RDiv]
     summary: y / x; integers are truncated
-    ids: {custom: null}
+    ids: {custom: -7721916716092201800}
     inputs: [x, y]
     tensorflow: null
     onnx: null
@@ -85,7 +85,7 @@ ops:
 
   - name: divide_no_nan
     summary: x / y, and 0 where y is 0
-    ids: {custom: null}
+    ids: {custom: -165247604925879887}
     inputs: [x, y]
     tensorflow:
       - DivNoNan
@@ -99,7 +99,7 @@ ops:
   - name: squaredsubtract
     aliases: [squareddifference]
     summary: the square of x - y
-    ids: {custom: null}
+    ids: {custom: 2810175394132026204}
     inputs: [x, y]
     tensorflow: [SquaredDifference]
     onnx: null
@@ -108,7 +108,7 @@ ops:
 
   - name: floordiv
     summary: x / y rounded down; integers are truncated
-    ids: {custom: null}
+    ids: {custom: 2603274044686747213}
     inputs: [x, y]
     tensorflow:
       # The operator subtracts the remainder first, which can overflow.
@@ -122,7 +122,7 @@ ops:
 
   - name: truncatediv
     summary: the quotient of the whole parts of x and y, rounded towards zero
-    ids: {custom: null}
+    ids: {custom: 931168896899171175}
     inputs: [x, y]
     tensorflow:
       - TruncateDiv(x, y): whole_part(x / y)
@@ -136,7 +136,7 @@ ops:
 
   - name: floormod
     summary: the remainder of x / y, with the sign of y
-    ids: {custom: null}
+    ids: {custom: 3391814397790410640}
     inputs: [x, y]
     tensorflow: [FloorMod]
     onnx: FloorMod
@@ -148,7 +148,7 @@ ops:
 
   - name: mod
     summary: the remainder of x / y, with the sign of y for floats and of x for integers
-    ids: {custom: null}
+    ids: {custom: 7689286348866816828}
     inputs: [x, y]
     tensorflow:
       - Mod(x, y): fmod(x, y)
@@ -192,7 +192,7 @@ ops:
 
   - name: Pow
     summary: x to the power y
-    ids: {custom: null}
+    ids: {custom: -3164944494647988086}
     inputs: [x, y]
     tensorflow:
       - Pow(x, y): x ** y
@@ -213,7 +213,7 @@ ops:
 
   - name: tf_atan2
     summary: the angle of the point (x, y)
-    ids: {custom: null}
+    ids: {custom: -1612811903677013297}
     inputs: [y, x]
     tensorflow: [Atan2]
     onnx: null
@@ -230,7 +230,7 @@ ops:
 
   - name: maximum
     summary: the larger of x and y
-    ids: {custom: null}
+    ids: {custom: 3046868255897160103}
     inputs: [x, y]
     tensorflow: [Maximum]
     onnx: Max
@@ -245,7 +245,7 @@ ops:
 
   - name: minimum
     summary: the smaller of x and y
-    ids: {custom: null}
+    ids: {custom: -9156069580352960523}
     inputs: [x, y]
     tensorflow: [Minimum]
     onnx: Min
@@ -285,7 +285,7 @@ ops:
   - name: mergeadd
     aliases: [accumulate_n, accumulaten, add_n, addn]
     summary: the sum of several tensors
-    ids: {custom: null}
+    ids: {custom: -3548136363327170343}
     inputs: [xs...]
     tensorflow:
       - add_n
@@ -296,33 +296,36 @@ ops:
 
   - name: mergesum
     summary: the sum of several tensors
-    ids: {custom: null}
+    ids: {custom: -3548136363327170343}
     inputs: [xs...]
     tensorflow: [AddN]
     onnx: null
     lower: mergeadd(*xs)
+    emits: [Add, Sum]
 
   - name: mergeavg
     summary: the mean of several tensors
-    ids: {custom: null}
+    ids: {custom: 1903178052521620910}
     inputs: [xs...]
     tensorflow: null
     onnx: null
     lower: mergeadd(*xs) / len(xs)
+    emits: [Add, Div, Sum]
 
   - name: mergemax
     aliases: [MergeMax]
     summary: the largest of several tensors, element by element
-    ids: {custom: null}
+    ids: {custom: -3076831965923070109}
     inputs: [xs...]
     tensorflow: null
     onnx: null
     lower: greatest(*xs)
+    emits: [Max]
 
   - name: mergemaxindex
     aliases: [MergeMaxIndex]
     summary: which of several tensors is largest, element by element; the first on a tie
-    ids: {custom: null}
+    ids: {custom: -3464089156937013300}
     inputs: [xs...]
     args:
       to: dtype = iArgs[0] | "int32"
@@ -333,7 +336,7 @@ ops:
 
   - name: axpy
     summary: alpha * x + y; in the custom op, x + alpha * y
-    ids: {transform_same: 10, pairwise: 10, custom: null}
+    ids: {transform_same: 10, pairwise: 10, custom: -7095530123049052662}
     inputs: [x, y, factor=None]
     args:
       alpha: float = tArgs[0] | props.p | 1

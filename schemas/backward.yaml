@@ -4,7 +4,7 @@ version: 1
 ops:
   - name: absolute_difference_loss_grad
     summary: the backward pass of absolute_difference_loss
-    <<: &backward {ids: {custom: null}, tensorflow: null, onnx: null}
+    <<: &backward {ids: {custom: -491876736545603455}, tensorflow: null, onnx: null}
     unsupported: it is a training op; --gradient-of derives the gradient from absolute_difference_loss
   - name: add_bp
     summary: the backward pass of add

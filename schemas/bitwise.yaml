@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: bitwise_and
     summary: the bits that both x and y have
-    ids: {custom: null}
+    ids: {custom: 2960527077425280930}
     inputs: [x, y]
     tensorflow: [BitwiseAnd]
     onnx: null
@@ -16,7 +16,7 @@ ops:
 
   - name: bitwise_or
     summary: the bits that x or y has
-    ids: {custom: null}
+    ids: {custom: -619411158224084635}
     inputs: [x, y]
     tensorflow: [BitwiseOr]
     onnx: null
@@ -26,7 +26,7 @@ ops:
 
   - name: bitwise_xor
     summary: the bits in which x and y differ
-    ids: {custom: null}
+    ids: {custom: -2146918007435345206}
     inputs: [x, y]
     tensorflow: [BitwiseXor]
     onnx: null
@@ -36,7 +36,7 @@ ops:
 
   - name: toggle_bits
     summary: x with every bit flipped
-    ids: {custom: null}
+    ids: {custom: -531807053657281001}
     inputs: [x]
     tensorflow: [Invert]
     onnx: null
@@ -46,12 +46,13 @@ ops:
 
   - name: shift_bits
     summary: x shifted left
-    ids: {custom: null}
+    ids: {custom: -615303740326518311}
     inputs: [x, count]
     tensorflow:
       - LeftShift(x, count): shift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
     lower: {python: bits.shift_left}
+    emits: [BitShift, Mod]
     gradient: zero
     notes: &counts
       - The count is taken modulo 32, or 64 for 64-bit types, as ND4J on x86 does. TensorFlow clamps it to the width.
@@ -59,19 +60,20 @@ ops:
 
   - name: rshift_bits
     summary: x shifted right, keeping its sign
-    ids: {custom: null}
+    ids: {custom: -4007241368667109438}
     inputs: [x, count]
     tensorflow:
       - RightShift(x, count): rshift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
     lower: {python: bits.shift_right}
+    emits: [BitShift, Less, Mod, Mul, Sub]
     gradient: zero
     notes: *counts
     examples: *integers
 
   - name: cyclic_shift_bits
     summary: x rotated left
-    ids: {custom: null}
+    ids: {custom: 2242962525028473834}
     inputs: [x, count]
     tensorflow: null
     onnx: null
@@ -83,7 +85,7 @@ ops:
 
   - name: cyclic_rshift_bits
     summary: x rotated right
-    ids: {custom: null}
+    ids: {custom: 6641007269357208993}
     inputs: [x, count]
     tensorflow: null
     onnx: null
@@ -97,16 +99,18 @@ ops:
     internal: true
     inputs: [x]
     lower: {python: bits.bit_width}
+    emits: [Add]
     gradient: zero
     examples: ["ints(2) + op(ints(2))"]
 
   - name: bits_hamming_distance
     summary: the number of bits in which two tensors differ
-    ids: {custom: null}
+    ids: {custom: -6574392283156495482}
     inputs: [x, y]
     tensorflow: null
     onnx: null
     lower: {python: bits.hamming_distance}
+    emits: [BitShift, BitwiseXor, Gather, ReduceSum, Reshape, Unsqueeze]
     gradient: zero
     notes:
       - ND4J widens to 64 bits first, so -1 and 0 are 64 apart in any signed type.
@@ -114,7 +118,7 @@ ops:
 
   - name: compare_and_bitpack
     summary: x > threshold, with eight results along the last axis in each byte, the first on top
-    ids: {custom: null}
+    ids: {custom: 4194624080709508847}
     inputs: [x, threshold]
     tensorflow: [CompareAndBitpack]
     onnx: null
@@ -131,7 +135,7 @@ ops:
   - name: bitcast
     aliases: [BitCast]
     summary: the bytes of x read as another dtype; a last axis comes or goes where the widths differ
-    ids: {custom: null}
+    ids: {custom: -2479385485911951259}
     inputs: [x]
     args:
       to: dtype = iArgs[0] | dArgs[0]
@@ -139,6 +143,8 @@ ops:
       - Bitcast(x, *, type): bitcast(x, to=type)
     onnx: null
     lower: {python: bits.bitcast}
+    emits: [Abs, Add, BitShift, Clip, Div, Greater, IsNaN, Less, Log, Max, Min, Mod, Mul, Or, Pow, Round, Split,
+      Squeeze, Sub, Unsqueeze, Where]
     gradient: none
     notes:
       - Below opset 26 a float's bits are found by arithmetic. That is exact, except that a NaN loses its sign and payload.

@@ -4,7 +4,7 @@ ops:
   - name: cast
     aliases: [Cast]
     summary: x in another dtype; floats are truncated to integers
-    ids: {custom: null}
+    ids: {custom: -1405832323320312455}
     inputs: [x]
     args:
       to: dtype = iArgs[0] | dArgs[0]
@@ -23,7 +23,7 @@ ops:
 
   - name: fake_quant_with_min_max_vars
     summary: x rounded to evenly spaced levels between two bounds, which move so that 0 is a level
-    ids: {custom: null}
+    ids: {custom: -5956636332399406324}
     inputs: [x, low=None, high=None]
     args:
       bounds: floats = tArgs[0:2] | None
@@ -42,7 +42,7 @@ ops:
 
   - name: fake_quant_with_min_max_args
     summary: fake_quant_with_min_max_vars with stored bounds
-    ids: {custom: null}
+    ids: {custom: -5956636332399406324}
     inputs: [x]
     args:
       bounds: floats = tArgs[0:2]
@@ -60,7 +60,7 @@ ops:
   - name: fake_quant_with_min_max_vars_per_channel
     aliases: [fake_quant_with_min_max_args_per_channel]
     summary: fake_quant_with_min_max_vars with bounds for each entry of the last axis
-    ids: {custom: null}
+    ids: {custom: 59820408916000899}
     inputs: [x, low, high]
     args:
       bits: int = iArgs[0] | 8
@@ -83,4 +83,5 @@ ops:
       # Two of TensorFlow's kernels multiply by the inverse of the step, which settles some ties differently.
       multiplies: bool = False
     lower: {python: elementwise.quantised}
+    emits: [Abs, Add, Clip, Div, Equal, Floor, Max, Min, Mul, Round, Sign, Sub, Where]
     examples: ["op(floats(2, 3), given([0.0, -1.0, 0.5]), given([0.0, 1.0, 2.0]), bits=4, narrow_range=False)"]

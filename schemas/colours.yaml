@@ -11,7 +11,7 @@ ops:
 
   - name: rgb_to_grs
     summary: the brightness of RGB colours, in one channel
-    ids: {custom: null}
+    ids: {custom: 1045463520368483584}
     inputs: [x]
     args: &channels
       axis: int = iArgs[0] | -1
@@ -21,7 +21,7 @@ ops:
 
   - name: rgb_to_yiq
     summary: RGB colours as YIQ
-    ids: {custom: null}
+    ids: {custom: 1729240530984575449}
     inputs: [x]
     args: *channels
     tensorflow: null
@@ -32,7 +32,7 @@ ops:
 
   - name: yiq_to_rgb
     summary: YIQ colours as RGB
-    ids: {custom: null}
+    ids: {custom: 9156766135591642153}
     inputs: [x]
     args: *channels
     tensorflow: null
@@ -43,7 +43,7 @@ ops:
 
   - name: rgb_to_yuv
     summary: RGB colours as YUV
-    ids: {custom: null}
+    ids: {custom: -512148229301329136}
     inputs: [x]
     args: *channels
     tensorflow: null
@@ -54,7 +54,7 @@ ops:
 
   - name: yuv_to_rgb
     summary: YUV colours as RGB
-    ids: {custom: null}
+    ids: {custom: -208984587419055008}
     inputs: [x]
     args: *channels
     tensorflow: null
@@ -63,7 +63,7 @@ ops:
 
   - name: rgb_to_hsv
     summary: RGB colours as hue from 0 to 1, saturation and value
-    ids: {custom: null}
+    ids: {custom: -8888574289778767971}
     inputs: [x]
     args: &hsv
       axis: int = iArgs[0] | -1
@@ -72,25 +72,27 @@ ops:
       - RGBToHSV(x): rgb_to_hsv(x, tensorflow=True)
     onnx: null
     lower: {python: colours.rgb_to_hsv}
+    emits: [Add, Concat, Div, Equal, Greater, Less, Mul, Not, ReduceMax, ReduceMin, Split, Sub, Where]
     notes:
       - A negative value gives a negative saturation. TensorFlow gives 0.
 
   - name: hsv_to_rgb
     summary: hue from 0 to 1, saturation and value as RGB colours
-    ids: {custom: null}
+    ids: {custom: -2884247370303168595}
     inputs: [x]
     args: *hsv
     tensorflow:
       - HSVToRGB(x): hsv_to_rgb(x, tensorflow=True)
     onnx: null
     lower: {python: colours.hsv_to_rgb}
+    emits: [Abs, Concat, GreaterOrEqual, Less, Max, Min, Mul, Or, Split, Sub, Where]
     notes:
       - For a hue outside 0 to 1, blue continues the line of the last sector. TensorFlow gives red.
     examples: ["op(floats(4, 3, low=-0.2, high=1.2))"]
 
   - name: adjust_hue
     summary: RGB colours with their hue turned by a share of the circle
-    ids: {custom: null}
+    ids: {custom: -6987332518261332588}
     inputs: [x, amount=None]
     args: &adjustment
       stated: float = tArgs[0] | None
@@ -100,22 +102,25 @@ ops:
       - AdjustHue(x, delta): adjust_hue(x, delta, tensorflow=True)
     onnx: null
     lower: {python: colours.adjust_hue}
+    emits: [Abs, Add, Concat, Div, Equal, Floor, Greater, Less, Max, Min, Mul, ReduceMax, ReduceMin, Split, Sub,
+      Where]
     examples: ["op(floats(2, 2, 3, low=0, high=1), floats(low=-1, high=1))"]
 
   - name: adjust_saturation
     summary: RGB colours with their saturation multiplied, up to 1
-    ids: {custom: null}
+    ids: {custom: 5585201939122277935}
     inputs: [x, amount=None]
     args: *adjustment
     tensorflow:
       - AdjustSaturation(x, scale): adjust_saturation(x, scale, tensorflow=True)
     onnx: null
     lower: {python: colours.adjust_saturation}
+    emits: [Abs, Add, Concat, Div, Equal, Greater, Less, Max, Min, Mul, Not, ReduceMax, ReduceMin, Split, Sub, Where]
     examples: ["op(floats(2, 3, 2, low=0, high=1), stated=1.3, axis=1)"]
 
   - name: adjust_contrast_v2
     summary: each channel of each image with its distance from its mean multiplied
-    ids: {custom: null}
+    ids: {custom: 8945708559942800438}
     inputs: [x, factor=None]
     args: &contrast
       stated: float = tArgs[0] | None
@@ -132,7 +137,7 @@ ops:
 
   - name: adjust_contrast
     summary: each channel with its distance from its mean over the whole batch multiplied
-    ids: {custom: null}
+    ids: {custom: 7866280934986404887}
     inputs: [x, factor=None]
     args: *contrast
     tensorflow: null

@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: less
     summary: x < y
-    ids: {custom: null}
+    ids: {custom: 5484196977525668316}
     inputs: [x, y]
     tensorflow: [Less]
     onnx: null
@@ -12,7 +12,7 @@ ops:
 
   - name: less_equal
     summary: x <= y
-    ids: {custom: null}
+    ids: {custom: 8742441915772541318}
     inputs: [x, y]
     tensorflow: [LessEqual]
     onnx: LessEqual
@@ -21,7 +21,7 @@ ops:
 
   - name: greater
     summary: x > y
-    ids: {custom: null}
+    ids: {custom: 48145667459848535}
     inputs: [x, y]
     tensorflow: [Greater]
     onnx: null
@@ -30,7 +30,7 @@ ops:
 
   - name: greater_equal
     summary: x >= y
-    ids: {custom: null}
+    ids: {custom: -720876066727866115}
     inputs: [x, y]
     tensorflow: [GreaterEqual]
     onnx: GreaterEqual
@@ -40,7 +40,7 @@ ops:
   - name: equals
     aliases: [equal]
     summary: x == y
-    ids: {custom: null}
+    ids: {custom: -7275249071627601759}
     inputs: [x, y]
     tensorflow:
       - Equal(x, y, *, incompatible_shape_error=True): x == y
@@ -51,7 +51,7 @@ ops:
 
   - name: not_equals
     summary: x != y
-    ids: {custom: null}
+    ids: {custom: -2979219751212264301}
     inputs: [x, y]
     tensorflow:
       - NotEqual(x, y, *, incompatible_shape_error=True): x != y
@@ -111,6 +111,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: elementwise.meets_condition}
+    emits: [Abs, Greater, LessOrEqual, Sub]
     gradient: zero
     notes:
       - The conditions equals and notEquals have a tolerance, 1e-5 by default.
@@ -118,11 +119,12 @@ ops:
 
   - name: boolean_and
     summary: x and y
-    ids: {custom: null}
+    ids: {custom: -6380517391066002718}
     inputs: [x, y]
     tensorflow: [LogicalAnd]
     onnx: null
     lower: And(x, y) if dtype(x) == "bool" else like(bitwise_and(tensor(x, "int32"), y), x)
+    emits: [And]
     gradient: zero
     notes: &on_numbers
       - On numbers it works on the bits of their whole parts.
@@ -130,29 +132,31 @@ ops:
 
   - name: boolean_or
     summary: x or y
-    ids: {custom: null}
+    ids: {custom: 901077105853223589}
     inputs: [x, y]
     tensorflow: [LogicalOr]
     onnx: null
     lower: Or(x, y) if dtype(x) == "bool" else like(bitwise_or(tensor(x, "int32"), y), x)
+    emits: [Or]
     gradient: zero
     notes: *on_numbers
     examples: *two_masks
 
   - name: boolean_xor
     summary: x xor y
-    ids: {custom: null}
+    ids: {custom: 5509381862960220554}
     inputs: [x, y]
     tensorflow: null
     onnx: null
     lower: Xor(x, y) if dtype(x) == "bool" else like(bitwise_xor(tensor(x, "int32"), y), x)
+    emits: [Xor]
     gradient: zero
     notes: *on_numbers
     examples: *two_masks
 
   - name: boolean_not
     summary: not x
-    ids: {custom: null}
+    ids: {custom: -7524569622878499801}
     inputs: [x]
     tensorflow: [LogicalNot]
     onnx: null

@@ -17,6 +17,7 @@ ops:
       - PartitionedCall(*xs, f): {python: control_flow.call}
       - StatefulPartitionedCall(*xs, f): {python: control_flow.call}
     lower: {python: control_flow.either}
+    emits: []
 
   - name: while
     internal: true
@@ -30,13 +31,14 @@ ops:
     tensorflow:
       - StatelessWhile(*xs, cond, body, unchanged=[]): {python: control_flow.repeat}
     lower: {python: control_flow.repeat}
+    emits: []
 
   # --- Flat forms
 
   - name: switch
     aliases: [Switch]
     summary: x, on the false side of a condition (output 0) and on its true side (output 1)
-    ids: {logic: 30, custom: null}
+    ids: {logic: 30, custom: 3084857927225959260}
     inputs: [x, predicate]
     tensorflow: [Switch]
     onnx: null
@@ -104,7 +106,7 @@ ops:
 
   - name: invoke
     summary: calls another SameDiff graph by its name
-    ids: {custom: null}
+    ids: {custom: 7328925643159430688}
     tensorflow: null
     onnx: null
     unsupported: a saved file does not hold the graph that it calls
@@ -113,7 +115,7 @@ ops:
 
   - name: identity_n
     summary: its inputs, unchanged
-    ids: {custom: null}
+    ids: {custom: 8511174575221493383}
     inputs: [xs...]
     tensorflow: [IdentityN]
     onnx: null
@@ -123,7 +125,7 @@ ops:
   - name: stop_gradient
     aliases: [StopGradient]
     summary: x, with a gradient of zero
-    ids: {custom: null}
+    ids: {custom: -6287142310386517169}
     inputs: [x]
     tensorflow:
       - StopGradient
@@ -136,7 +138,7 @@ ops:
 
   - name: check_numerics
     summary: x, after checking that it is finite
-    ids: {custom: null}
+    ids: {custom: -1890936383491323168}
     inputs: [x, message=None]
     tensorflow:
       - CheckNumerics(x, *, message=""): x
@@ -148,7 +150,7 @@ ops:
 
   - name: Assert
     summary: fails if its first input is false
-    ids: {custom: null}
+    ids: {custom: -5500104399239369755}
     tensorflow:
       - Assert(*xs, summarize=3): {unsupported: it has no result to output}
     onnx: null
@@ -156,14 +158,14 @@ ops:
 
   - name: noop
     summary: does nothing
-    ids: {custom: null}
+    ids: {custom: -3572751908518495119}
     tensorflow: [NoOp]
     onnx: NoOp
     unsupported: it has no result. A model that contains it converts without it
 
   - name: print_variable
     summary: prints a tensor
-    ids: {custom: null}
+    ids: {custom: 2703881831105169118}
     tensorflow:
       - Print(x, *data, message="", first_n=-1, summarize=3): x
     onnx: null
@@ -171,7 +173,7 @@ ops:
 
   - name: print_affinity
     summary: prints which device holds a tensor
-    ids: {custom: null}
+    ids: {custom: 8622778172000562433}
     tensorflow: null
     onnx: null
     unsupported: it only prints, and has no result

@@ -13,6 +13,7 @@ ops:
       channels_last: bool = False
       layout: int = 0
     lower: {python: window_forms.stored_convolution}
+    emits: [Conv, Transpose]
     examples: ["op(floats(2, 2, 5), floats(3, 2, 2, open=[]), window=[3, 1, 0, 1, 0])"]
 
   - name: tensorflow_convolution
@@ -27,12 +28,13 @@ ops:
       explicit: ints = None
       data_format: str = "NHWC"
     lower: {python: window_forms.tensorflow_convolution}
+    emits: [Conv, Transpose]
     examples:
       - op(floats(2, 6, 5, 4, open=[0, 1, 2]), floats(1, 2, 2, 2, open=[]), strides=[1, 3, 2, 1], padding="SAME")
 
   - name: conv1d
     summary: the cross-correlation of a sequence with filters, plus a bias
-    ids: {custom: null}
+    ids: {custom: 4269362468277784338}
     inputs: [x, w, bias=None]
     args:
       window: ints = iArgs[0:5]
@@ -48,7 +50,7 @@ ops:
 
   - name: conv2d
     summary: the cross-correlation of an image with filters, plus a bias
-    ids: {custom: null}
+    ids: {custom: 7325441780195652299}
     inputs: [x, w, bias=None]
     args: &planar
       window: ints = iArgs[0:9]
@@ -65,7 +67,7 @@ ops:
 
   - name: conv3dnew
     summary: the cross-correlation of a volume with filters, plus a bias
-    ids: {custom: null}
+    ids: {custom: -6041661452420323637}
     inputs: [x, w, bias=None]
     args: &solid
       window: ints = iArgs[0:13]
@@ -84,7 +86,7 @@ ops:
 
   - name: pointwise_conv2d
     summary: a convolution with a kernel of one cell
-    ids: {custom: null}
+    ids: {custom: -5311433691463069332}
     inputs: [x, w, bias=None]
     args:
       channels_last: bool = iArgs[0] | False
@@ -96,7 +98,7 @@ ops:
 
   - name: depthwise_conv2d
     summary: each channel convolved with filters of its own
-    ids: {custom: null}
+    ids: {custom: -225926216839100755}
     inputs: [x, w, bias=None]
     args: *planar
     tensorflow:
@@ -105,12 +107,13 @@ ops:
                                  explicit=explicit_paddings, data_format=data_format)
     onnx: depth_conv
     lower: stored_convolution(x, w, bias, kind="depthwise", window=window, channels_last=channels_last, layout=layout)
+    emits: [Conv, Reshape, Transpose]
     notes: *same_padding
     examples: ["op(floats(2, 2, 4, 4), floats(2, 2, 2, 3, open=[]), floats(6), window=[2, 2, 2, 1, 0, 0, 1, 2, 1])"]
 
   - name: sconv2d
     summary: a depthwise convolution and then, if there are weights for it, a pointwise one
-    ids: {custom: null}
+    ids: {custom: -2299977233157167345}
     inputs: [x, w, third=None, fourth=None]
     args: *planar
     tensorflow: null
@@ -128,31 +131,33 @@ ops:
 
   - name: deconv2d
     summary: the transposed convolution of an image, plus a bias
-    ids: {custom: null}
+    ids: {custom: -5610168948065808882}
     inputs: [x, w, bias=None]
     args: *planar
     tensorflow: null
     onnx: ConvTranspose
     lower: &transposed |
       stored_convolution(x, w, bias, kind="transposed", window=window, channels_last=channels_last, layout=layout)
+    emits: [ConvTranspose, Transpose]
     notes:
       - With Same padding the result is the stride times as large, and the odd cell is cut from the end.
     examples: ["op(floats(2, 2, 3, 2), floats(3, 2, 3, 2, open=[]), floats(3), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])"]
 
   - name: deconv3d
     summary: the transposed convolution of a volume, plus a bias
-    ids: {custom: null}
+    ids: {custom: -8612307330385251902}
     inputs: [x, w, bias=None]
     args: *solid
     tensorflow: null
     onnx: null
     lower: *transposed
+    emits: [ConvTranspose, Transpose]
     examples:
       - op(floats(2, 2, 2, 2, 2), floats(2, 2, 2, 3, 2, open=[]), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])
 
   - name: deconv2d_tf
     summary: the transposed convolution of an image to a stated shape
-    ids: {custom: null}
+    ids: {custom: -6064313091180380838}
     inputs: [shape, w, x]
     args: *planar
     tensorflow:
@@ -163,6 +168,7 @@ ops:
     lower: |
       stored_convolution(x, w, None, shape, kind="transposed", window=window, channels_last=channels_last,
                          layout=layout)
+    emits: [Concat, ConvTranspose, Div, Gather, Neg, Pad, Sub, Transpose, Unsqueeze]
     examples:
       - op(given([2, 3, 6, 4]), floats(3, 2, 3, 2, open=[]), floats(2, 2, 3, 2), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])
 
@@ -181,7 +187,7 @@ ops:
 
   - name: dilation2d
     summary: the greyscale dilation of channels-last images, the maximum of x + w over each window
-    ids: {custom: null}
+    ids: {custom: -389058923265966925}
     inputs: [x, w]
     args:
       same: bool = iArgs[0]
@@ -192,12 +198,13 @@ ops:
           dilation2d(x, w, same=padding == "SAME", rates=rates, strides=strides)
     onnx: Dilation_2D
     lower: {python: patches.dilation}
+    emits: [Add, Gather, Pad, ReduceMax, Transpose, Unsqueeze]
     examples:
       - op(floats(2, 5, 4, 2, open=[0, 1]), floats(2, 3, 2), same=True, rates=[1, 2, 1, 1], strides=[1, 2, 1, 1])
 
   - name: im2col
     summary: the windows of an image, as [batch, channels, kernel rows, kernel columns, rows, columns]
-    ids: {custom: null}
+    ids: {custom: -2528295086029980894}
     inputs: [x]
     args:
       kernel: ints = iArgs[0:2]
@@ -209,6 +216,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: patches.im2col}
+    emits: [Gather, Pad, Transpose]
     notes:
       - Same decides only the number of windows. They start at the stated pads, and are not centred.
       - ND4J's gradient can fail in beta7. This one is the function's derivative.
@@ -217,7 +225,7 @@ ops:
 
   - name: col2im
     summary: an image in which the windows that im2col gives add up
-    ids: {custom: null}
+    ids: {custom: -9033699814369166526}
     inputs: [columns]
     args:
       strides: ints = iArgs[0:2]
@@ -228,6 +236,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: patches.col2im}
+    emits: [Pad, Reshape, ScatterElements, Transpose]
     notes:
       - ND4J's Java class stores the kernel where the op reads the image's size. The converter reads it as the op
         does.
@@ -236,7 +245,7 @@ ops:
   - name: upsampling2d
     aliases: [upsampling]
     summary: an image with each cell repeated
-    ids: {custom: null}
+    ids: {custom: -8459597629897070027}
     inputs: [x]
     args:
       factors: ints = iArgs[0:2]
@@ -246,13 +255,14 @@ ops:
     lower: &repeated |
       y = enlarge(to_channels_first(x, last=not channels_first), factors=factors)
       from_channels_first(y, last=not channels_first)
+    emits: [Resize, Transpose]
     notes:
       - ND4J's gradient is wrong with channels last. This one is the function's derivative.
     examples: ["op(floats(2, 3, 2, 2), factors=[2, 3])"]
 
   - name: upsampling3d
     summary: a volume with each cell repeated
-    ids: {custom: null}
+    ids: {custom: 4216800206264739537}
     inputs: [x]
     args:
       factors: ints = iArgs[0:3]
@@ -261,6 +271,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: *repeated
+    emits: [Resize]
     notes:
       - SameDiff stores a factor where the op reads the data format, so its graphs always compute with channels first.
         The converter does the same.
@@ -268,7 +279,7 @@ ops:
 
   - name: space_to_depth
     summary: square blocks of cells moved into the channels
-    ids: {custom: null}
+    ids: {custom: -6819775660879184723}
     inputs: [x]
     args: &square
       block: int = iArgs[0]
@@ -279,13 +290,14 @@ ops:
           space_to_depth(x, block=block_size, channels_last=data_format == "NHWC")
     onnx: null
     lower: {python: blocks.space_to_depth}
+    emits: [Reshape, SpaceToDepth, Transpose]
     gradient:
       x: depth_to_space(grad, block=block, channels_last=channels_last)
     examples: ["op(floats(2, 3, 4, 2, open=[0, 2]), block=2)", "op(ints(1, 2, 4, 3), block=2, channels_last=True)"]
 
   - name: depth_to_space
     summary: channels moved into square blocks of cells
-    ids: {custom: null}
+    ids: {custom: -6706262299117818755}
     inputs: [x]
     args: *square
     tensorflow:
@@ -294,35 +306,38 @@ ops:
           depth_to_space(x, block=block_size, channels_last=data_format == "NHWC")
     onnx: null
     lower: {python: blocks.depth_to_space}
+    emits: [DepthToSpace]
     gradient:
       x: space_to_depth(grad, block=block, channels_last=channels_last)
     examples: ["op(floats(2, 8, 2, 3, open=[0, 2]), block=2)"]
 
   - name: space_to_batch_nd
     summary: blocks of cells along the axes after the batch, padded and moved into the batch
-    ids: {custom: null}
+    ids: {custom: 8308250131308324538}
     inputs: [x, sizes, paddings]
     tensorflow: [SpaceToBatchND]
     onnx: space_to_batch_nd
     lower: {python: blocks.space_to_batch}
+    emits: [Concat, Div, Gather, Pad, Reshape, Shape, Transpose, Unsqueeze]
     examples:
       - op(floats(2, 3, 4, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])
       - op(floats(2, 3), [2], given([[1, 2]]))
 
   - name: batch_to_space_nd
     summary: batch entries moved into blocks of cells along the next axes, and cropped
-    ids: {custom: null}
+    ids: {custom: 8405092572266956282}
     inputs: [x, sizes, crops]
     tensorflow: [BatchToSpaceND]
     onnx: batch_to_space_nd
     lower: {python: blocks.batch_to_space}
+    emits: [Gather, Reshape, Slice, Sub, Transpose, Unsqueeze]
     examples:
       - op(floats(6, 2, 2, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])
       - op(floats(4, 3), [2], given([[1, 2]]))
 
   - name: space_to_batch
     summary: square blocks of a channels-last image, padded and moved into the batch
-    ids: {custom: null}
+    ids: {custom: 655239253083373701}
     inputs: [x, paddings]
     args:
       block: int = iArgs[0]
@@ -331,13 +346,14 @@ ops:
       - SpaceToBatch(x, paddings, *, block_size): space_to_batch(x, paddings, block=block_size)
     onnx: space_to_batch
     lower: space_to_batch_nd(x, [block, block], paddings)
+    emits: [Pad, Reshape, Transpose]
     notes:
       - The first block size holds for both axes, whatever second one was given.
     examples: ["op(floats(2, 3, 4, 2), [[1, 0], [0, 0]], block=2)"]
 
   - name: batch_to_space
     summary: batch entries moved into square blocks of a channels-last image, and cropped
-    ids: {custom: null}
+    ids: {custom: 4972958717094383301}
     inputs: [x, crops]
     args:
       block: int = iArgs[0]
@@ -346,6 +362,7 @@ ops:
       - BatchToSpace(x, crops, *, block_size): batch_to_space(x, crops, block=block_size)
     onnx: batch_to_space
     lower: batch_to_space_nd(x, [block, block], crops)
+    emits: [Reshape, Slice, Transpose]
     notes:
       - The first block size holds for both axes, whatever second one was given.
       - ND4J's gradient can be wrong. This one is the function's derivative.

@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: fill
     summary: a tensor of this shape, filled with one value
-    ids: {custom: null}
+    ids: {custom: 4728028352487367199}
     inputs: [shape, filler=None]
     args:
       value: number = tArgs[0] | iArgs[0] | None
@@ -21,7 +21,7 @@ ops:
   - name: fill_as
     aliases: [fill_like, filllike]
     summary: one value in the shape and dtype of x
-    ids: {custom: null}
+    ids: {custom: -5345578850253395664}
     inputs: [x]
     args:
       value: number = tArgs[0] | iArgs[0]
@@ -33,7 +33,7 @@ ops:
 
   - name: ones_as
     summary: ones in the shape of x
-    ids: {custom: null}
+    ids: {custom: 5179517524149332758}
     inputs: [x]
     args:
       to: dtype = declared | dArgs[0] | None
@@ -44,7 +44,7 @@ ops:
 
   - name: create
     summary: zeros of this shape
-    ids: {custom: null}
+    ids: {custom: 966861051037548366}
     inputs: [shape]
     args:
       to: dtype = declared | iArgs[1] | dArgs[0] | "float32"
@@ -61,7 +61,7 @@ ops:
 
   - name: range
     summary: start, start + delta, ... up to a limit
-    ids: {custom: null}
+    ids: {custom: -2908151965930864627}
     inputs: [bounds...]
     args:
       listed: any = iArgs | tArgs | None
@@ -71,13 +71,14 @@ ops:
       - RaggedRange(start, limit, delta, *, Tsplits="int64"): {python: creation.ragged_range}
     onnx: Range
     lower: {python: creation.nd4j_range}
+    emits: [Abs, Add, Div, Less, Mul, Range, Sub]
     notes:
       - ND4J adds the element of a last, partial step only if it is nearer to 0 than the limit, so range(5, 0, -2) is [5, 3]. That is kept. A TensorFlow graph gets [5, 3, 1].
     examples: ["op(listed=[3.9, -1.0, -0.75])", "op(given(1), given(8), given(2))", "op(given(4))"]
 
   - name: lin_space
     summary: evenly spaced numbers from start to stop, both included
-    ids: {custom: null}
+    ids: {custom: -6905312940393000269}
     inputs: [start=None, stop=None, number=None]
     args:
       ends: floats = tArgs[:2] | None
@@ -86,6 +87,7 @@ ops:
     tensorflow: [LinSpace]
     onnx: null
     lower: {python: creation.evenly_spaced}
+    emits: [Add, Div, Max, Mul, Range, Sub]
     examples: ["op(ends=[1, 2.5], count=4)", "op(floats(), floats(), given(5))", "op(floats(), floats(), 1)"]
 
   - name: linspace_random
@@ -105,7 +107,7 @@ ops:
 
   - name: eye
     summary: identity matrices; the sizes are the rows, the columns, and then the batch axes
-    ids: {custom: null}
+    ids: {custom: 2721386255603005257}
     inputs: [vectors...]
     args:
       sizes: ints = iArgs | []
@@ -113,12 +115,13 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: creation.eye}
+    emits: [Concat, Equal, Expand, Gather, Range, Unsqueeze]
     gradient: zero
     examples: ["op(sizes=[3])", "op(given([2, 3]), given([2]))"]
 
   - name: tri
     summary: a matrix of ones on and below a diagonal
-    ids: {custom: null}
+    ids: {custom: -3786110957201783957}
     inputs: []
     args:
       rows: int = iArgs[0]
@@ -132,7 +135,7 @@ ops:
 
   - name: min_max_datatype
     summary: the minimum (0) or the maximum (1) of a dtype
-    ids: {custom: null}
+    ids: {custom: -6216523480755883646}
     inputs: []
     args:
       of: dtype = iArgs[0]
@@ -140,13 +143,14 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: creation.dtype_limit}
+    emits: []
     notes:
       - As in ND4J, the minimum of float16, float32 and float64 is the smallest positive normal number, and that of int64 is 1.
     examples: ['op(of="float32", is_maximum=False)', 'op(of="int32", is_maximum=True)']
 
   - name: sequence_mask
     summary: for each length, a row whose first that many entries are true
-    ids: {custom: null}
+    ids: {custom: 6785941878278885726}
     inputs: [lengths, width=None]
     args:
       # Beside a width input, the first integer is a dtype, which the file declares anyway.
@@ -166,7 +170,7 @@ ops:
 
   - name: onehot
     summary: a new axis that is on at each index and off elsewhere
-    ids: {custom: null}
+    ids: {custom: 4246906727757770108}
     inputs: [indices, length=None, on_input=None, off_input=None]
     args:
       axis: int = iArgs[0] | -1
@@ -178,6 +182,7 @@ ops:
       - OneHot(indices, depth, on, off, *, axis=-1): onehot(indices, depth, on, off, axis=axis)
     onnx: null
     lower: {python: creation.onehot}
+    emits: [Equal, Range, Unsqueeze, Where]
     notes:
       - A negative index gives a row that is all off, where ONNX's OneHot counts from the end.
     examples: ["op(ints(2, 3, low=-1), depth=4)", "op(ints(2, 3), given(4), floats(), floats(), axis=1)"]

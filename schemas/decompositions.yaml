@@ -9,6 +9,8 @@ ops:
     internal: true
     inputs: [x]
     lower: {python: decompositions.lu_factors}
+    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Loop, Mul, Neg,
+      Reshape, Squeeze, Sub, Unsqueeze, Where]
     gradient:
       x: |
         l, u = triangle(result[0], -1, upper=False) + identity_like(x), triangle(result[0], 0, upper=True)
@@ -20,7 +22,7 @@ ops:
 
   - name: lu
     summary: the LU decomposition with partial pivoting, as one matrix, and the order of the rows
-    ids: {custom: null}
+    ids: {custom: 2862958098148169001}
     inputs: [x]
     args:
       index_type: dtype = iArgs[0] | "int32"
@@ -34,7 +36,7 @@ ops:
 
   - name: triangular_solve
     summary: the x of a x = b, reading only one triangle of a
-    ids: {custom: null}
+    ids: {custom: 2256332613154374972}
     inputs: [a, b]
     args:
       lower: bool = bArgs[0] | inputs[2] | True
@@ -43,6 +45,7 @@ ops:
       - MatrixTriangularSolve(a, b, *, lower=True, adjoint=False): triangular_solve(a, b, lower=lower, adjoint=adjoint)
     onnx: null
     lower: {python: decompositions.triangular_solve}
+    emits: [Div, Equal, Expand, Gather, Greater, Loop, Mul, Sub, Transpose, Unsqueeze, Where]
     gradient:
       a: |
         back = triangular_solve(a, grad, lower=lower, adjoint=not adjoint)
@@ -57,7 +60,7 @@ ops:
 
   - name: solve
     summary: the x of a x = b, by LU with partial pivoting
-    ids: {custom: null}
+    ids: {custom: 2008907215077355052}
     inputs: [a, b]
     args:
       adjoint: bool = bArgs[0] | inputs[2] | False
@@ -65,6 +68,8 @@ ops:
       - MatrixSolve(a, b, *, adjoint=False): solve(a, b, adjoint=adjoint)
     onnx: null
     lower: {python: decompositions.solve}
+    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Less, Loop, Mul,
+      Neg, Squeeze, Sub, Transpose, Unsqueeze, Where]
     gradient:
       a: |
         back = solve(a, grad, adjoint=not adjoint)
@@ -76,13 +81,15 @@ ops:
 
   - name: matrix_inverse
     summary: the inverse of each matrix
-    ids: {custom: null}
+    ids: {custom: 6359242548022914436}
     inputs: [x]
     tensorflow:
       - MatrixInverse(x, *, adjoint=False): matrix_inverse(swap_last(x) if adjoint else x)
       - BatchMatrixInverse(x, *, adjoint=False): matrix_inverse(swap_last(x) if adjoint else x)
     onnx: null
     lower: solve(x, identity_like(x))
+    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Less, Loop, Mul,
+      Neg, Squeeze, Sub, Unsqueeze, Where]
     gradient:
       x: -(swap_last(result) @ grad @ swap_last(result))
     notes:
@@ -93,7 +100,7 @@ ops:
   - name: lstsq
     aliases: [MatrixSolveLs, solve_ls]
     summary: the x that minimises the squares of a x - b, plus a multiple of the squares of x
-    ids: {custom: null}
+    ids: {custom: -21774215004765856}
     inputs: [a, b]
     args:
       l2: float = tArgs[0] | 0
@@ -106,6 +113,8 @@ ops:
     lower: |
       factors = None if fast else qr(a)
       ridge(a, b, like(l2, a)) if fast else triangular_solve(factors[1], swap_last(factors[0]) @ b, lower=False)
+    emits: [Add, And, Div, Equal, Gather, Greater, Less, Loop, MatMul, Mul, Neg, ReduceSum, Scan, Slice, Sqrt, Sub,
+      Transpose, Trilu, Unsqueeze, Where]
     notes:
       - Without fast, the regulariser has no effect, here as in ND4J and TensorFlow.
       - Without fast, ND4J fails on a matrix with more rows than columns.
@@ -116,13 +125,14 @@ ops:
     internal: true
     inputs: [a, b, l2]
     lower: {python: decompositions.ridge}
+    emits: [Add, Div, Equal, Gather, Greater, Less, Loop, MatMul, Mul, Sqrt, Sub, Transpose, Unsqueeze, Where]
     examples: ["op(floats(2, 4), floats(2, 1), floats(low=0.1))"]
 
   # --- Determinants
 
   - name: matrix_determinant
     summary: the determinant of each matrix
-    ids: {custom: null}
+    ids: {custom: -3454795475143871211}
     inputs: [x]
     tensorflow: [MatrixDeterminant, BatchMatrixDeterminant]
     onnx: null
@@ -130,6 +140,7 @@ ops:
     lower: |
       factors = None if dtype(x) == "float32" else lu_factors(x)
       Det(x) if factors is None else prod_over(matrix_diag_part(factors[0]), axes=[-1]) * factors[2]
+    emits: [Det]
     gradient:
       x: add_axes(grad * result, axes=[-2, -1]) * swap_last(matrix_inverse(x))
     notes:
@@ -144,18 +155,22 @@ ops:
       factors = lu_factors(x)
       pivots = matrix_diag_part(factors[0])
       prod_over(sign(pivots), axes=[-1]) * factors[2], sum_over(log(abs(pivots)), axes=[-1])
+    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Log, Loop, Mul,
+      Neg, ReduceProd, ReduceSum, Reshape, Sign, Sub, Unsqueeze, Where]
     gradient:
       x: add_axes(grad[1], axes=[-2, -1]) * swap_last(matrix_inverse(x))
     examples: ["op(floats(2, 3, 3))"]
 
   - name: log_matrix_determinant
     summary: the logarithm of the magnitude of each matrix's determinant
-    ids: {custom: null}
+    ids: {custom: -8461448395337939923}
     inputs: [x]
     tensorflow:
       - LogMatrixDeterminant(x): signed_log_determinant(x)
     onnx: null
     lower: signed_log_determinant(x)[1]
+    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Log, Loop, Mul,
+      Neg, ReduceSum, Reshape, Sub, Unsqueeze, Where]
     notes:
       - TensorFlow's op gives the sign first, and then this.
       - ND4J leaves the result of a singular matrix unwritten, and overflows with the determinant. Here the first is -inf.
@@ -163,7 +178,7 @@ ops:
 
   - name: logdet
     summary: the logarithm of the determinant of each positive definite matrix
-    ids: {custom: null}
+    ids: {custom: 1103325599624324842}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -177,11 +192,12 @@ ops:
 
   - name: cholesky
     summary: the lower triangular L for which L times its transpose is x
-    ids: {custom: null}
+    ids: {custom: 6211489429534713832}
     inputs: [x]
     tensorflow: [Cholesky]
     onnx: null
     lower: {python: decompositions.cholesky}
+    emits: [Div, Equal, Gather, Greater, Loop, MatMul, Mul, Sqrt, Sub, Transpose, Unsqueeze, Where]
     gradient:
       x: |
         inner = triangle(swap_last(result) @ grad, 0, upper=False)
@@ -194,7 +210,7 @@ ops:
 
   - name: qr
     summary: an orthogonal Q and an upper triangular R whose product is x
-    ids: {custom: null}
+    ids: {custom: -251901566211688309}
     inputs: [x]
     args:
       full: bool = bArgs[0] | False
@@ -203,6 +219,8 @@ ops:
       - Qr(x, *, full_matrices=False): qr(x, full=full_matrices, tensorflow_signs=True)
     onnx: null
     lower: {python: decompositions.qr}
+    emits: [Add, And, Div, Equal, Gather, Greater, Less, MatMul, Mul, Neg, ReduceSum, Scan, Sqrt, Sub, Transpose,
+      Trilu, Unsqueeze, Where]
     notes:
       - ND4J gives R's diagonal the signs of x's diagonal, and TensorFlow those of LAPACK. Each gets its own.
       - ND4J gives NaN where a column needs no reflection, as in the identity. Here the column is left as it is.
@@ -213,13 +231,15 @@ ops:
     internal: true
     inputs: [x]
     lower: {python: iterations.singular_values}
+    emits: [Abs, Add, Concat, Div, Gather, Greater, Less, Loop, Mul, Pad, ReduceMax, ReduceSum, Split, Sqrt, Squeeze,
+      Sub, TopK, Transpose, Where]
     gradient:
       x: {python: iterations.singular_values_gradient}
     examples: ["op(floats(2, 4, 3))", "op(floats(2, 5))"]
 
   - name: svd
     summary: the singular values of each matrix, the largest first
-    ids: {custom: null}
+    ids: {custom: -8771681031228741439}
     inputs: [x]
     args:
       vectors: bool = iArgs[1] | False
@@ -238,11 +258,13 @@ ops:
 
   - name: sqrtm
     summary: the principal square root of each matrix
-    ids: {custom: null}
+    ids: {custom: -7912795219883251014}
     inputs: [x]
     tensorflow: [MatrixSquareRoot]
     onnx: null
     lower: {python: iterations.sqrtm}
+    emits: [Abs, Add, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Less,
+      LessOrEqual, Loop, MatMul, Mul, Neg, Not, ReduceMax, ReduceSum, Sqrt, Squeeze, Sub, Unsqueeze, Where]
     gradient:
       x: {python: iterations.sqrtm_gradient}
     notes:
@@ -254,7 +276,7 @@ ops:
 
   - name: eig
     summary: the complex eigenvalues and eigenvectors of a matrix
-    ids: {custom: null}
+    ids: {custom: 7634636439791211803}
     inputs: [x]
     tensorflow: null
     onnx: null

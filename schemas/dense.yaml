@@ -4,7 +4,7 @@ ops:
   - name: biasadd
     aliases: [bias_add]
     summary: x plus a bias for each channel
-    ids: {custom: null}
+    ids: {custom: -5359834205960882260}
     inputs: [x, bias]
     args:
       channels_first: bool = bArgs[0] | False
@@ -17,7 +17,7 @@ ops:
 
   - name: xw_plus_b
     summary: x @ weights + bias
-    ids: {custom: null}
+    ids: {custom: 8711866917621954739}
     inputs: [x, weights, bias]
     args:
       transposed: int = iArgs[0] | 0
@@ -28,7 +28,7 @@ ops:
 
   - name: relu_layer
     summary: max(x @ weights + bias, cutoff)
-    ids: {custom: null}
+    ids: {custom: 6742113849298572295}
     inputs: [x, weights, bias]
     args:
       cutoff: float = tArgs[0] | 0
@@ -39,7 +39,7 @@ ops:
 
   - name: dot_product_attention
     summary: values weighted by the softmax of the keys' products with each query
-    ids: {custom: null}
+    ids: {custom: -7884221001695008277}
     inputs: [queries, keys, values, mask=None]
     args: &attention
       scaled: bool = iArgs[0] | True
@@ -70,7 +70,7 @@ ops:
 
   - name: multi_head_dot_product_attention
     summary: dot_product_attention on a projection for each head, then a projection of the joined heads
-    ids: {custom: null}
+    ids: {custom: -7350785172298388981}
     inputs: [queries, keys, values, wq, wk, wv, wo, mask=None]
     args: *attention
     tensorflow: null

@@ -11,7 +11,7 @@ ops:
 
   - name: sigmoid_bp
     summary: the incoming gradient times the derivative of sigmoid at x
-    ids: {custom: null}
+    ids: {custom: -3032164775318927188}
     inputs: [x, incoming]
     tensorflow: null
     onnx: null
@@ -28,7 +28,7 @@ ops:
   - name: tanh_bp
     aliases: [TanhGrad]
     summary: the incoming gradient times the derivative of tanh at x
-    ids: {custom: null}
+    ids: {custom: 9144514622100906339}
     inputs: [x, incoming]
     tensorflow: null
     onnx: null

@@ -10,6 +10,7 @@ ops:
       to: dtype = None
       all_pairs: bool = False
     lower: {python: reductions.paired}
+    emits: [Reshape]
     examples: ["op(floats(3, 2), floats(3), axes=[0])"]
 
   - name: dot
@@ -132,7 +133,7 @@ ops:
 
   - name: knn_mindistance
     summary: the distance measure from a point to a box that ND4J's k-d tree uses
-    ids: {custom: null}
+    ids: {custom: 3151087651452266855}
     inputs: [point, lows, highs]
     tensorflow: null
     onnx: null

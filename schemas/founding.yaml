@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: relu6
     summary: min(max(x, cutoff), 6)
-    ids: {scalar: 40, custom: null}
+    ids: {scalar: 40, custom: 5491461207891206487}
     inputs: [x]
     args:
       cutoff: number = scalar | tArgs[0] | 0
@@ -21,7 +21,7 @@ ops:
   - name: rectified_tanh
     aliases: [rectifiedtanh]
     summary: max(0, tanh x)
-    ids: {transform_strict: 38, custom: null}
+    ids: {transform_strict: 38, custom: 7363761855858710004}
     inputs: [x]
     tensorflow: null
     onnx: null

@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: slice
     summary: the block of x with these begins and sizes, where a size of -1 reaches the end
-    ids: {custom: null}
+    ids: {custom: 7753518659999361253}
     inputs: [x, begin=None, size=None]
     args:
       # All the begins, then all the sizes.
@@ -11,6 +11,7 @@ ops:
     tensorflow: [Slice]
     onnx: null
     lower: {python: slicing.block}
+    emits: [Add, Concat, Gather, Less, Slice, Unsqueeze, Where]
     notes:
       - ONNX's Slice takes ends rather than sizes.
     examples: ["op(floats(3, 4), bounds=[1, 1, -1, 2])", "op(floats(3, 4), given([1, 2]), given([2, -1]))"]
@@ -18,7 +19,7 @@ ops:
   - name: strided_slice
     aliases: [stridedslice]
     summary: x[begin:end:stride] on each axis as in numpy, with masks for open ends, an ellipsis, new axes and indices
-    ids: {custom: null}
+    ids: {custom: 1604988366995123901}
     inputs: [x, begin=None, end=None, strides=None]
     args:
       begin_mask: int = iArgs[0] | 0
@@ -35,6 +36,7 @@ ops:
                         new_axis_mask=new_axis_mask, shrink_axis_mask=shrink_axis_mask)
     onnx: null
     lower: {python: slicing.strided_slice}
+    emits: [Add, Concat, Gather, Greater, Less, Reshape, Slice, Unsqueeze, Where]
     notes:
       - With a negative stride, or an ellipsis that stands for several axes, ND4J mostly fails or gives an empty array. Here they mean what they do in numpy.
     examples:
@@ -44,7 +46,7 @@ ops:
 
   - name: gather
     summary: the slices of x at these indices along an axis
-    ids: {custom: null}
+    ids: {custom: 815645875345456061}
     inputs: [x, indices=None, place=None]
     args:
       axis: int = iArgs[0] | 0
@@ -66,7 +68,7 @@ ops:
 
   - name: reverse
     summary: x with these axes reversed
-    ids: {custom: null}
+    ids: {custom: -7955104617638660508}
     inputs: &reversed [x, places=None]
     args: &reversal
       axes: ints = iArgs | []
@@ -74,6 +76,7 @@ ops:
       - Reverse(x, flags): {python: slicing.reverse_flagged}
     onnx: null
     lower: {python: slicing.reverse}
+    emits: [Slice]
     gradient:
       x: reverse(grad, places, axes=axes)
       places: zero
@@ -81,7 +84,7 @@ ops:
 
   - name: reverse_v2
     summary: x with the axes of its second input reversed
-    ids: {custom: null}
+    ids: {custom: -7955104617638660508}
     inputs: *reversed
     args: *reversal
     tensorflow: [ReverseV2]
@@ -91,7 +94,7 @@ ops:
 
   - name: reverse_sequence
     summary: x with the first steps of each sequence reversed, as many as its length
-    ids: {custom: null}
+    ids: {custom: 762619061627735354}
     inputs: [x, lengths]
     args:
       time_axis: int = iArgs[0]
@@ -106,6 +109,7 @@ ops:
       steps = least(greatest(tensor(lengths, "int64"), 1), dim(x, time))
       turned = ReverseSequence(reorder(x, perm=perm), steps, time_axis=time > batch, batch_axis=time < batch)
       reorder(turned, perm=inverse(perm))
+    emits: [Max, Min, ReverseSequence, Transpose]
     gradient:
       x: reverse_sequence(grad, lengths, time_axis=time_axis, batch_axis=batch_axis)
       lengths: zero
@@ -113,7 +117,7 @@ ops:
 
   - name: roll
     summary: x shifted in a circle along axes, or as one vector if there are none
-    ids: {custom: null}
+    ids: {custom: 687250058127873231}
     inputs: [x, shifts=None, places=None]
     args:
       shift: int = iArgs[0] | None
@@ -121,24 +125,26 @@ ops:
     tensorflow: [Roll]
     onnx: null
     lower: {python: slicing.roll}
+    emits: [Concat, Gather, Mod, Neg, Reshape, ScatterElements, Slice, Unsqueeze]
     notes:
       - For many shifts ND4J moves the elements by another amount, or scrambles them. Here the result is always that of numpy's roll.
     examples: ["op(floats(2, 3), shift=-4)", "op(floats(3, 4), given([1, -6]), [0, -1])", "op(floats(3, 4), 2, given(-1))"]
 
   - name: create_view
     summary: x indexed by one encoded point, interval, whole axis or new axis after another
-    ids: {custom: null}
+    ids: {custom: -6201726597031682680}
     inputs: [x, codes...]
     tensorflow: null
     onnx: null
     lower: {python: slicing.view_of}
+    emits: [Gather, Slice, Unsqueeze]
     notes:
       - The result is a copy, so nothing written to it reaches x. The bounds of an interval must not be negative.
     examples: ["op(floats(3, 5, 2), [0, 1, 1, 1, 1], [3, 1, 10, 1], [1, 2, 1, 1, 3, 2, 1])"]
 
   - name: gather_nd
     summary: the elements or slices of x at the coordinates along the last axis of the indices
-    ids: {custom: null}
+    ids: {custom: -2811445229162210430}
     inputs: [x, indices]
     ignores: ["bArgs[0]"]
     tensorflow: [GatherNd]
@@ -153,7 +159,7 @@ ops:
 
   - name: embedding_lookup
     summary: the rows of a table at these indices, or whole tables out of several
-    ids: {custom: null}
+    ids: {custom: -1029769240829521192}
     inputs: [xs...]
     # The partition mode, which ND4J never reads.
     ignores: ["iArgs[0]"]
@@ -167,7 +173,7 @@ ops:
   - name: invert_permutation
     aliases: [InvertPermutation]
     summary: the permutation that undoes x
-    ids: {custom: null}
+    ids: {custom: 6942628097117973111}
     inputs: [x]
     tensorflow: [InvertPermutation]
     onnx: null
@@ -185,6 +191,7 @@ ops:
     internal: true
     inputs: [mask]
     lower: {python: picking.positions}
+    emits: [NonZero, Reshape]
     gradient: zero
     examples: ["op(bools(2, 3))"]
 
@@ -193,17 +200,19 @@ ops:
     internal: true
     inputs: [mask]
     lower: {python: picking.coordinates}
+    emits: [Concat, ConstantOfShape, Gather, NonZero, Reshape, Shape, Transpose, Unsqueeze]
     gradient: zero
     examples: ["op(bools(2, 3))", "op(bools())"]
 
   - name: Where
     summary: the coordinates of the true elements; with x and y, a choice between them as in select
-    ids: {custom: null}
+    ids: {custom: 2175035507961022884}
     inputs: [condition, x=None, y=None]
     tensorflow:
       - Where(condition): coordinates(condition)
     onnx: null
     lower: coordinates(condition) if x is None else select(condition, x, y)
+    emits: [NonZero, Reshape, Transpose, Where]
     notes:
       - With nothing true, ND4J gives an empty array that has no shape. Here it has no rows.
       - ND4J cannot differentiate it.
@@ -211,18 +220,19 @@ ops:
 
   - name: where_np
     summary: a vector of coordinates of the true elements for each axis; with x and y, x whose true places take the elements of y in turn
-    ids: {custom: null}
+    ids: {custom: 8463084455713362485}
     inputs: [condition, x=None, y=None]
     tensorflow: null
     onnx: null
     lower: {python: picking.where_np}
+    emits: [Gather, NonZero, Reshape, ScatterElements, Shape, Slice, Split, Squeeze, Transpose, Unsqueeze, Where]
     notes:
       - With three inputs this is numpy's place, not its where. Only a vector of conditions for the rows of x chooses x where it holds.
     examples: ["op(bools(2, 3))", "op(bools(2, 3), floats(2, 3), floats(2, 3))", "op(bools(2, 3), floats(2, 3), floats())"]
 
   - name: choose
     summary: the elements that meet one of ND4J's numbered conditions, and their number
-    ids: {custom: null}
+    ids: {custom: 2566640763474771376}
     inputs: [x, other=None]
     args:
       mode: int = iArgs[0]
@@ -230,11 +240,12 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: picking.choose}
+    emits: [Gather, Greater, Less, NonZero, Reshape, Shape]
     examples: ["op(floats(2, 3), mode=3, compare=0.1)", "op(floats(2, 3), floats(2, 3), mode=2)"]
 
   - name: dynamic_partition
     summary: the slices of x sorted into a tensor for each id
-    ids: {custom: null}
+    ids: {custom: -3541744451245244552}
     inputs: [x, ids]
     args:
       count: int = iArgs[0]
@@ -242,6 +253,7 @@ ops:
       - DynamicPartition(x, ids, *, num_partitions): dynamic_partition(x, ids, count=num_partitions)
     onnx: Dynamic partitioning currently not supported by ONNX
     lower: {python: picking.partition}
+    emits: [Equal, Gather, NonZero, Reshape]
     examples: ["op(floats(2, 2, 3), given([[0, 2], [2, 2]]), count=3)"]
 
   - name: distinct
@@ -251,24 +263,26 @@ ops:
     args:
       to: dtype = "int64"
     lower: {python: picking.distinct}
+    emits: [Unique]
     examples: ["op(ints(6, 2, high=2), [0])"]
 
   - name: unique
     summary: the distinct elements in order of appearance, and which of them each element is
-    ids: {custom: null}
+    ids: {custom: -5572525129786417555}
     inputs: [x]
     tensorflow:
       - Unique(x, *, out_idx="int32"): distinct(x, to=out_idx)[:2]
       - UniqueV2(x, axis, *, out_idx="int32"): distinct(x, axis, to=out_idx)[:2]
     onnx: null
     lower: distinct(x)[:2]
+    emits: [Reshape, Unique]
     notes:
       - ONNX's Unique sorts by default.
     examples: ["op(floats(2, 3))", "op(ints(8))"]
 
   - name: unique_with_counts
     summary: as unique, and how often each distinct element occurs
-    ids: {custom: null}
+    ids: {custom: -657415404635589396}
     inputs: [x]
     tensorflow:
       - UniqueWithCounts(x, *, out_idx="int32"): distinct(x, to=out_idx)
@@ -279,7 +293,7 @@ ops:
 
   - name: listdiff
     summary: the elements of x that are not in y, and their indices
-    ids: {custom: null}
+    ids: {custom: 5595700258814415229}
     inputs: [x, y]
     args:
       to: dtype = "int64"

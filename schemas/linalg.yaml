@@ -4,7 +4,7 @@ ops:
   - name: matmul
     aliases: [mMul, mmul, gemm, gemv]
     summary: the matrix product of x and y, either of them or the result transposed
-    ids: {custom: null}
+    ids: {custom: -273014250715117663}
     inputs: [x, y]
     args:
       transpose_x: bool = iArgs[0] | False
@@ -39,7 +39,7 @@ ops:
   - name: tensordot
     aliases: [tensormmul]
     summary: the sum of products of x and y over pairs of their axes
-    ids: {custom: null}
+    ids: {custom: 3926603282042728719}
     inputs: [x, y]
     args:
       # The number of x's axes, those axes, and the same for y.
@@ -48,6 +48,7 @@ ops:
     tensorflow: null
     onnx: Gemm
     lower: {python: contraction.tensordot}
+    emits: [MatMul, Reshape, Transpose]
     notes:
       - The three transpose flags have no effect, here as in ND4J.
       - ONNX's Gemm takes only matrices.
@@ -56,7 +57,7 @@ ops:
 
   - name: batched_gemm
     summary: the products of pairs of matrices
-    ids: {custom: null}
+    ids: {custom: -3891864364856562991}
     tensorflow: null
     onnx: null
     unsupported: >-
@@ -73,6 +74,7 @@ ops:
       - Einsum(*xs, equation): einsum(*xs, equation=equation)
     # Products rather than ONNX's Einsum, which runtimes optimise less and some lack.
     lower: {python: contraction.einsum}
+    emits: [Gather, MatMul, ReduceSum, Reshape, Transpose]
     examples:
       - op(floats(2, 3, 2, 4), floats(2, 1, 2, 4), equation="aecd,abcd->acbe")
       - op(floats(2, 3, 4), floats(4, 2), equation="...b,bc->...c")
@@ -80,7 +82,7 @@ ops:
 
   - name: cross
     summary: the cross product along the last axis
-    ids: {custom: null}
+    ids: {custom: 2562031115711713790}
     inputs: [x, y]
     tensorflow: [Cross]
     onnx: null
@@ -105,6 +107,7 @@ ops:
     internal: true
     inputs: [x]
     lower: like(diagonal_numbers(dim(x, -2), dim(x, -2)) == 0, x)
+    emits: [Equal, Gather, Range, Shape, Sub, Unsqueeze]
     gradient: zero
 
   - name: one_diagonal
@@ -121,7 +124,7 @@ ops:
   - name: diag
     aliases: [MatrixDiag]
     summary: zeros in the shape of x twice over, with x where both halves of the index agree
-    ids: {custom: null}
+    ids: {custom: 7465797823398438070}
     inputs: [x]
     tensorflow:
       - Diag(x): view(diag(view(x, [prod(dims(x))])), dims(x) + dims(x))
@@ -137,7 +140,7 @@ ops:
   - name: diag_part
     aliases: [DiagPart]
     summary: the elements of x where both halves of the index agree
-    ids: {custom: null}
+    ids: {custom: 7507975920039554154}
     inputs: [x]
     tensorflow: [DiagPart]
     onnx: null
@@ -149,7 +152,7 @@ ops:
 
   - name: matrix_diag
     summary: matrices with the last axis of x on their diagonals
-    ids: {custom: null}
+    ids: {custom: 6629491651558723112}
     inputs: [x]
     tensorflow:
       - MatrixDiag
@@ -193,7 +196,7 @@ ops:
   - name: matrix_set_diag
     aliases: [MatrixSetDiag]
     summary: x with the diagonal of each matrix replaced
-    ids: {custom: null}
+    ids: {custom: -7117970568431254905}
     inputs: [x, diagonal]
     tensorflow:
       - MatrixSetDiag
@@ -209,7 +212,7 @@ ops:
 
   - name: matrix_diag_part
     summary: the diagonal of each matrix
-    ids: {custom: null}
+    ids: {custom: -8462951418639572204}
     inputs: [x]
     args:
       k: int = 0
@@ -229,7 +232,7 @@ ops:
 
   - name: trace
     summary: the sum of each matrix's diagonal
-    ids: {custom: null}
+    ids: {custom: 8929528949065098966}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -254,7 +257,7 @@ ops:
 
   - name: triu
     summary: x with zeros below diagonal k; a vector is first repeated into a square
-    ids: {custom: null}
+    ids: {custom: 6836858358712767046}
     inputs: [x]
     args:
       k: int = iArgs[0] | 0
@@ -266,7 +269,7 @@ ops:
   - name: matrix_band_part
     aliases: [band_part]
     summary: x with only so many diagonals below and above the main one; a negative number keeps all
-    ids: {custom: null}
+    ids: {custom: -2836784331145570806}
     inputs: [x, below=None, above=None]
     args:
       band: ints = iArgs[0:2] | None

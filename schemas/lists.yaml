@@ -4,7 +4,7 @@ ops:
   - name: create_list
     aliases: [tensorarrayv3, tensorarraycreatev3]
     summary: an empty tensor list
-    ids: {custom: null}
+    ids: {custom: -2105275876745255331}
     inputs: [size=None, shape=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -15,13 +15,14 @@ ops:
       - EmptyTensorList(element_shape, limit, *, element_dtype): {python: lists.reserve}
     onnx: null
     lower: {python: lists.nd4j_create}
+    emits: []
     notes: ["A list cannot be an input or an output of the converted model."]
     examples: ["read_list(tensorarraywritev3(op()[0], 0, floats(2, 3)), 0)"]
 
   - name: tensorarraywritev3
     aliases: [write_list]
     summary: the list with one element set
-    ids: {custom: null}
+    ids: {custom: -7051610318674182131}
     inputs: [handle, index, value, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -32,12 +33,13 @@ ops:
       - TensorListPushBack(handle, value, *, element_dtype=None): {python: lists.push}
     onnx: null
     lower: {python: lists.write}
+    emits: [Reshape, ScatterND, Unsqueeze]
     examples: ["stack_list(op(list_of(floats(3, 2)), given(1), floats(2)))[0]"]
 
   - name: read_list
     aliases: [tensorarrayreadv3]
     summary: one element of a list
-    ids: {custom: null}
+    ids: {custom: -3429253523826058311}
     inputs: [handle, index, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -47,12 +49,13 @@ ops:
       - TensorListGetItem(handle, index, element_shape, *, element_dtype=None): {python: lists.read}
     onnx: null
     lower: {python: lists.nd4j_read}
+    emits: [Gather]
     examples: ["op(list_of(floats(3, 2)), 1)"]
 
   - name: size_list
     aliases: [tensorarraysizev3]
     summary: the number of a list's elements
-    ids: {custom: null}
+    ids: {custom: 1819957482575626914}
     inputs: [handle, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -62,12 +65,13 @@ ops:
       - TensorListLength(handle): {python: lists.size}
     onnx: null
     lower: {python: lists.size}
+    emits: [Gather, Shape]
     examples: ["op(list_of(floats(3, 2)))"]
 
   - name: gather_list
     aliases: [tensorarraygatherv3]
     summary: the stack of a list's elements at these indices; of all, for -1
-    ids: {custom: null}
+    ids: {custom: 6917154901817303038}
     inputs: [handle, indices, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -79,13 +83,14 @@ ops:
       - TensorListStack(handle, element_shape, *, element_dtype=None, num_elements=-1): {python: lists.stack}
     onnx: null
     lower: {python: lists.nd4j_gather}
+    emits: [Gather]
     notes: ["Given one index, ND4J stacks the whole list. That is refused unless the list has one element."]
     examples: ["op(list_of(floats(3, 2)), tensor([1, 0]))"]
 
   - name: scatter_list
     aliases: [tensorarrayscatterv3]
     summary: the list with a tensor's slices as its elements
-    ids: {custom: null}
+    ids: {custom: 3361046396197616273}
     inputs: [handle, indices, value, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -98,13 +103,14 @@ ops:
       - TensorListScatterV2(value, indices, element_shape, size, *, element_dtype=None): {python: lists.scatter_new}
     onnx: null
     lower: {python: lists.nd4j_scatter}
+    emits: [Gather]
     notes: ["ND4J takes slice i for element i whatever the order of the indices, so only -1 and 0, 1, 2 ... convert."]
     examples: ["read_list(op(create_list()[0], tensor([-1]), floats(3, 2)), 1)"]
 
   - name: stack_list
     aliases: [tensorarrayconcatv3]
     summary: a list's elements joined along their first axis
-    ids: {custom: null}
+    ids: {custom: 1666780643326748199}
     inputs: [handle, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -115,13 +121,14 @@ ops:
       - TensorListConcatV2(handle, element_shape, leading_dims, *, element_dtype=None): {python: lists.concat}
     onnx: null
     lower: {python: lists.nd4j_concat}
+    emits: [Reshape]
     notes: ["Despite its name it concatenates. gather_list stacks."]
     examples: ["op(list_of(floats(3, 2)))[0]"]
 
   - name: split_list
     aliases: [tensorarraysplitv3]
     summary: the list with a tensor's pieces of these lengths as its elements
-    ids: {custom: null}
+    ids: {custom: 793586375258997979}
     inputs: [handle, value, lengths, flow=None]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -131,11 +138,12 @@ ops:
       - TensorListSplit(value, element_shape, lengths, *, element_dtype=None): {python: lists.split}
     onnx: null
     lower: {python: lists.split}
+    emits: [Split]
     examples: ["read_list(op(create_list()[0], floats(3, 2), tensor([1, 2])), 1)"]
 
   - name: delete_list
     summary: the list without one element
-    ids: {custom: null}
+    ids: {custom: 5223047587839511578}
     inputs: [handle, index]
     ignores: ["iArgs[0]", dArgs]
     tensorflow:
@@ -143,6 +151,7 @@ ops:
       - TensorListResize(handle, size): {python: lists.resize}
     onnx: null
     lower: {python: lists.nd4j_delete}
+    emits: [Concat, Gather, Slice]
     examples: ["read_list(op(list_of(floats(3, 2)), 0), 0)"]
 
   - name: list_of
@@ -152,4 +161,5 @@ ops:
     tensorflow:
       - TensorListFromTensor(value, element_shape, *, element_dtype=None): {python: lists.unstack}
     lower: {python: lists.unstack}
+    emits: [Gather]
     examples: ["read_list(op(floats(3, 2)), 1)"]

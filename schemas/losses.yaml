@@ -21,7 +21,7 @@ ops:
 
   - name: absolute_difference_loss
     summary: abs(predictions - labels), weighted and reduced
-    ids: {custom: null}
+    ids: {custom: -8323030199425014185}
     inputs: &weighted [predictions, weights, labels]
     args: &reduced
       reduction: int = iArgs[0]
@@ -38,7 +38,7 @@ ops:
 
   - name: mean_sqerr_loss
     summary: the square of predictions - labels, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 5986466946445196344}
     inputs: *weighted
     args: *reduced
     tensorflow: null
@@ -49,7 +49,7 @@ ops:
 
   - name: huber_loss
     summary: half the squared error up to delta and linear beyond it, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 4348233559355941368}
     inputs: *weighted
     args:
       <<: *reduced
@@ -65,7 +65,7 @@ ops:
 
   - name: hinge_loss
     summary: max(0, 1 - (2 labels - 1) predictions) for labels of 0 or 1, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 3788910269423984256}
     inputs: *weighted
     args: *reduced
     tensorflow: null
@@ -76,7 +76,7 @@ ops:
 
   - name: log_loss
     summary: the binary cross entropy of probabilities, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: -437495301454476284}
     inputs: *weighted
     args:
       <<: *reduced
@@ -92,7 +92,7 @@ ops:
 
   - name: log_poisson_loss
     summary: exp(predictions) - labels * predictions, with Stirling's term if it is the full loss; weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 5898301906170077846}
     inputs: *weighted
     args:
       <<: *reduced
@@ -113,7 +113,7 @@ ops:
 
   - name: cosine_distance_loss
     summary: 1 - the dot product of unit vectors along an axis, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 3316931034690504545}
     inputs: *weighted
     args:
       <<: *reduced
@@ -133,12 +133,13 @@ ops:
 
   - name: mean_pairwssqerr_loss
     summary: twice the mean squared difference between the errors of each pair in a row, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: -4528729783846540302}
     inputs: *weighted
     args: *reduced
     tensorflow: null
     onnx: null
     lower: {python: losses.mean_pairwise_squared_error}
+    emits: [Div, Mul, ReduceSum, ReduceSumSquare, Sub]
     notes:
       - Above rank 2, ND4J sums over whole examples but counts the pairs of axis 1 alone. A vector gives 0.
       - *ignores_incoming
@@ -146,7 +147,7 @@ ops:
 
   - name: sigm_cross_entropy_loss
     summary: the binary cross entropy of logits, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 7938458697653328928}
     inputs: &logits [logits, weights, labels]
     args: &smoothed
       <<: *reduced
@@ -161,7 +162,7 @@ ops:
 
   - name: weighted_cross_entropy_with_logits
     summary: the binary cross entropy of logits, with a weight on the positive class
-    ids: {custom: null}
+    ids: {custom: 5156158227347671920}
     inputs: [labels, logits, weights]
     tensorflow: null
     onnx: null
@@ -172,7 +173,7 @@ ops:
 
   - name: softmax_cross_entropy_loss
     summary: the cross entropy of logits along the last axis, weighted and reduced
-    ids: {custom: null}
+    ids: {custom: 5033694568009084655}
     inputs: *logits
     args: *smoothed
     tensorflow:
@@ -192,7 +193,7 @@ ops:
 
   - name: softmax_cross_entropy_loss_with_logits
     summary: the cross entropy of logits along an axis, for each example
-    ids: {custom: null}
+    ids: {custom: -9222495991710696428}
     inputs: [logits, labels]
     args:
       axis: int = iArgs[0] | -1
@@ -205,7 +206,7 @@ ops:
 
   - name: sparse_softmax_cross_entropy_loss_with_logits
     summary: the cross entropy of logits along the last axis, for labels that are class indices
-    ids: {custom: null}
+    ids: {custom: 2038214349893131648}
     inputs: [labels, logits]
     tensorflow:
       - SparseSoftmaxCrossEntropyWithLogits(logits, labels): |
@@ -218,7 +219,7 @@ ops:
 
   - name: l2_loss
     summary: half the sum of squares
-    ids: {custom: null}
+    ids: {custom: -4117090545144659567}
     inputs: [x]
     tensorflow: [L2Loss]
     onnx: null
@@ -226,13 +227,15 @@ ops:
 
   - name: ctc_loss
     summary: the connectionist temporal classification loss of log probabilities [batch, steps, classes]
-    ids: {custom: null}
+    ids: {custom: -5313217453453258841}
     inputs: [labels, scores, label_lengths, lengths]
     args:
       blank: int = iArgs[0] | 0
     tensorflow: null
     onnx: null
     lower: {python: losses.ctc}
+    emits: [Add, And, Concat, Equal, Gather, GatherElements, Greater, Less, Max, Min, Mul, Neg, Not, ReduceLogSumExp,
+      Scan, Sub, Transpose, Unsqueeze, Where]
     notes:
       - No softmax is applied. Labels longer than their sequence are cut short, and a length of 0 gives -inf.
       - ND4J replaces a blank that is negative or above the labels' width by that width less 1. Here it is the class that was stated.

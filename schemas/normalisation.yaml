@@ -17,7 +17,7 @@ ops:
 
   - name: softmax
     summary: exp(x), scaled to sum to 1 along an axis
-    ids: {custom: null}
+    ids: {custom: -7532944577593734819}
     inputs: [x]
     args: &axis
       axis: int = iArgs[0] | -1
@@ -30,7 +30,7 @@ ops:
 
   - name: log_softmax
     summary: the logarithm of softmax
-    ids: {custom: null}
+    ids: {custom: -4897760860932462347}
     inputs: [x]
     args: *axis
     tensorflow: [LogSoftmax]
@@ -44,7 +44,7 @@ ops:
 
   - name: softmax_bp
     summary: the gradient of softmax at x, given that of its output
-    ids: {custom: null}
+    ids: {custom: -1074562517128469990}
     inputs: [x, incoming]
     args: *axis
     tensorflow: null
@@ -55,7 +55,7 @@ ops:
 
   - name: batchnorm
     summary: (x - mean) / sqrt(variance + epsilon) * gamma + beta, with given statistics
-    ids: {custom: null}
+    ids: {custom: -786897392139953973}
     inputs: [x, mean, variance, gamma=None, beta=None]
     args:
       epsilon: float = tArgs[0]
@@ -85,7 +85,7 @@ ops:
 
   - name: fused_batch_norm
     summary: batch normalisation of images, with the batch's own statistics or given ones; also yields the batch's
-    ids: {custom: null}
+    ids: {custom: -211332493528605752}
     inputs: [x, scale, offset, mean=None, variance=None]
     args:
       channels_first: bool = iArgs[0] | False
@@ -101,6 +101,7 @@ ops:
           {python: normalisation.tensorflow_batch_norm}
     onnx: null
     lower: {python: normalisation.fused_batch_norm}
+    emits: [Add, Div, Mul, ReduceMean, ReduceSumSquare, Sqrt, Sub, Unsqueeze]
     notes:
       - ND4J raises epsilon to at least 1.001e-5, and yields zeros for the statistics unless it is training.
       - beta7 multiplies by the offset and mistakes the layout of NCHW. Its files convert to M2.1's values, with a warning.
@@ -110,7 +111,7 @@ ops:
 
   - name: standardize
     summary: x less its mean, over its population deviation, along axes
-    ids: {custom: null}
+    ids: {custom: -9212205573650101765}
     inputs: [x]
     args:
       axes: axes = inputs[1] | iArgs
@@ -128,7 +129,7 @@ ops:
 
   - name: layer_norm
     summary: x standardised along axes, with a gain and a bias for each channel
-    ids: {custom: null}
+    ids: {custom: 7807402651421255526}
     inputs: [x, gain, bias=None]
     args:
       axes: axes = iArgs
@@ -136,6 +137,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: normalisation.layer_norm}
+    emits: [Div, Greater, LayerNormalization, Mul, ReduceMax, ReduceMean, Sqrt, Sub, Unsqueeze, Where]
     notes: *no_epsilon
     examples:
       - op(floats(2, 4), floats(4), floats(4), axes=[1])
@@ -144,7 +146,7 @@ ops:
   - name: lrn
     aliases: [local_response_normalization]
     summary: x / (bias + alpha * the sum of squares over 2 depth + 1 neighbouring channels) ** beta
-    ids: {custom: null}
+    ids: {custom: -4453248085755629418}
     inputs: [x]
     args:
       bias: float = tArgs[0]
@@ -156,6 +158,7 @@ ops:
       - LRN(x, *, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5): lrn(x, bias=bias, alpha=alpha, beta=beta, depth=depth_radius)
     onnx: LRN
     lower: {python: normalisation.lrn}
+    emits: [LRN, Transpose]
     notes:
       - The channels are the last axis, and alpha is not divided by the window's size. ONNX's LRN differs in both.
       - ND4J's gradient is wrong. This one is the derivative.
@@ -165,7 +168,7 @@ ops:
 
   - name: clipbynorm
     summary: x scaled down, where its Euclidean norm along axes is above a limit, to that norm
-    ids: {custom: null}
+    ids: {custom: -4514435096782337961}
     inputs: [x]
     args: &clip
       limit: float = tArgs[0]
@@ -179,7 +182,7 @@ ops:
 
   - name: clipbyavgnorm
     summary: clipbynorm, where the limit is on the norm divided by the number of elements
-    ids: {custom: null}
+    ids: {custom: -7153096527346282288}
     inputs: [x]
     args: *clip
     tensorflow: null
@@ -191,13 +194,14 @@ ops:
 
   - name: clip_by_global_norm
     summary: tensors scaled down alike so that their joint norm is at most a limit, and then that norm
-    ids: {custom: null}
+    ids: {custom: -2312812400457700169}
     inputs: [xs...]
     args:
       limit: float = tArgs[0]
     tensorflow: null
     onnx: null
     lower: {python: normalisation.clip_by_global_norm}
+    emits: [Concat, Div, Greater, Mul, ReduceL2, Unsqueeze, Where]
     examples: ["op(floats(2, 3), floats(4), limit=1)"]
 
   - name: maxout

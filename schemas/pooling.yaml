@@ -17,6 +17,7 @@ ops:
                pads=window[2 * n:3 * n] * 2, dilations=window[3 * n:4 * n], same=window[-1] != 0,
                count_padding=extra == 1, p=extra)
       from_channels_first(y, last=channels_last)
+    emits: [AveragePool, Mul]
     examples: ['op(floats(2, 2, 5), kind="sum", window=[2, 2, 1, 1, 0])']
 
   - name: tensorflow_pooling
@@ -31,6 +32,7 @@ ops:
       explicit: ints = None
       data_format: str = "NHWC"
     lower: {python: window_forms.tensorflow_pooling}
+    emits: [AveragePool, ReduceMax, Reshape, Transpose]
     examples:
       - op(floats(2, 5, 4, 2), kind="average", ksize=[1, 2, 3, 1], strides=[1, 2, 2, 1], padding="SAME")
       - op(floats(2, 2, 2, 4), kind="max", ksize=[1, 1, 1, 2], strides=[1, 1, 1, 2], padding="VALID")
@@ -45,13 +47,14 @@ ops:
       padding: str
       with_batch: bool = False
     lower: {python: patches.places_of_maxima}
+    emits: [Add, ArgMax, Div, Gather, Max, Mod, Mul, Pad, Reshape, Sub, Transpose]
     gradient: zero
     examples: ['op(floats(2, 5, 4, 2), ksize=[1, 2, 3, 1], strides=[1, 2, 2, 1], padding="SAME", with_batch=True)']
 
   - name: maxpool2d
     aliases: [MaxPool, MaxPool2D, maxpool]
     summary: the maximum of each window of an image
-    ids: {custom: null}
+    ids: {custom: -5136117949937364487}
     inputs: [x]
     args:
       window: ints = iArgs[0:9]
@@ -65,13 +68,14 @@ ops:
           tensorflow_pooling(x, kind="max", ksize=ksize, strides=strides, padding=padding, data_format=data_format)
     onnx: MaxPool
     lower: &max stored_pooling(x, kind="max", window=window, channels_last=channels_last)
+    emits: [MaxPool]
     notes:
       - Causal padding acts as Same. With oneDNN on, beta7 ignores dilations; the converter follows them.
     examples: ["op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])"]
 
   - name: maxpool3dnew
     summary: the maximum of each window of a volume
-    ids: {custom: null}
+    ids: {custom: -4091908718445771639}
     inputs: [x]
     args:
       window: ints = iArgs[0:13]
@@ -81,6 +85,7 @@ ops:
       - MaxPool3D(x, *, ksize, strides, padding, data_format="NDHWC"): *tensorflow_max
     onnx: null
     lower: *max
+    emits: [MaxPool]
     notes: &swapped
       - SameDiff stores the settings for height and width swapped. The converter reads them as the op does.
       - Where the stride exceeds the kernel by 2 or more, Same skips cells at the start. TensorFlow does that too
@@ -90,7 +95,7 @@ ops:
   - name: avgpool2d
     aliases: [AvgPool, AvgPool2D, avgpool]
     summary: the mean of each window of an image
-    ids: {custom: null}
+    ids: {custom: -2722862872295379532}
     inputs: [x]
     args:
       window: ints = iArgs[0:9]
@@ -103,6 +108,7 @@ ops:
     lower: &average |
       kind = "average" if divisor in [0, 1] else "sum"
       stored_pooling(x, kind=kind, window=window, extra=divisor, channels_last=channels_last)
+    emits: [AveragePool, Transpose]
     notes:
       - A divisor of 0 leaves padding out, 1 counts it, and any other gives the sum. A window of nothing but uncounted
         padding is NaN in ND4J, and 0 here. With oneDNN on, beta7 ignores dilations; the converter follows them.
@@ -110,7 +116,7 @@ ops:
 
   - name: avgpool3dnew
     summary: the mean of each window of a volume
-    ids: {custom: null}
+    ids: {custom: 2089657872013560708}
     inputs: [x]
     args:
       window: ints = iArgs[0:13]
@@ -120,13 +126,14 @@ ops:
       - AvgPool3D(x, *, ksize, strides, padding, data_format="NDHWC"): *tensorflow_average
     onnx: null
     lower: *average
+    emits: [Conv, Div, Reshape]
     notes: *swapped
     examples: ["op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 0, 0, 1, 1, 2, 1])"]
 
   - name: pnormpool2d
     aliases: [PnormPool, PnormPool2D, pnormpool]
     summary: the p-norm of each window of an image
-    ids: {custom: null}
+    ids: {custom: 6479327245683488896}
     inputs: [x]
     args:
       window: ints = iArgs[0:9]
@@ -135,11 +142,12 @@ ops:
     tensorflow: null
     onnx: null
     lower: stored_pooling(x, kind="pnorm", window=window, extra=p, channels_last=channels_last)
+    emits: [LpPool]
     examples: ["op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1], p=2)"]
 
   - name: max_pool_with_argmax
     summary: the maximum of each window of an image, and its place
-    ids: {custom: null}
+    ids: {custom: -1091537099578419173}
     tensorflow:
       - MaxPoolWithArgmax(x, *, ksize, strides, padding, Targmax="int64", include_batch_in_index=False): |
           maxima = tensorflow_pooling(x, kind="max", ksize=ksize, strides=strides, padding=padding)

@@ -21,6 +21,7 @@ ops:
     internal: true
     inputs: [x]
     lower: x
+    emits: [Mul]
     gradient: zero
     examples: ["floats(2) * op(given([1.0, 2.0]))"]
 
@@ -58,6 +59,7 @@ ops:
     internal: true
     inputs: [x, shape]
     lower: {python: primitives.view}
+    emits: [Reshape]
     gradient:
       x: view(grad, Shape(x))
       shape: zero
@@ -119,6 +121,7 @@ ops:
     internal: true
     inputs: [x, shape]
     lower: {python: primitives.broadcast}
+    emits: [Expand]
     gradient:
       x: unbroadcast(grad, x)
       shape: zero
@@ -136,6 +139,7 @@ ops:
     internal: true
     inputs: [x, model]
     lower: {python: primitives.unbroadcast}
+    emits: [ReduceSum]
     gradient:
       x: broadcast_like(grad, x)
       model: zero
@@ -159,6 +163,7 @@ ops:
     args:
       axis: int = 0
     lower: {python: primitives.chop}
+    emits: [Split]
     gradient:
       x: join(*grad, axis=axis)
       sizes: zero
@@ -171,6 +176,7 @@ ops:
     args:
       axis: int = 0
     lower: {python: primitives.pile}
+    emits: [Concat, Unsqueeze]
 
   - name: unpile
     summary: the list of x's slices along an axis
@@ -180,6 +186,7 @@ ops:
       axis: int = 0
       count: int = None
     lower: {python: primitives.unpile}
+    emits: [Split, Squeeze]
     examples: ["op(floats(2, 3), axis=1)"]
 
   - name: narrow
@@ -205,6 +212,7 @@ ops:
     internal: true
     inputs: [x, before, after, value=None]
     lower: {python: primitives.pad_with}
+    emits: [Pad]
     gradient:
       x: {python: primitives.pad_with_gradient}
       before: zero
@@ -406,6 +414,8 @@ ops:
     summary: x // y, rounded down
     internal: true
     inputs: [x, y]
-    lower: Floor(x / y) if is_float(x) or is_float(y) else (x - x % y) / y
+    lower: |
+      q = x / y
+      Floor(q) if is_float(q) else q - like(x - q * y != x % y, q)
     gradient: zero
     examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), 2)"]

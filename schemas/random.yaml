@@ -9,6 +9,7 @@ ops:
     args: &noise
       to: dtype = "float32"
     lower: {python: sampling.uniform_noise}
+    emits: [ConstantOfShape, RandomUniform, RandomUniformLike]
     gradient: zero
     examples: &shaped ["op([2, 3])", 'op(given([2, 3]), to="float64")']
 
@@ -18,6 +19,7 @@ ops:
     inputs: [shape]
     args: *noise
     lower: {python: sampling.normal_noise}
+    emits: [ConstantOfShape, RandomNormal, RandomNormalLike]
     gradient: zero
     examples: *shaped
 
@@ -29,6 +31,8 @@ ops:
     tensorflow:
       - TruncatedNormal(shape, *, dtype, seed=0, seed2=0): truncated_noise(shape, to=dtype)
     lower: {python: sampling.truncated_noise}
+    emits: [Abs, ArgMax, Concat, ConstantOfShape, Gather, GatherElements, LessOrEqual, RandomNormal, RandomNormalLike,
+      Squeeze, Unsqueeze]
     gradient: zero
     examples: *shaped
 
@@ -59,6 +63,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: normal_noise(shape, to=to) * deviation + mean
+    emits: [Add, Mul, RandomNormal]
     gradient: zero
     examples: *legacy
 
@@ -69,6 +74,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: exp(normal_noise(shape, to=to) * deviation + mean)
+    emits: [Add, Exp, Mul, RandomNormal]
     gradient: zero
     examples: *legacy
 
@@ -79,6 +85,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: truncated_noise(shape, to=to) * deviation + mean
+    emits: [Abs, Add, ArgMax, GatherElements, LessOrEqual, Mul, RandomNormal, Squeeze]
     gradient: zero
     notes:
       - ND4J tries a second time and then gives the mean itself. Here every number is a draw, as in TensorFlow.
@@ -94,6 +101,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: random_bernoulli(shape, p=p, to=to)
+    emits: [Less, RandomUniform]
     gradient: zero
     examples: *legacy
 
@@ -108,6 +116,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: sampling.binomial}
+    emits: [Add, And, CumSum, Div, Exp, GatherElements, Less, LessOrEqual, Loop, Mul, RandomUniform, ReduceMax,
+      Reshape, Slice, Sub, Transpose, Where]
     gradient: zero
     examples: ["op(trials=5, p=0.3, shape=[2, 3])"]
 
@@ -129,7 +139,7 @@ ops:
 
   - name: randomuniform
     summary: uniform numbers from low up to high
-    ids: {custom: null}
+    ids: {custom: -2290656527989193929}
     inputs: [shape, low=None, high=None]
     args:
       bounds: floats = tArgs[0:2] | None
@@ -145,12 +155,13 @@ ops:
       first, last = like(first, tensor(0, to)), like(last, tensor(0, to))
       noise = uniform_noise(shape, to=to if is_float(to) else "float64")
       like(noise * (like(last, noise) - like(first, noise)), first) + first
+    emits: [Add, Mul, RandomUniform]
     examples: ["op([2, 3], bounds=[1, 3])", 'op([2, 3], bounds=[-2, 3], to="int32")']
 
   - name: random_normal
     aliases: [randomnormal]
     summary: normal numbers
-    ids: {custom: null}
+    ids: {custom: 5575722858598020378}
     inputs: [shape]
     args:
       mean: float = tArgs[0] | 0
@@ -165,7 +176,7 @@ ops:
 
   - name: random_bernoulli
     summary: 1 with probability p, and otherwise 0
-    ids: {custom: null}
+    ids: {custom: -7401043302364627298}
     inputs: [shape]
     args:
       p: float = tArgs[0] | 0.5
@@ -178,7 +189,7 @@ ops:
 
   - name: random_exponential
     summary: exponential numbers, whose mean is 1 / rate
-    ids: {custom: null}
+    ids: {custom: 4437661197532693754}
     inputs: [shape]
     args:
       rate: float = tArgs[0] | 1
@@ -193,19 +204,21 @@ ops:
 
   - name: random_gamma
     summary: gamma numbers; the axes of alpha and the rate follow those of the shape
-    ids: {custom: null}
+    ids: {custom: -5475194618299514282}
     inputs: [shape, alpha, rate=None]
     ignores: &seeds_and_dtype ["iArgs[0:]", "dArgs[0]"]
     tensorflow:
       - RandomGamma(shape, alpha, *, S=None, seed=0, seed2=0): random_gamma(shape, alpha)
     onnx: null
     lower: {python: sampling.gamma}
+    emits: [Add, ArgMax, Div, Expand, Gather, GatherElements, Less, Log, Mul, Pow, RandomNormal, RandomUniform, Slice,
+      Sqrt, Squeeze, Sub]
     gradient: none
     examples: ["op([4], floats(2, low=0.2), floats(3, 1, low=0.2))"]
 
   - name: random_poisson
     summary: Poisson numbers; the axes of the rate follow those of the shape
-    ids: {custom: null}
+    ids: {custom: -6889526951605226652}
     inputs: [shape, rate]
     args:
       to: dtype = declared | dArgs[0] | None
@@ -215,6 +228,8 @@ ops:
       - RandomPoissonV2(shape, rate, *, dtype="int64", R=None, S=None, seed=0, seed2=0): random_poisson(shape, rate, to=dtype)
     onnx: null
     lower: {python: sampling.poisson}
+    emits: [Add, And, CumSum, Div, Exp, Floor, Gather, GatherElements, Less, LessOrEqual, Log, Loop, Max, Mul,
+      RandomUniform, Range, ReduceMax, Reshape, Shape, Slice, Sqrt, Sub, Transpose, Where]
     gradient: zero
     examples: ["op([4], given([0.5, 30.0]))"]
 
@@ -222,7 +237,7 @@ ops:
 
   - name: random_multinomial
     summary: so many classes for each row or column of a matrix of logits
-    ids: {custom: null}
+    ids: {custom: 1610987188788132625}
     inputs: [logits, count]
     args:
       batch_axis: int = iArgs[0] | -1
@@ -232,6 +247,8 @@ ops:
           random_multinomial(logits, count, batch_axis=0, to=output_dtype)
     onnx: null
     lower: {python: sampling.multinomial}
+    emits: [Add, And, CumSum, Div, Exp, GatherElements, Less, LessOrEqual, Loop, Mul, RandomUniform, ReduceMax, Slice,
+      Sub, Where]
     gradient: zero
     notes:
       - By default ND4J takes each column for a distribution. TensorFlow and ONNX take each row.
@@ -239,24 +256,26 @@ ops:
 
   - name: random_shuffle
     summary: x with its first axis in a random order
-    ids: {custom: null}
+    ids: {custom: -8421747170294783507}
     inputs: [x]
     ignores: &seeds ["iArgs[0:]"]
     tensorflow:
       - RandomShuffle(x, *, seed=0, seed2=0): random_shuffle(x)
     onnx: null
     lower: x if ndim(x) == 0 else take(x, TopK(uniform_noise([dim(x, 0)], to="float64"), [dim(x, 0)], outputs=2)[1])
+    emits: [Gather, RandomUniform, ReduceSum, TopK]
     # A sum, because differences need a result that repeats.
     examples: ["sum_over(op(floats(4, 2)), axes=[0])"]
 
   - name: random_crop
     summary: a box of this shape from a random place in x
-    ids: {custom: null}
+    ids: {custom: 7819289941459827283}
     inputs: [x, shape]
     ignores: *seeds
     tensorflow: [RandomCrop: {unsupported: TensorFlow no longer runs this op itself}]
     onnx: null
     lower: {python: sampling.crop}
+    emits: [Add, Gather, Mul, RandomUniform]
     notes:
       - ND4J moves the box along the last axis only, and above rank 2 takes the wrong rows. Here it is a true box, anywhere.
     examples: ["op(floats(2, 3), [2, 3])"]
@@ -270,6 +289,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: where(uniform_noise(dims(x)) < p, y, x)
+    emits: [Less, RandomUniform, Where]
     examples: ["op(floats(2, 3), floats(2, 3), p=1)"]
 
   # --- Dropout, which SameDiff applies at inference too
@@ -283,11 +303,12 @@ ops:
       filler: float = 0
       rescaled: bool = False
     lower: {python: sampling.dropped}
+    emits: [Less, RandomUniform, Where]
     examples: &kept ["op(floats(2, 3), p=0.8)"]
 
   - name: dropout
     summary: each element of x with probability p, and otherwise 0
-    ids: {random: 1, custom: null}
+    ids: {random: 1, custom: 371163653202117091}
     inputs: [x]
     args:
       p: float = tArgs[0]
@@ -310,6 +331,7 @@ ops:
     tensorflow: null
     onnx: Dropout
     lower: dropped(x, p=p, rescaled=True)
+    emits: [Div, Less, RandomUniform, Where]
     notes:
       - It is random at inference too, so it is refused unless --dropout is keep or mean. The mean is x.
       - Unlike in ONNX's Dropout, p is the share that is kept.

@@ -11,13 +11,14 @@ ops:
       smallest: bool = False
       last: bool = False
     lower: {python: ranking.arg_over}
+    emits: [ArgMax, Reshape, Transpose, Unsqueeze]
     gradient: zero
     examples: ["op(floats(2, 3, 2), axes=[0, 2], keep=True, last=True)"]
 
   - name: argmax
     aliases: [imax]
     summary: the index of the first maximum along axes
-    ids: {custom: null, index_reduce: 0}
+    ids: {custom: -9118354311709293002, index_reduce: 0}
     inputs: [x]
     args: &index
       axes: axes = iArgs | inputs[1] | dimensions | None
@@ -30,6 +31,7 @@ ops:
       - ArgMax(x, axis, *, output_type="int64"): argmax(x, axes=axis, to=output_type)
     onnx: null
     lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom")), to)
+    emits: [ArgMax, Reshape, Transpose]
     gradient: zero
     notes: &scalar
       - Without axes the custom op gives a scalar, even with keepDims.
@@ -38,7 +40,7 @@ ops:
   - name: argmin
     aliases: [imin]
     summary: the index of the first minimum along axes
-    ids: {custom: null, index_reduce: 1}
+    ids: {custom: 5688141214554120868, index_reduce: 1}
     inputs: [x]
     args: *index
     ignores: *format
@@ -46,6 +48,7 @@ ops:
       - ArgMin(x, axis, *, output_type="int64"): argmin(x, axes=axis, to=output_type)
     onnx: null
     lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom"), smallest=True), to)
+    emits: [ArgMin, Reshape, Transpose]
     gradient: zero
     notes: *scalar
     examples: *reduced
@@ -53,7 +56,7 @@ ops:
   - name: argamax
     aliases: [iamax]
     summary: the index of the first largest magnitude along axes
-    ids: {custom: null, index_reduce: 2}
+    ids: {custom: 3718031428373904046, index_reduce: 2}
     inputs: [x]
     args: *index
     ignores: *format
@@ -68,13 +71,14 @@ ops:
   - name: argamin
     aliases: [iamin]
     summary: the index of the first smallest magnitude along axes
-    ids: {custom: null, index_reduce: 3}
+    ids: {custom: -530535302096945140, index_reduce: 3}
     inputs: [x]
     args: *index
     ignores: *format
     tensorflow: null
     onnx: null
     lower: {python: ranking.argamin}
+    emits: [Abs, ArgMin, Reshape, Transpose, Where]
     gradient: zero
     notes:
       - The custom op leaves the first element its sign, so the index is 0 whenever that is negative. beta7's iamin does not.
@@ -97,6 +101,7 @@ ops:
     lower: |
       met = match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode)
       where(any(met, axes=axes, keep=keep), arg_over(tensor(met, "int32"), axes=axes, keep=keep), -1)
+    emits: [ArgMax, Greater, ReduceSum, Where]
     gradient: zero
     examples: &searched ["op(floats(4, 3), axes=[1], compare=1, epsilon=0, mode=3)"]
 
@@ -111,13 +116,14 @@ ops:
     lower: |
       met = match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode)
       where(any(met, axes=axes, keep=keep), arg_over(tensor(met, "int32"), axes=axes, keep=keep, last=True), -1)
+    emits: [ArgMax, Greater, ReduceSum, Where]
     gradient: zero
     examples: *searched
 
   - name: ismax
     aliases: [IsMax]
     summary: 1 at the first maximum along axes, and 0 elsewhere
-    ids: {custom: null}
+    ids: {custom: -4891712725339708034}
     inputs: [x]
     args:
       axes: axes = iArgs | None
@@ -125,6 +131,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: ranking.ismax}
+    emits: [ArgMax, Equal, Reshape, Transpose]
     gradient: zero
     examples: ["op(floats(2, 3))", 'op(floats(2, 3, 2), axes=[0, 2], to="bool")', "op(floats(2, 3), axes=[0])"]
 
@@ -142,7 +149,7 @@ ops:
 
   - name: top_k
     summary: the k largest elements along the last axis, and their indices
-    ids: {custom: null}
+    ids: {custom: 6055899212189930910}
     inputs: [x]
     args:
       k: int = inputs[1] | None
@@ -153,6 +160,7 @@ ops:
       - TopK(x, *, k, sorted=True): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), "int32")
     onnx: null
     lower: {python: ranking.top_k}
+    emits: [And, ArgMax, Equal, Gather, GatherElements, GreaterOrEqual, TopK, Unsqueeze]
     notes:
       - >-
         Ties follow ND4J, unless k is 1: a value that comes again after the first k elements is passed over, so the top 3 of
@@ -163,7 +171,7 @@ ops:
 
   - name: in_top_k
     summary: whether each row's target is among the indices that top_k gives
-    ids: {custom: null}
+    ids: {custom: 6531916080428067904}
     inputs: [predictions, targets]
     args:
       k: int = iArgs[0] | inputs[2]
@@ -179,7 +187,7 @@ ops:
 
   - name: nth_element
     summary: the element at index n if the last axis were sorted
-    ids: {custom: null}
+    ids: {custom: 7858149537324919803}
     inputs: [x, n]
     args:
       reverse: bool = iArgs[0] | False
@@ -191,7 +199,7 @@ ops:
 
   - name: percentile
     summary: the element along axes at or near a percentile
-    ids: {custom: null}
+    ids: {custom: -832180138476333257}
     inputs: [x]
     args:
       percent: float = tArgs[0]
@@ -201,6 +209,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: ranking.percentile}
+    emits: [Gather, GatherElements, Reshape, TopK, Unsqueeze]
     notes:
       - The rounding is 0 for the lower element, 1 for the higher and 2 for the nearest. It never interpolates.
     examples: ["op(floats(2, 6), percent=30, axes=[1])", "op(floats(2, 3), percent=50, rounding=0, keep=True)"]

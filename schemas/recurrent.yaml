@@ -17,6 +17,7 @@ ops:
       activation: any = "tanh"
       reverse: bool = False
     lower: {python: recurrence.rnn_steps}
+    emits: [Add, MatMul, Mul, RNN, Scan, Squeeze, Tanh, Transpose, Unsqueeze]
     examples:
       - op(floats(3, 2, 4, open=[0, 1]), floats(4, 2, open=[]), floats(2, 2, open=[]))
       - op(floats(3, 2, 1), floats(1, 2), floats(2, 2), floats(2), floats(2, 2), bools(3, 2), reverse=True)
@@ -36,6 +37,8 @@ ops:
       clip: float = 0
       reverse: bool = False
     lower: {python: recurrence.lstm_steps}
+    emits: [Add, Concat, Greater, LSTM, Less, MatMul, Max, Min, Mul, Reshape, Scan, Sigmoid, Split, Squeeze, Tanh,
+      Transpose, Unsqueeze, Where]
     examples:
       - op(floats(3, 2, 4, open=[0, 1]), floats(4, 8, open=[]), floats(2, 8, open=[]))
       - op(floats(3, 2, 1), floats(1, 8), floats(2, 8), floats(8), floats(6), floats(2, 2), floats(2, 2), order="cfoi")
@@ -51,6 +54,7 @@ ops:
       candidate: any = "tanh"
       reverse: bool = False
     lower: {python: recurrence.gru_steps}
+    emits: [Concat, GRU, Split, Squeeze, Transpose, Unsqueeze]
     examples: ["op(floats(3, 2, 4), floats(4, 6), floats(2, 6), floats(6), floats(2, 2))"]
 
   - name: lstm_activation
@@ -74,7 +78,7 @@ ops:
 
   - name: lstmLayer
     summary: an LSTM over a sequence, in one direction or both
-    ids: {custom: null}
+    ids: {custom: 4755755275599605151}
     # `present` says which of the bias, the lengths, the initial h, the initial cell and the peepholes follow.
     inputs: [x, w, r, optional...]
     args:
@@ -92,6 +96,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: cells.lstm_layer}
+    emits: [Concat, Gather, LSTM, Max, Min, Slice, Split, Squeeze, Transpose, Unsqueeze]
     notes:
       - LSTMLayerConfig's outAct is applied to the candidate and its cellAct to the output, here as in ND4J.
       - With lengths, a backward layer reads an example's last steps, but the backward half of a bidirectional one its first.
@@ -104,7 +109,7 @@ ops:
 
   - name: lstmBlock
     summary: an LSTM over a sequence, giving every gate at every step
-    ids: {custom: null}
+    ids: {custom: -3835637044371497674}
     inputs: [max_length, x, c0, h0, w, peephole_i, peephole_f, peephole_o, bias]
     args:
       peephole: bool = iArgs[0] | False
@@ -122,6 +127,7 @@ ops:
           lstmBlock(n, x, c, h, w, i, f, o, b, peephole=use_peephole, clip=cell_clip, order="ifco", stop_at_max_length=True)
     onnx: null
     lower: {python: cells.lstm_block}
+    emits: [Add, Concat, LSTM, MatMul, Mul, Scan, Sigmoid, Split, Squeeze, Tanh, Transpose, Unsqueeze, Where]
     notes:
       - ND4J takes every step whatever the maximum length. TensorFlow gives zeros beyond it. Each gets its own values.
     examples:
@@ -131,7 +137,7 @@ ops:
 
   - name: lstmBlockCell
     summary: one step of an LSTM, giving every gate
-    ids: {custom: null}
+    ids: {custom: 2387737062817907509}
     inputs: [x, c0, h0, w, peephole_i, peephole_f, peephole_o, bias]
     args:
       peephole: bool = iArgs[0] | False
@@ -142,12 +148,13 @@ ops:
           lstmBlockCell(x, c, h, w, i, f, o, b, peephole=use_peephole, forget_bias=forget_bias, clip=cell_clip)
     onnx: null
     lower: {python: cells.lstm_block_cell}
+    emits: [Add, Concat, MatMul, Mul, Sigmoid, Split, Tanh]
     examples:
       - op(floats(2, 1), floats(2, 2), floats(2, 2), floats(3, 8), floats(2), floats(2), floats(2), floats(8), peephole=True)
 
   - name: lstmCell
     summary: one step of an LSTM whose output may be projected; gives h and the cell
-    ids: {custom: null}
+    ids: {custom: -4409216176545189154}
     inputs: [x, h0, c0, w, r, peepholes, projection, bias]
     args:
       peephole: bool = iArgs[0] | False
@@ -158,6 +165,7 @@ ops:
     tensorflow: null
     onnx: LSTM
     lower: {python: cells.lstm_cell}
+    emits: [Add, Greater, MatMul, Max, Mul, Sigmoid, Split, Tanh, Where]
     notes:
       - ONNX's LSTM runs a whole sequence and has no projection.
     examples:
@@ -169,7 +177,7 @@ ops:
 
   - name: gru
     summary: a GRU over a time-major sequence
-    ids: {custom: null}
+    ids: {custom: 1571072191035265473}
     inputs: [x, h0, w, r, bias]
     tensorflow: null
     onnx: null
@@ -181,7 +189,7 @@ ops:
 
   - name: gruCell
     summary: one step of a GRU; gives the reset gate, the update gate, the candidate and h
-    ids: {custom: null}
+    ids: {custom: 8023881466631575882}
     inputs: [x, h0, w_gates, w_candidate, bias_gates, bias_candidate]
     tensorflow: [GRUBlockCell]
     onnx: GRU
@@ -199,18 +207,20 @@ ops:
 
   - name: sru
     summary: a simple recurrent unit over [batch, features, time]; gives h and the cell at every step
-    ids: {custom: null}
+    ids: {custom: 7312157262594547214}
     inputs: [x, w, bias, c0, mask=None]
     tensorflow: null
     onnx: null
     lower: {python: cells.sru}
+    emits: [Add, MatMul, Mul, Scan, Sigmoid, Split, Sub, Tanh, Transpose]
     examples: ["op(floats(2, 2, 3), floats(6, 2), floats(4), floats(2, 2), floats(2, 2))"]
 
   - name: sruCell
     summary: one step of a simple recurrent unit; gives h and the cell
-    ids: {custom: null}
+    ids: {custom: -812621040661630435}
     inputs: [x, c0, w, bias]
     tensorflow: null
     onnx: null
     lower: {python: cells.sru_cell}
+    emits: [Add, MatMul, Mul, Sigmoid, Split, Sub, Tanh]
     examples: ["op(floats(3, 2), floats(3, 2), floats(2, 6), floats(4))"]

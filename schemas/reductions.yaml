@@ -19,6 +19,7 @@ ops:
     lower: |
       kept = without(span(ndim(x)), wrap(axes, x))
       tensor(prod(dims(x, without(span(ndim(x)), kept))), "int64")
+    emits: [Gather, Mul, Shape]
     gradient: zero
     examples: ["op(floats(2, 3, 4), axes=[0, -1, 2])"]
 
@@ -26,7 +27,7 @@ ops:
 
   - name: reduce_sum
     summary: the sum along axes
-    ids: {reduce_same: 0, custom: null}
+    ids: {reduce_same: 0, custom: 3909658894160647641}
     inputs: [x]
     args: &reduction
       axes: axes = inputs[1] | dimensions | iArgs | None
@@ -44,7 +45,7 @@ ops:
 
   - name: reduce_prod
     summary: the product along axes
-    ids: {reduce_same: 3, custom: null}
+    ids: {reduce_same: 3, custom: -4526257371180204737}
     inputs: [x]
     args: *reduction
     ignores: *format
@@ -56,7 +57,7 @@ ops:
 
   - name: reduce_max
     summary: the maximum along axes
-    ids: {reduce_same: 1, custom: null}
+    ids: {reduce_same: 1, custom: 1296533695676013647}
     inputs: [x]
     args: *reduction
     ignores: *format
@@ -70,7 +71,7 @@ ops:
 
   - name: reduce_min
     summary: the minimum along axes
-    ids: {reduce_same: 2, custom: null}
+    ids: {reduce_same: 2, custom: 7798600853895760829}
     inputs: [x]
     args: *reduction
     ignores: *format
@@ -121,7 +122,7 @@ ops:
 
   - name: reduce_mean
     summary: the mean along axes
-    ids: {reduce_float: 0, custom: null}
+    ids: {reduce_float: 0, custom: -71884378050285375}
     inputs: [x]
     args: &fractional
       <<: *reduction
@@ -154,7 +155,7 @@ ops:
 
   - name: reduce_norm1
     summary: the sum of magnitudes along axes, as a float
-    ids: {reduce_float: 2, custom: null}
+    ids: {reduce_float: 2, custom: -8019472151229085715}
     inputs: [x]
     args: *fractional
     ignores: *format
@@ -165,7 +166,7 @@ ops:
 
   - name: reduce_norm2
     summary: the Euclidean norm along axes
-    ids: {reduce_float: 3, custom: null}
+    ids: {reduce_float: 3, custom: 1650635989191264220}
     inputs: [x]
     args: *fractional
     ignores: *format
@@ -182,7 +183,7 @@ ops:
   - name: reduce_normmax
     aliases: [reduce_norm_max]
     summary: the largest magnitude along axes, as a float
-    ids: {reduce_float: 4, custom: null}
+    ids: {reduce_float: 4, custom: -2992123973128981101}
     inputs: [x]
     args: *fractional
     ignores: *format
@@ -193,7 +194,7 @@ ops:
 
   - name: reduce_sqnorm
     summary: the sum of squares along axes
-    ids: {reduce_float: 7, custom: null}
+    ids: {reduce_float: 7, custom: 5882414956739921898}
     inputs: [x]
     args: *fractional
     ignores: *format
@@ -206,7 +207,7 @@ ops:
 
   - name: reduce_logsumexp
     summary: log(sum(exp(x))) along axes
-    ids: {custom: null}
+    ids: {custom: -409182134755804271}
     inputs: [x]
     args:
       axes: axes = inputs[1] | iArgs | None
@@ -295,7 +296,7 @@ ops:
 
   - name: zero_fraction
     summary: the share of the elements that are 0
-    ids: {custom: null}
+    ids: {custom: -5411433200032135527}
     inputs: [x]
     args:
       to: dtype = declared | "float64"
@@ -318,6 +319,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: countNonZero(match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode), axes=axes, keep=keep)
+    emits: [Greater, ReduceSum]
     gradient: zero
     examples: ["op(floats(2, 3), axes=[1], compare=0.5, epsilon=1e-5, mode=3)"]
 
@@ -374,7 +376,7 @@ ops:
 
   - name: is_non_decreasing
     summary: whether no element is less than the one before it, in C order
-    ids: {custom: null}
+    ids: {custom: -5198179121452748191}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -383,7 +385,7 @@ ops:
 
   - name: is_strictly_increasing
     summary: whether each element is greater than the one before it, in C order
-    ids: {custom: null}
+    ids: {custom: 453009717043073334}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -392,7 +394,7 @@ ops:
 
   - name: is_numeric_tensor
     summary: whether x holds numbers, rather than booleans or strings
-    ids: {custom: null}
+    ids: {custom: 4109881969721701853}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -401,7 +403,7 @@ ops:
 
   - name: hashcode
     summary: a 64-bit hash of the bits of x
-    ids: {custom: null}
+    ids: {custom: 7744838445903978372}
     tensorflow: null
     onnx: null
     unsupported: the hash relies on 64-bit integers wrapping round, which ONNX leaves undefined
@@ -410,7 +412,7 @@ ops:
 
   - name: cumsum
     summary: the running sum along axes, taken together in C order
-    ids: {custom: null}
+    ids: {custom: -5772535596591667871}
     inputs: [x]
     args: &running
       exclusive: bool = iArgs[0] | False
@@ -420,6 +422,7 @@ ops:
       - Cumsum(x, axis, *, exclusive=False, reverse=False): cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse)
     onnx: null
     lower: {python: reductions.cumsum}
+    emits: [CumSum, Reshape, Transpose]
     notes: &wrong_gradient
       - ND4J's gradient is wrong. This one is the derivative.
     examples: &run
@@ -429,12 +432,13 @@ ops:
 
   - name: cumprod
     summary: the running product along axes, taken together in C order
-    ids: {custom: null}
+    ids: {custom: -1660000495874461641}
     inputs: [x]
     args: *running
     tensorflow:
       - Cumprod(x, axis, *, exclusive=False, reverse=False): cumprod(x, axes=axis, exclusive=exclusive, reverse=reverse)
     onnx: null
     lower: {python: reductions.cumprod}
+    emits: [Mul, Pad, Reshape, Slice, Transpose]
     notes: *wrong_gradient
     examples: *run

@@ -10,6 +10,7 @@ ops:
     args:
       how: str
     lower: {python: scatter.rows}
+    emits: [Concat, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: ['op(floats(4, 2), given([[3, 0], [3, 1]]), floats(2, 2, 2), how="add")', 'op(floats(3), [2, 0], floats(), how="update")']
 
   - name: scatter_points
@@ -19,6 +20,7 @@ ops:
     args:
       how: str
     lower: {python: scatter.points}
+    emits: [Expand, Mul, ReduceSum, Reshape, ScatterElements, Unsqueeze]
     examples: ['op(floats(2, 3, 2), given([[1, 2], [0, 1], [1, 2]]), floats(3, 2), how="max")']
 
   - name: put_product
@@ -26,6 +28,7 @@ ops:
     internal: true
     inputs: [x, indices, updates]
     lower: put_along(x, indices, updates, reduction="mul")
+    emits: [Mul, ScatterElements]
     gradient:
       x: put_product(grad, indices, updates)
       indices: zero
@@ -62,6 +65,7 @@ ops:
       empty: number = None
       drops_negative: bool = False
     lower: {python: scatter.segments}
+    emits: [Expand, Greater, Less, Reshape, ScatterElements, Slice, Unsqueeze, Where]
     examples: ['op(floats(2, 2, 3), given([[2, -1], [0, 2]]), 4, how="max", empty=0, drops_negative=True)']
 
   # --- Whole rows
@@ -69,7 +73,7 @@ ops:
   - name: scatter_add
     aliases: [ScatterAdd]
     summary: x with updates added to these rows
-    ids: {custom: null}
+    ids: {custom: -8193522032543488415}
     inputs: &scattered [x, indices, updates]
     # Whether ND4J takes a lock, and whether it checks the indices.
     ignores: &checks ["bArgs[:2]"]
@@ -77,48 +81,52 @@ ops:
       - ScatterAdd(x, indices, updates, *, use_locking=False): scatter_add(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="add")
+    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_sub
     aliases: [ScatterSub]
     summary: x with updates subtracted from these rows
-    ids: {custom: null}
+    ids: {custom: -4334713813479001656}
     inputs: *scattered
     ignores: *checks
     tensorflow:
       - ScatterSub(x, indices, updates, *, use_locking=False): scatter_sub(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="sub")
+    emits: [Expand, Neg, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_mul
     aliases: [ScatterMul]
     summary: x with these rows multiplied by updates
-    ids: {custom: null}
+    ids: {custom: -6549358037758331447}
     inputs: *scattered
     ignores: *checks
     tensorflow:
       - ScatterMul(x, indices, updates, *, use_locking=False): scatter_mul(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="mul")
+    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_div
     aliases: [ScatterDiv]
     summary: x with these rows divided by updates
-    ids: {custom: null}
+    ids: {custom: 8721871973646254116}
     inputs: *scattered
     ignores: *checks
     tensorflow:
       - ScatterDiv(x, indices, updates, *, use_locking=False): scatter_div(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="div")
+    emits: [Div, Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2, low=0.5))"]
 
   - name: scatter_max
     aliases: [ScatterMax]
     summary: x with these rows raised to at least the updates
-    ids: {custom: null}
+    ids: {custom: 1367823083514702667}
     inputs: *scattered
     ignores: *checks
     tensorflow:
@@ -126,12 +134,13 @@ ops:
       - TensorScatterMax(x, indices, updates): scatter_points(x, indices, updates, how="max")
     onnx: null
     lower: scatter_rows(x, indices, updates, how="max")
+    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_min
     aliases: [ScatterMin]
     summary: x with these rows lowered to at most the updates
-    ids: {custom: null}
+    ids: {custom: 4516527432647381801}
     inputs: *scattered
     ignores: *checks
     tensorflow:
@@ -139,18 +148,20 @@ ops:
       - TensorScatterMin(x, indices, updates): scatter_points(x, indices, updates, how="min")
     onnx: null
     lower: scatter_rows(x, indices, updates, how="min")
+    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_update
     aliases: [ScatterUpdate, scatter_upd, scatterupdate]
     summary: x with these rows replaced by updates; the last of a repeated index wins
-    ids: {custom: null}
+    ids: {custom: -1739081156881933347}
     inputs: *scattered
     ignores: *checks
     tensorflow:
       - ScatterUpdate(x, indices, updates, *, use_locking=False): scatter_update(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="update")
+    emits: [Concat, Gather, ScatterElements]
     notes:
       - This is the native scatter_upd, which beta7 saves. M2.1 saves the same three inputs under the name of another native op, and cannot run them.
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
@@ -159,7 +170,7 @@ ops:
 
   - name: scatter_nd
     summary: zeros of this shape with updates added at these coordinates
-    ids: {custom: null}
+    ids: {custom: 162563885698815701}
     inputs: [indices, updates, shape]
     ignores: *checks
     tensorflow:
@@ -167,13 +178,14 @@ ops:
       - SparseTensorDenseAdd(indices, values, shape, dense): scatter_nd_add(dense, indices, values)
     onnx: null
     lower: scatter_nd_add(full(tensor(shape, "int64"), to=dtype(updates)), indices, updates)
+    emits: [Expand, Reshape, ScatterElements, Unsqueeze]
     notes:
       - ONNX's ScatterND replaces where this adds.
     examples: ["op(given([[2], [0], [2]]), floats(3, 2), [4, 2])"]
 
   - name: scatter_nd_add
     summary: x with updates added at these coordinates
-    ids: {custom: null}
+    ids: {custom: 1216584917534298134}
     inputs: *scattered
     ignores: *checks
     tensorflow:
@@ -181,13 +193,14 @@ ops:
       - TensorScatterAdd
     onnx: null
     lower: scatter_points(x, indices, updates, how="add")
+    emits: [Mul, ReduceSum, Reshape, ScatterElements]
     notes:
       - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
 
   - name: scatter_nd_sub
     summary: x with updates subtracted at these coordinates
-    ids: {custom: null}
+    ids: {custom: 862045839243500727}
     inputs: *scattered
     ignores: *checks
     tensorflow:
@@ -195,13 +208,14 @@ ops:
       - TensorScatterSub
     onnx: null
     lower: scatter_points(x, indices, updates, how="sub")
+    emits: [Mul, Neg, ReduceSum, Reshape, ScatterElements]
     notes:
       - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
 
   - name: scatter_nd_update
     summary: x with updates written at these coordinates; the last of a repeated one wins
-    ids: {custom: null}
+    ids: {custom: 4782060450722710690}
     inputs: *scattered
     ignores: *checks
     tensorflow:
@@ -209,13 +223,14 @@ ops:
       - TensorScatterUpdate
     onnx: null
     lower: scatter_points(x, indices, updates, how="update")
+    emits: [Concat, Gather, Mul, ReduceSum, Reshape, ScatterElements]
     notes:
       - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
 
   - name: compat_sparse_to_dense
     summary: a tensor of this shape with values at these coordinates and a default elsewhere
-    ids: {custom: null}
+    ids: {custom: 4966045546472271064}
     inputs: [indices, shape, values, default=None]
     ignores: ["dArgs[0]"]
     tensorflow:
@@ -224,15 +239,17 @@ ops:
     lower: |
       dense = fill(shape, like(0 if default is None else default, values))
       scatter_nd_update(dense, view(indices, [-1, ndim(dense)]), values)
+    emits: [Concat, Expand, Gather, Mul, ReduceSum, Reshape, ScatterElements]
     examples: ["op(given([[0, 1], [2, 0]]), [3, 2], floats(2), floats())"]
 
   - name: dynamic_stitch
     summary: rows of several tensors placed by as many tensors of indices, which come first
-    ids: {custom: null}
+    ids: {custom: 825118825046685070}
     inputs: [xs...]
     tensorflow: [DynamicStitch, ParallelDynamicStitch]
     onnx: null
     lower: {python: scatter.stitch}
+    emits: [Add, Concat, ConstantOfShape, Gather, Range, ReduceMax, Reshape, ScatterElements, Shape, Unsqueeze]
     notes:
       - The last of a repeated index wins, and a row that no index names is 0.
       - ND4J's gradient is wrong. This one is the function's derivative.
@@ -242,58 +259,65 @@ ops:
 
   - name: segment_sum
     summary: the sum of the rows with each id; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: 4240052573607438880}
     inputs: [x, ids]
     tensorflow:
       - SegmentSum
       - SparseSegmentSum(x, indices, ids, *, sparse_gradient=False): segment_sum(gather(x, indices), ids)
     onnx: null
     lower: segments(x, ids, how="add")
+    emits: [Add, Concat, ConstantOfShape, Expand, Gather, ReduceMax, Reshape, ScatterElements, Unsqueeze]
     examples: &sorted ["op(floats(4, 2), given([0, 0, 2, 3]))"]
 
   - name: segment_mean
     summary: the mean of the rows with each id; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: 8594464569173451992}
     inputs: [x, ids]
     tensorflow:
       - SegmentMean
       - SparseSegmentMean(x, indices, ids, *, sparse_gradient=False): segment_mean(gather(x, indices), ids)
     onnx: null
     lower: segments(x, ids, how="mean")
+    emits: [Add, Concat, ConstantOfShape, Div, Expand, Gather, Max, ReduceMax, Reshape, ScatterElements, Unsqueeze]
     examples: *sorted
 
   - name: segment_prod
     summary: the product of the rows with each id; 1 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: -5711506511083683282}
     inputs: [x, ids]
     tensorflow: [SegmentProd]
     onnx: null
     lower: segments(x, ids, how="mul")
+    emits: [Add, Concat, ConstantOfShape, Expand, Gather, ReduceMax, Reshape, ScatterElements, Unsqueeze]
     examples: *sorted
 
   - name: segment_max
     summary: the maximum of the rows with each id; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: -998578239979670530}
     inputs: [x, ids]
     tensorflow: [SegmentMax]
     onnx: null
     lower: segments(x, ids, how="max", empty=0)
+    emits: [Add, Concat, ConstantOfShape, Expand, Gather, Greater, ReduceMax, Reshape, ScatterElements, Unsqueeze,
+      Where]
     examples: *sorted
 
   - name: segment_min
     summary: the minimum of the rows with each id; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: 7888544307832674108}
     inputs: [x, ids]
     tensorflow: [SegmentMin]
     onnx: null
     lower: segments(x, ids, how="min", empty=0)
+    emits: [Add, Concat, ConstantOfShape, Expand, Gather, Greater, ReduceMax, Reshape, ScatterElements, Unsqueeze,
+      Where]
     examples: *sorted
 
   # --- Segments in any order. TensorFlow drops the rows whose id is negative.
 
   - name: unsorted_segment_sum
     summary: the sum of the rows with each id; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: -1643970295245004027}
     inputs: &segmented [x, ids, number=None]
     args: &counted
       count: int = iArgs[0] | None
@@ -302,22 +326,24 @@ ops:
       - UnsortedSegmentSum(x, ids, count): segments(x, ids, count, how="add", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="add")
+    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: &unsorted ["op(floats(4, 2), given([2, 0, 2, 1]), count=3)", "op(floats(3), given([1, 0, 1]), given(2))"]
 
   - name: unsorted_segment_mean
     summary: the mean of the rows with each id; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: -3238875755143339395}
     inputs: *segmented
     args: *counted
     ignores: ["dArgs[0]"]
     tensorflow: null
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="mean")
+    emits: [ConstantOfShape, Div, Expand, Gather, Max, Reshape, ScatterElements, Unsqueeze]
     examples: *unsorted
 
   - name: unsorted_segment_prod
     summary: the product of the rows with each id; 1 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: 6219811240320859539}
     inputs: *segmented
     args: *counted
     ignores: ["dArgs[0]"]
@@ -325,11 +351,12 @@ ops:
       - UnsortedSegmentProd(x, ids, count): segments(x, ids, count, how="mul", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="mul")
+    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: *unsorted
 
   - name: unsorted_segment_max
     summary: the maximum of the rows with each id; the lowest value for an id that is absent
-    ids: {custom: null}
+    ids: {custom: 1039034604723734611}
     inputs: *segmented
     args: *counted
     ignores: ["dArgs[0]"]
@@ -337,13 +364,14 @@ ops:
       - UnsortedSegmentMax(x, ids, count): segments(x, ids, count, how="max", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="max", empty=-highest(x) if lowest(x) else 1)
+    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     notes:
       - For an absent id ND4J negates the highest value, so int32 gives -2147483647 and unsigned types 1. A TensorFlow graph gets the lowest value.
     examples: *unsorted
 
   - name: unsorted_segment_min
     summary: the minimum of the rows with each id; the highest value for an id that is absent
-    ids: {custom: null}
+    ids: {custom: -169379392821978687}
     inputs: *segmented
     args: *counted
     ignores: ["dArgs[0]"]
@@ -351,11 +379,12 @@ ops:
       - UnsortedSegmentMin(x, ids, count): segments(x, ids, count, how="min", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="min")
+    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: *unsorted
 
   - name: unsorted_segment_sqrt_n
     summary: the sum of the rows with each id, over the square root of their number; 0 for an id that is absent
-    ids: {custom: null}
+    ids: {custom: 8969367711144208216}
     inputs: *segmented
     args: *counted
     ignores: ["dArgs[0]"]
@@ -363,4 +392,5 @@ ops:
       - SparseSegmentSqrtN(x, indices, ids, *, sparse_gradient=False): segments(gather(x, indices), ids, how="sqrt_n")
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="sqrt_n")
+    emits: [ConstantOfShape, Div, Expand, Gather, Max, Reshape, ScatterElements, Sqrt, Unsqueeze]
     examples: *unsorted

@@ -3,7 +3,7 @@ version: 1
 ops:
   - name: select
     summary: x where the condition holds and y elsewhere; a vector of conditions chooses whole rows
-    ids: {custom: null}
+    ids: {custom: 7831589806115581057}
     inputs: [condition, x, y]
     tensorflow:
       - Select
@@ -20,7 +20,7 @@ ops:
   - name: ClipByValue
     aliases: [clipbyvalue]
     summary: x kept between two bounds
-    ids: {custom: null}
+    ids: {custom: -997229855857974735}
     inputs: [x, low=None, high=None]
     args:
       bounds: floats = tArgs[0:2] | None
@@ -28,13 +28,14 @@ ops:
       - ClipByValue(x, low, high): maximum(minimum(x, high), low)
     onnx: null
     lower: {python: elementwise.clip}
+    emits: [Clip]
     notes:
       - Of bounds that are tensors ND4J reads only the first element. TensorFlow applies each.
     examples: ["op(floats(3, 4), bounds=[-1, 0.5])", "op(floats(3, 4), floats(high=-0.5), floats(low=0.5))"]
 
   - name: assign
     summary: y in the dtype of x, broadcast against x
-    ids: {custom: null}
+    ids: {custom: -4191230803216205182}
     inputs: [x, y]
     tensorflow: [Assign]
     onnx: GivenTensorFill
@@ -43,7 +44,7 @@ ops:
 
   - name: copy
     summary: y in the dtype of x, or x alone
-    ids: {transform_same: 1, pairwise: 1, custom: null}
+    ids: {transform_same: 1, pairwise: 1, custom: -4191230803216205182}
     inputs: [x, y=None]
     tensorflow: [Copy]
     onnx: null
@@ -67,6 +68,7 @@ ops:
       tested = x if y is None or mode in [12, 13] else y
       chosen = match_condition_transform(tested, compare=compare, epsilon=epsilon, mode=mode)
       where(chosen, like(value if y is None else y, x), x)
+    emits: [Less, Where]
     notes:
       - ND4J fails to differentiate it.
     examples: ["op(floats(2, 3), compare=0.5, value=4, epsilon=0, mode=2)"]
@@ -81,6 +83,7 @@ ops:
     lower: |
       assert mode < 14, "ND4J does not implement this condition for replacing"
       where(match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode), like(y, x), x)
+    emits: [Greater, Where]
     examples: ["op(floats(2, 3), floats(2, 3), compare=0.5, value=0, epsilon=0, mode=3)"]
 
   - name: old_assign
@@ -95,7 +98,7 @@ ops:
 
   - name: set
     summary: the legacy op that overwrites a tensor
-    ids: {transform_any: 1, custom: null}
+    ids: {transform_any: 1, custom: -4191230803216205182}
     inputs: [x]
     tensorflow: null
     onnx: null

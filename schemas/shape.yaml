@@ -6,7 +6,7 @@ ops:
   - name: shape_of
     aliases: [shape]
     summary: the shape of x as a vector
-    ids: {custom: null}
+    ids: {custom: 2143541193762479137}
     inputs: [x]
     args:
       to: dtype = declared | iArgs[0] | dArgs[0] | "int64"
@@ -19,7 +19,7 @@ ops:
   - name: shapes_of
     aliases: [shape_n]
     summary: the shape of each input
-    ids: {custom: null}
+    ids: {custom: -7811050214456474635}
     inputs: [xs...]
     args:
       to: dtype = declared | "int64"
@@ -27,12 +27,13 @@ ops:
       - ShapeN(*xs, out_type="int32"): shapes_of(*xs, to=out_type)
     onnx: null
     lower: {python: layout.shapes_of}
+    emits: [Shape]
     gradient: zero
     examples: ["op(floats(2, 3), floats(4))"]
 
   - name: size
     summary: the number of elements
-    ids: {custom: null}
+    ids: {custom: -75345778418677111}
     inputs: [x]
     args:
       to: dtype = declared | dArgs[0] | "int64"
@@ -44,7 +45,7 @@ ops:
 
   - name: size_at
     summary: the size of one axis
-    ids: {custom: null}
+    ids: {custom: 4378408147070923538}
     inputs: [x]
     args:
       axis: int = iArgs[0]
@@ -56,7 +57,7 @@ ops:
 
   - name: rank
     summary: the number of axes
-    ids: {custom: null}
+    ids: {custom: 3402386919082903651}
     inputs: [x]
     tensorflow: [Rank]
     onnx: null
@@ -65,7 +66,7 @@ ops:
 
   - name: broadcast_dynamic_shape
     summary: the shape that two shapes broadcast to
-    ids: {custom: null}
+    ids: {custom: -8782906387528083697}
     inputs: [first, second]
     tensorflow: [BroadcastArgs]
     onnx: null
@@ -79,7 +80,7 @@ ops:
 
   - name: evaluate_reduction_shape
     summary: the shape that reducing along axes leaves of a shape
-    ids: {custom: null}
+    ids: {custom: 301583329748959739}
     inputs: [shape, axes]
     args:
       keep: bool = bArgs[0] | False
@@ -87,6 +88,7 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: layout.reduction_shape}
+    emits: [Concat, Gather, Unsqueeze]
     gradient: zero
     examples: ["op(given([2, 3, 4]), [1], keep=True)", "op(given([2, 3, 4]), [0, -1])"]
 
@@ -94,13 +96,14 @@ ops:
 
   - name: reshape
     summary: x in another shape, where -1 is what remains
-    ids: {custom: null}
+    ids: {custom: -299234276746112594}
     inputs: [x, shape=None]
     args:
       sizes: ints = iArgs | []
     tensorflow: [Reshape]
     onnx: Reshape
     lower: {python: layout.reshape}
+    emits: [Reshape]
     notes:
       - A size of 0 is literal, where ONNX's Reshape copies the input's size by default.
       - The order marker that may lead the sizes, -99 for C or -102 for Fortran, has no effect on the values.
@@ -109,7 +112,7 @@ ops:
   - name: reshapeas
     aliases: [reshape_as]
     summary: x in the shape of another tensor
-    ids: {custom: null}
+    ids: {custom: -6292733106667028438}
     inputs: [x, model]
     tensorflow: null
     onnx: null
@@ -118,7 +121,7 @@ ops:
 
   - name: flatten_2d
     summary: x as a matrix whose columns are the axes from this one on
-    ids: {custom: null}
+    ids: {custom: 2973169810598020602}
     inputs: [x]
     args:
       axis: int = iArgs[0]
@@ -131,20 +134,21 @@ ops:
 
   - name: expand_dims
     summary: x with a new axis of size 1
-    ids: {custom: null}
+    ids: {custom: -8080222229918371936}
     inputs: [x, place=None]
     args:
       axis: int = iArgs[0] | None
     tensorflow: [ExpandDims]
     onnx: null
     lower: {python: layout.expand_dims}
+    emits: [Greater, Less, Mod, Reshape, Unsqueeze, Where]
     notes:
       - ND4J returns a 1 x 1 matrix as it is. Here it gets its third axis like any other.
     examples: ["op(floats(2, 3), axis=1)", "op(floats(2, 3), -1)", "op(floats(2, 3), given(-2))"]
 
   - name: squeeze
     summary: x without these axes of size 1, or without all such
-    ids: {custom: null}
+    ids: {custom: -4185894553452368588}
     inputs: [x, places=None]
     args:
       axes: ints = iArgs | []
@@ -152,6 +156,7 @@ ops:
       - Squeeze(x, *, squeeze_dims=[]): squeeze(x, axes=squeeze_dims)
     onnx: null
     lower: {python: layout.squeeze}
+    emits: [Squeeze]
     notes:
       - An axis longer than 1 stays, as in ND4J. A dynamic axis that is named must be 1 when the model runs.
     examples: ["op(floats(2, 1, 3, 1), axes=[1, 2, -1])"]
@@ -160,7 +165,7 @@ ops:
 
   - name: permute
     summary: x with its axes in this order, or reversed
-    ids: {custom: null}
+    ids: {custom: 3578359525807851459}
     inputs: &permuted [x, order=None]
     args: &permutation
       perm: ints = iArgs | None
@@ -171,7 +176,7 @@ ops:
 
   - name: transpose
     summary: x with its axes reversed, or in a given order
-    ids: {custom: null}
+    ids: {custom: 8782090717916368722}
     inputs: *permuted
     args: *permutation
     ignores: ["dArgs[0]"]
@@ -185,7 +190,7 @@ ops:
   - name: concat
     aliases: [concat_v2, concatv2]
     summary: tensors joined along an axis
-    ids: {custom: null}
+    ids: {custom: 1715560391506571477}
     inputs: [xs...]
     args:
       axis: int = iArgs[0] | 0
@@ -196,13 +201,14 @@ ops:
       - ConcatV2(*xs): concat(*xs, axis_is_last_input=True)
     onnx: Concat
     lower: {python: layout.concat}
+    emits: [Concat, Unsqueeze]
     notes:
       - A scalar counts as a vector of one element.
     examples: ["op(floats(2, 3), floats(2, 1), axis=-1)", "op(floats(), floats(2), 0, axis_is_last_input=True)"]
 
   - name: ParallelConcat
     summary: tensors joined along their first axis
-    ids: {custom: null}
+    ids: {custom: 1715560391506571477}
     inputs: [xs...]
     args:
       axis: int = iArgs[0] | 0
@@ -210,12 +216,13 @@ ops:
       - ParallelConcat(*xs, shape=None): concat(*xs)
     onnx: null
     lower: concat(*xs, axis=axis)
+    emits: [Concat]
     examples: ["op(floats(1, 3), floats(1, 3))"]
 
   - name: stack
     aliases: [pack, Pack]
     summary: tensors joined along a new axis
-    ids: {custom: null}
+    ids: {custom: 9101379130389407332}
     inputs: [xs...]
     args:
       axis: int = iArgs[0] | 0
@@ -228,7 +235,7 @@ ops:
 
   - name: parallel_stack
     summary: tensors joined along a new first axis
-    ids: {custom: null}
+    ids: {custom: 8911945170400196024}
     inputs: [xs...]
     tensorflow: null
     onnx: null
@@ -237,13 +244,14 @@ ops:
 
   - name: flatten
     summary: the elements of every input in one vector, in C or Fortran order
-    ids: {custom: null}
+    ids: {custom: 8755413861808033354}
     inputs: [xs...]
     args:
       order: int = iArgs[0] | 99
     tensorflow: null
     onnx: null
     lower: {python: layout.flatten}
+    emits: [Concat, Reshape, Transpose]
     notes:
       - ONNX's Flatten gives a matrix, and is ND4J's flatten_2d.
     examples: ["op(floats(2, 3), floats(2))", "op(floats(2, 3, 2), floats(2, 2), order=102)"]
@@ -251,7 +259,7 @@ ops:
   - name: unstack
     aliases: [unpack]
     summary: the slices of x along an axis
-    ids: {custom: null}
+    ids: {custom: 4588445601148041552}
     inputs: [x]
     args:
       axis: int = iArgs[0] | 0
@@ -265,7 +273,7 @@ ops:
 
   - name: split
     summary: x cut along an axis into equal pieces
-    ids: {custom: null}
+    ids: {custom: -6503169550824489376}
     inputs: [x, place=None]
     args:
       count: int = iArgs[0]
@@ -274,13 +282,14 @@ ops:
       - Split(axis, x, *, num_split): split(x, count=num_split, axis=axis)
     onnx: null
     lower: {python: layout.split}
+    emits: [Split]
     notes:
       - Of two inputs, the first that has a single element is the axis.
     examples: ["op(floats(2, 6), count=3, axis=1)", "op(floats(4, 2), 0, count=2)"]
 
   - name: split_v
     summary: x cut along an axis into pieces of these sizes, where -1 is what remains
-    ids: {custom: null}
+    ids: {custom: 6685109673265229343}
     inputs: [x, sizes, place=None]
     args:
       axis: int = iArgs[0] | None
@@ -290,6 +299,7 @@ ops:
       - SplitV(x, sizes, axis, *, num_split): split_v(x, assume(sizes, [num_split]), axis=axis)
     onnx: null
     lower: {python: layout.split_v}
+    emits: [Add, Concat, Gather, Less, Split, Sub, Unsqueeze, Where]
     notes:
       - Sizes that add up to less than the axis leave its end out.
       - ND4J cannot differentiate it.
@@ -302,7 +312,7 @@ ops:
 
   - name: broadcast_to
     summary: x broadcast to a shape
-    ids: {custom: null}
+    ids: {custom: 5141070553064678996}
     inputs: [x, shape]
     tensorflow: [BroadcastTo]
     onnx: null
@@ -313,7 +323,7 @@ ops:
 
   - name: tile_to_shape
     summary: x repeated as a whole until it has this shape
-    ids: {custom: null}
+    ids: {custom: -376100478170097319}
     inputs: [x]
     args:
       shape: ints = iArgs
@@ -322,17 +332,19 @@ ops:
     lower: |
       ranked = add_axes(x, axes=span(len(shape) - ndim(x)))
       view(tile(ranked, tensor(shape) / Shape(ranked)), shape)
+    emits: [Tile, Unsqueeze]
     examples: ["op(floats(2, 3), shape=[2, 4, 3])"]
 
   - name: tile
     summary: x repeated as a whole along each axis
-    ids: {custom: null}
+    ids: {custom: 7414662159914840920}
     inputs: [x, multiples=None]
     args:
       repeats: ints = iArgs | []
     tensorflow: [Tile]
     onnx: Tile
     lower: {python: layout.tile}
+    emits: [Tile]
     gradient:
       x: {python: layout.tile_gradient}
       multiples: zero
@@ -340,7 +352,7 @@ ops:
 
   - name: repeat
     summary: each slice of x along an axis repeated, all alike or each by its own count
-    ids: {custom: null}
+    ids: {custom: 3532399240321599531}
     inputs: [x]
     args:
       repeats: ints = iArgs[:-1]
@@ -348,17 +360,19 @@ ops:
     tensorflow: null
     onnx: Repeat
     lower: {python: layout.repeat}
+    emits: [Gather]
     examples: ["op(floats(2, 3), repeats=[2], axis=0)", "op(floats(2, 3), repeats=[1, 3, 2], axis=-1)"]
 
   - name: meshgrid
     summary: each vector spread over the grid of all; cartesian swaps the first two axes
-    ids: {custom: null}
+    ids: {custom: -9046274688859278403}
     inputs: [xs...]
     args:
       cartesian: bool = iArgs[0] | True
     tensorflow: null
     onnx: null
     lower: {python: layout.meshgrid}
+    emits: [Expand, Unsqueeze]
     notes:
       - ND4J's gradient is wrong for a cartesian grid. This one is the function's derivative.
     examples: ["op(floats(2), floats(3), floats(4))", "op(floats(2), floats(3), cartesian=False)"]
@@ -367,7 +381,7 @@ ops:
 
   - name: pad
     summary: x extended on each axis by a constant (mode 0), a reflection (1) or a symmetric copy (2)
-    ids: {custom: null}
+    ids: {custom: 3562692701058070261}
     inputs: [x, paddings, filler=None]
     args:
       mode: int = iArgs[0] | 0
@@ -375,6 +389,7 @@ ops:
     tensorflow: [Pad, PadV2]
     onnx: null
     lower: {python: layout.pad}
+    emits: [Add, Concat, Gather, Max, Min, Neg, Pad, Range, Reshape, Sub, Unsqueeze]
     notes:
       - The paddings are a row of (before, after) for each axis, where ONNX lists all the befores first.
       - ND4J's gradient is wrong in modes 1 and 2. This one is the function's derivative.
@@ -386,7 +401,7 @@ ops:
 
   - name: mirror_pad
     summary: x extended on each axis by a reflection, or by a symmetric copy that repeats the edge
-    ids: {custom: null}
+    ids: {custom: -4328164048363110460}
     inputs: [x, paddings]
     args:
       symmetric: bool = iArgs[0] | False
@@ -394,6 +409,7 @@ ops:
       - MirrorPad(x, paddings, *, mode): mirror_pad(x, paddings, symmetric=mode == "SYMMETRIC")
     onnx: null
     lower: pad(x, paddings, mode=2 if symmetric else 1)
+    emits: [Gather, Pad]
     notes:
       - Its modes are 0 and 1, where pad's are 1 and 2.
     examples: ["op(floats(3, 4), [[1, 2], [3, 0]])", "op(floats(2, 3), [[2, 1], [0, 3]], symmetric=True)"]
@@ -402,7 +418,7 @@ ops:
 
   - name: set_shape
     summary: x, meant to be given another shape in place
-    ids: {custom: null}
+    ids: {custom: -4566770203844992070}
     inputs: [x, shape]
     tensorflow: null
     onnx: null
@@ -411,7 +427,7 @@ ops:
   - name: broadcastgradientargs
     aliases: [BroadcastGradientArgs]
     summary: the axes along which each of two shapes is broadcast
-    ids: {broadcast: 0, custom: null}
+    ids: {broadcast: 0, custom: -8895701919772096501}
     inputs: [first, second]
     tensorflow: null
     onnx: null

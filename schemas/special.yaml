@@ -8,16 +8,18 @@ ops:
     tensorflow: [Erfc]
     onnx: null
     lower: {python: special.erfc}
+    emits: [Abs, Add, Div, Exp, Greater, Mul, Neg, ReduceSum, Sign, Unsqueeze, Where]
     gradient:
       x: grad * (-2 / pi ** 0.5) * exp(-square(x))
 
   - name: lgamma
     summary: the logarithm of the gamma function's magnitude
-    ids: {custom: null}
+    ids: {custom: 4077071332718273647}
     inputs: [x]
     tensorflow: [Lgamma]
     onnx: null
     lower: {python: special.lgamma}
+    emits: [Abs, Add, Div, Equal, Less, Log, Mul, Or, ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       x: grad * digamma(x)
     notes:
@@ -26,12 +28,13 @@ ops:
 
   - name: digamma
     summary: the derivative of lgamma
-    ids: {custom: null}
+    ids: {custom: 3531140823150611726}
     inputs: [x]
     tensorflow:
       - Digamma(x): where((x <= 0) & (x == floor(x)), where(x == 0, like(-inf, x), nan), digamma(x))
     onnx: null
     lower: {python: special.digamma}
+    emits: [Add, Cos, Div, Equal, Greater, Log, Mul, Pow, ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       x: grad * zeta(like(2, x), x)
     notes:
@@ -42,12 +45,14 @@ ops:
   - name: polygamma
     aliases: [PolyGamma, polyGamma]
     summary: the nth derivative of digamma
-    ids: {custom: null}
+    ids: {custom: 1861489000758254414}
     inputs: [n, x]
     tensorflow:
       - Polygamma(n, x): where((n == 0) & (x <= 0) & (x == floor(x)), nan, polygamma(n, x))
     onnx: null
     lower: {python: special.polygamma}
+    emits: [Abs, Add, And, Cos, CumSum, Div, Equal, Exp, Floor, Greater, GreaterOrEqual, Less, Log, Max, Mul, Neg,
+      Not, Or, Pow, ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       n: zero
       x: unbroadcast(grad * polygamma(n + 1, x), x)
@@ -56,21 +61,25 @@ ops:
   - name: zeta
     aliases: [Zeta]
     summary: Hurwitz's zeta function, the sum of (q + k) ** -s over k from 0
-    ids: {custom: null}
+    ids: {custom: 4434497985969664697}
     inputs: [s, q]
     tensorflow: [Zeta]
     onnx: null
     lower: {python: special.zeta}
+    emits: [Add, And, CumSum, Div, Equal, Exp, Floor, Greater, Less, Log, Mul, Neg, Not, Or, Pow, ReduceSum, Sub,
+      Unsqueeze, Where]
     examples: ["op(floats(2, 3, low=1.5, high=4), floats(2, 3, low=0.8, high=4))"]
 
   - name: igamma
     summary: the regularised lower incomplete gamma function, by a series that ND4J cuts short
-    ids: {custom: null}
+    ids: {custom: 6204691472532723955}
     inputs: [a, x]
     tensorflow:
       - Igamma(a, x): incomplete_gamma(a, x)
     onnx: null
     lower: {python: special.truncated_igamma}
+    emits: [Abs, Add, CumSum, Div, Equal, Exp, Less, LessOrEqual, Log, Mul, Or, ReduceSum, Round, Sin, Sub, Unsqueeze,
+      Where]
     notes: &cut_short
       - ND4J stops its series after about 15 terms, whatever x is, and so does the converter. For a = 1 the result is off by 7e-5 at x = 5 and by 0.05 at x = 10.
       - TensorFlow's op is the true function.
@@ -78,7 +87,7 @@ ops:
 
   - name: igammac
     summary: 1 - igamma(a, x)
-    ids: {custom: null}
+    ids: {custom: 5157965941357840122}
     inputs: [a, x]
     tensorflow:
       - Igammac(a, x): incomplete_gamma(a, x, upper=True)
@@ -94,6 +103,8 @@ ops:
     args:
       upper: bool = False
     lower: {python: special.incomplete_gamma}
+    emits: [Abs, Add, And, Div, Equal, Exp, Floor, Greater, GreaterOrEqual, IsInf, Less, Log, Loop, Max, Mul, Neg, Or,
+      ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       a: none
       x: |
@@ -106,11 +117,13 @@ ops:
   - name: betainc
     aliases: [BetaInc, betaInc]
     summary: the regularised incomplete beta function
-    ids: {custom: null}
+    ids: {custom: 7284831492991859408}
     inputs: [a, b, x]
     tensorflow: [Betainc]
     onnx: null
     lower: {python: special.betainc}
+    emits: [Abs, Add, And, Div, Equal, Exp, Floor, Greater, Less, Log, Loop, Max, Mul, Neg, Or, ReduceSum, Round, Sin,
+      Sub, Unsqueeze, Where]
     gradient:
       a: none
       b: none

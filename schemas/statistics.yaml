@@ -37,7 +37,7 @@ ops:
 
   - name: reduce_variance
     summary: the variance along axes, by default without bias correction
-    ids: {custom: null}
+    ids: {custom: 699033599466792630}
     inputs: [x]
     args: &custom
       axes: axes = inputs[1] | iArgs | None
@@ -50,7 +50,7 @@ ops:
 
   - name: reduce_stdev
     summary: the standard deviation along axes, by default without bias correction
-    ids: {custom: null}
+    ids: {custom: -2168467771532634792}
     inputs: [x]
     args: *custom
     tensorflow: null
@@ -60,7 +60,7 @@ ops:
 
   - name: moments
     summary: the mean and the population variance along axes
-    ids: {custom: null}
+    ids: {custom: -8597923382466180063}
     inputs: [x]
     args:
       axes: axes = iArgs | inputs[1] | None
@@ -72,7 +72,7 @@ ops:
 
   - name: sufficient_statistics
     summary: the count, the sum and the sum of squares along axes, and a shift if one is given
-    ids: {custom: null}
+    ids: {custom: -8325629605563113325}
     inputs: [x]
     args:
       axes: axes = inputs[1] | None
@@ -88,7 +88,7 @@ ops:
 
   - name: normalize_moments
     summary: the mean and the variance, from a count, a sum and a sum of squares
-    ids: {custom: null}
+    ids: {custom: -957762476058536404}
     inputs: [count, sums, squares]
     args:
       shift: float = tArgs[0] | 0
@@ -111,7 +111,7 @@ ops:
 
   - name: bincount
     summary: how often each integer from 0 up occurs, or the sum of its weights
-    ids: {custom: null}
+    ids: {custom: 4139409059981466380}
     inputs: [x, others...]
     args:
       shortest: int = iArgs[0] | 0
@@ -121,13 +121,14 @@ ops:
       - Bincount(x, size, weights): tally(x, like(1, weights) if 0 in static(weights) else weights, view(tensor(size, "int64"), []))
     onnx: null
     lower: {python: statistics.bincount}
+    emits: [Add, ConstantOfShape, Max, Min, ReduceMax, ScatterElements, Slice, Unsqueeze]
     notes:
       - After x come the weights, or the least and the greatest length, or all three.
     examples: ["op(ints(6))", "op(given([0, 3, 3, 1]), floats(4), shortest=2, longest=3)", "op(ints(6), 7, 9)"]
 
   - name: histogram
     summary: the counts in equal bins from the least element to the greatest
-    ids: {custom: null}
+    ids: {custom: -2219374269413251232}
     inputs: [x]
     args:
       bins: int = iArgs[0]
@@ -145,7 +146,7 @@ ops:
 
   - name: histogram_fixed_width
     summary: the counts in equal bins over a range; the outer bins take what lies beyond it
-    ids: {custom: null}
+    ids: {custom: -2444423689493732436}
     inputs: [x, limits, count=None]
     args:
       bins: int = iArgs[0] | 100
@@ -157,6 +158,7 @@ ops:
           tally(minimum(places, count - 1), tensor(1, dtype), count)
     onnx: null
     lower: {python: statistics.histogram_fixed_width}
+    emits: [Div, GreaterOrEqual, Less, Min, Reshape, ScatterElements, Slice, Sub, Where]
     gradient: zero
     notes:
       - For integers ND4J rounds the width of a bin down. TensorFlow does not.
@@ -164,7 +166,7 @@ ops:
 
   - name: confusion_matrix
     summary: for each label and each prediction, how often the pair occurs, or the sum of its weights
-    ids: {custom: null}
+    ids: {custom: -1753118917708790255}
     inputs: [labels, predictions, weights=None]
     args:
       classes: int = iArgs[0] | None
@@ -174,6 +176,8 @@ ops:
       - ConfusionMatrix: {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
     onnx: null
     lower: {python: statistics.confusion_matrix}
+    emits: [Add, Concat, ConstantOfShape, Equal, Gather, Max, Min, Mul, ReduceMax, Reshape, ScatterElements, Slice,
+      Unsqueeze, Where]
     notes:
       - Before M2 a pair that occurs again replaces its entry, rather than adding to it. Files of those releases convert to that.
     examples:

@@ -25,6 +25,7 @@ ops:
     args:
       shape: ints
     lower: {python: tensorflow.with_shape}
+    emits: []
     examples: ["op(floats(2, 3), shape=[-1, 3])"]
 
   - name: search_sorted
@@ -52,5 +53,6 @@ ops:
     inputs: [indices, sizes]
     tensorflow: [UnravelIndex]
     lower: {python: tensorflow.unravel_index}
+    emits: [Concat, Div, Mod, Sub, Unsqueeze]
     gradient: zero
     examples: ["op(ints(4, low=0, high=6), tensor([2, 3], 'int32'))"]

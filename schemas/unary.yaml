@@ -4,7 +4,7 @@ ops:
   - name: identity
     aliases: [linear]
     summary: x itself
-    ids: {custom: null}
+    ids: {custom: 1117335895801582653}
     inputs: [x]
     tensorflow: [Identity, DeepCopy, CopyHost]
     onnx: Constant
@@ -46,7 +46,7 @@ ops:
   - name: floor
     aliases: [Floor]
     summary: x rounded down
-    ids: {transform_same: 18, custom: null}
+    ids: {transform_same: 18, custom: -6903507052433975138}
     inputs: [x]
     tensorflow: [Floor]
     onnx: Floor
@@ -64,7 +64,7 @@ ops:
 
   - name: rint
     summary: x rounded to the nearest integer; halves go to the even one
-    ids: {transform_strict: 48, custom: null}
+    ids: {transform_strict: 48, custom: -468183778566884910}
     inputs: [x]
     tensorflow: [Rint]
     onnx: Rint
@@ -95,7 +95,7 @@ ops:
 
   - name: square
     summary: x * x
-    ids: {transform_same: 12, custom: null}
+    ids: {transform_same: 12, custom: 1457700267894736042}
     inputs: [x]
     tensorflow: [Square]
     onnx: Square
@@ -105,7 +105,7 @@ ops:
 
   - name: cube
     summary: x * x * x
-    ids: {transform_same: 6, custom: null}
+    ids: {transform_same: 6, custom: 6613447600440211624}
     inputs: [x]
     tensorflow: null
     onnx: null
@@ -205,7 +205,7 @@ ops:
   - name: log1p
     aliases: [Log1p]
     summary: log(1 + x)
-    ids: {transform_strict: 44, custom: null}
+    ids: {transform_strict: 44, custom: -6491681167113803984}
     inputs: [x]
     tensorflow:
       - Log1p
@@ -306,7 +306,7 @@ ops:
 
   - name: tanh
     summary: the hyperbolic tangent
-    ids: {transform_strict: 29, custom: null}
+    ids: {transform_strict: 29, custom: 3650719384812330172}
     inputs: [x]
     tensorflow: [Tanh]
     onnx: Tanh

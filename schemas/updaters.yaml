@@ -10,6 +10,7 @@ ops:
       stored: floats = []
       count: int
     lower: {python: updaters.settings}
+    emits: [Reshape]
     examples: ["op(floats(2), floats(), floats(1), count=2)"]
 
   - name: corrected_rate
@@ -21,7 +22,7 @@ ops:
   - name: applygradientdescent
     aliases: [ApplyGradientDescent, apply_sgd]
     summary: parameters - rate * x
-    ids: {custom: null}
+    ids: {custom: -2218063952865660720}
     inputs: [parameters, x, settings...]
     args: &stored
       stored: floats = tArgs[0:] | []
@@ -34,7 +35,7 @@ ops:
 
   - name: sgd_updater
     summary: rate * x
-    ids: {custom: null}
+    ids: {custom: 5175024015592046066}
     inputs: [x, settings...]
     args: *stored
     tensorflow: null
@@ -44,7 +45,7 @@ ops:
 
   - name: nesterovs_updater
     summary: a step with Nesterov's momentum
-    ids: {custom: null}
+    ids: {custom: 246346188663319022}
     inputs: [x, velocity, settings...]
     args: *stored
     tensorflow: null
@@ -57,7 +58,7 @@ ops:
 
   - name: ada_grad_updater
     summary: a step of AdaGrad
-    ids: {custom: null}
+    ids: {custom: -5869502433854505805}
     inputs: [x, squares, settings...]
     args: *stored
     tensorflow: null
@@ -70,7 +71,7 @@ ops:
 
   - name: rms_prop_updater
     summary: a step of RMSProp
-    ids: {custom: null}
+    ids: {custom: 8080132858061807818}
     inputs: [x, squares, settings...]
     args: *stored
     tensorflow: null
@@ -83,7 +84,7 @@ ops:
 
   - name: ada_delta_updater
     summary: a step of AdaDelta
-    ids: {custom: null}
+    ids: {custom: -3858407724353638637}
     inputs: [x, squares, squared_updates, settings...]
     args: *stored
     tensorflow: null
@@ -97,7 +98,7 @@ ops:
 
   - name: adam_updater
     summary: a step of Adam
-    ids: {custom: null}
+    ids: {custom: -1578899133148837120}
     inputs: [x, squares, mean, settings...]
     args: &counted
       stored: floats = tArgs[0:] | []
@@ -109,11 +110,12 @@ ops:
       m, v = beta1 * mean + (1 - beta1) * x, beta2 * squares + (1 - beta2) * x * x
       rate = corrected_rate(rate * sqrt(1 - beta2 ** (iteration + 1)) / (1 - beta1 ** (iteration + 1)), epsilon)
       rate * m / (sqrt(v) + epsilon), v, m
+    emits: [Add, Div, Mul, Sqrt]
     examples: &two_moments ["op(floats(2, 3), floats(2, 3, low=0.2), floats(2, 3), stored=[0.1, 0.8, 0.9, 0.01], iteration=2)"]
 
   - name: adabelief_updater
     summary: a step of AdaBelief
-    ids: {custom: null}
+    ids: {custom: 3752858503194146078}
     inputs: [x, spread, mean, settings...]
     args: *counted
     tensorflow: null
@@ -124,11 +126,12 @@ ops:
       v = beta2 * spread + (1 - beta2) * (x - m) * (x - m) + epsilon
       rate = corrected_rate(rate * sqrt(1 - beta2 ** (iteration + 1)) / (1 - beta1 ** (iteration + 1)), epsilon)
       rate * m / (sqrt(v) + epsilon), v, m
+    emits: [Add, Div, Mul, Sqrt, Sub]
     examples: *two_moments
 
   - name: ada_max_updater
     summary: a step of AdaMax
-    ids: {custom: null}
+    ids: {custom: -9022842702437327028}
     inputs: [x, peak, mean, settings...]
     args: *counted
     tensorflow: null
@@ -137,11 +140,12 @@ ops:
       rate, beta1, beta2, epsilon = updater_settings(x, *settings, stored=stored, count=4)
       m, u = beta1 * mean + (1 - beta1) * x, maximum(beta2 * peak, abs(x)) + 1e-32
       corrected_rate(rate / (1 - beta1 ** (iteration + 1)), epsilon) * m / u, u, m
+    emits: [Abs, Add, Div, Max, Mul]
     examples: *two_moments
 
   - name: nadam_updater
     summary: a step of Nadam
-    ids: {custom: null}
+    ids: {custom: -980097353191388055}
     inputs: [x, squares, mean, settings...]
     args: *counted
     tensorflow: null
@@ -150,11 +154,12 @@ ops:
       rate, beta1, beta2, epsilon = updater_settings(x, *settings, stored=stored, count=4)
       m, v = beta1 * mean + (1 - beta1) * x, beta2 * squares + (1 - beta2) * x * x
       rate * (beta1 * m + (1 - beta1) * x) / (1 - beta1 ** (iteration + 1)) / (sqrt(v) + epsilon), v, m
+    emits: [Add, Div, Mul, Sqrt]
     examples: *two_moments
 
   - name: ams_grad_updater
     summary: a step of AMSGrad
-    ids: {custom: null}
+    ids: {custom: 4515846210559045807}
     inputs: [x, squares, mean, peak, settings...]
     args: *counted
     tensorflow: null
@@ -164,5 +169,6 @@ ops:
       m, v = beta1 * mean + (1 - beta1) * x, beta2 * squares + (1 - beta2) * x * x
       rate = corrected_rate(rate * sqrt(1 - beta2 ** (iteration + 1)) / (1 - beta1 ** (iteration + 1)), epsilon)
       rate * m / (sqrt(maximum(peak, v)) + epsilon), v, m, maximum(peak, v)
+    emits: [Add, Div, Max, Mul, Sqrt]
     examples:
       - op(floats(2, 3), floats(2, 3, low=0.2), floats(2, 3), floats(2, 3, low=0.2), stored=[0.1, 0.8, 0.9, 0.01])

@@ -25,7 +25,7 @@ _HOLDERS = {
 }
 # Their results have the same bits for uint64 as for int64.
 _SIGN_BLIND = frozenset(
-    "ConstantOfShape CumSum DepthToSpace Einsum Equal Gemm MatMul Neg NonZero Pad ReduceSum SpaceToDepth Trilu Where".split()
+    "CumSum DepthToSpace Einsum Equal Gemm MatMul Neg NonZero Pad ReduceSum SpaceToDepth Trilu Where".split()
 )
 
 
