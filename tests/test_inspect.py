@@ -41,16 +41,16 @@ def test_a_model_that_cannot_be_read_still_has_a_format(tmp_path):
 
 def test_non_finite_weights_are_counted(tmp_path):
     model = altered(tmp_path, "coefficients.bin", lambda content: content[:-8] + struct.pack(">2f", np.nan, np.inf))
-    assert nd4j2onnx.inspect(model)["non_finite"] == {"classes_b": 2}
+    assert nd4j2onnx.inspect(model)["non_finite"] == {"2_b": 2}
 
 
 def test_the_written_weights_reproduce_dl4js_output(tmp_path):
     invoke("inspect", EXAMPLE, "--weights", tmp_path / "weights.npz")
     weights, run = np.load(tmp_path / "weights.npz"), np.load(EXAMPLE.with_suffix(".npz"))
     x = run["in:input"]
-    for layer in ("hidden1", "hidden2"):
+    for layer in (0, 1):
         x = np.tanh(x @ weights[f"{layer}_W"] + weights[f"{layer}_b"]).clip(0)
-    scores = np.exp(x @ weights["classes_W"] + weights["classes_b"])
+    scores = np.exp(x @ weights["2_W"] + weights["2_b"])
     np.testing.assert_allclose(scores / scores.sum(1, keepdims=True), run["out:output"], atol=1e-5)
 
 

@@ -170,7 +170,7 @@ def test_against_the_real_library(release, name):
 def test_an_altered_weight_is_traced_to_its_layer_even_without_java(tmp_path):
     invoke("verify", EXAMPLE, "--classpath", library("1.0.0-M2.1"), "--save", tmp_path / "run.npz")
     model = nd4j2onnx.convert(EXAMPLE)
-    weight = next(each for each in model.graph.initializer if each.name == "hidden2_W")
+    weight = next(each for each in model.graph.initializer if each.name == "1_W")
     weight.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weight) * np.float32(0.5), weight.name))
     onnx.save(model, tmp_path / "altered.onnx")
     text = invoke(

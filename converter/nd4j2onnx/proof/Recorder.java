@@ -170,7 +170,12 @@ public class Recorder {
             Map<String, INDArray> values = new LinkedHashMap<>();
             for (int i = 0; i < results.length; i++) values.put(outputs.get(i), results[i]);
             if (job.outputs == null) return values;
-            if (!job.stateful && !outputs.containsAll(job.outputs)) activations(feed).forEach(values::putIfAbsent);
+            if (!job.stateful && !outputs.containsAll(job.outputs)) {
+                Map<String, INDArray> layers = activations(feed);
+                layers.forEach(values::putIfAbsent);
+                int index = 0;
+                if (!isGraph) for (INDArray layer : layers.values()) values.putIfAbsent(String.valueOf(index++), layer);
+            }
             return pick(values, job.outputs);
         }
 
@@ -187,12 +192,20 @@ public class Recorder {
                 }
             } else {
                 List<INDArray> all = call(net, "feedForward", x, false);
-                for (int i = 1; i < all.size(); i++) {
-                    String name = call(call(call(call(net, "getLayer", i - 1), "conf"), "getLayer"), "getLayerName");
-                    values.put(name == null ? "layer" + (i - 1) : name, all.get(i));
+                List<String> names = new ArrayList<>();
+                for (int i = 1; i < all.size(); i++) names.add(call(layerConfiguration(i - 1), "getLayerName"));
+                for (int i = 0; i < names.size(); i++) {
+                    // As in the converter, a layer without a name of its own goes by its index.
+                    String name = names.get(i);
+                    boolean own = !Arrays.asList(null, "", "genisys").contains(name) && Collections.frequency(names, name) == 1;
+                    values.put(own ? name : String.valueOf(i), all.get(i + 1));
                 }
             }
             return values;
+        }
+
+        Object layerConfiguration(int index) {
+            return call(call(call(net, "getLayerWiseConfigurations"), "getConf", index), "getLayer");
         }
 
         public void differentiate(Map<String, INDArray> feed, Map<String, INDArray> labels, Job job, Run into) {
@@ -340,7 +353,8 @@ public class Recorder {
         List<Run> runs = new ArrayList<>();
         for (Map<String, Tensor> inputs : job.runs) {
             Run run = new Run();
-            run.outputs = tensors(model.outputs(arrays(inputs), job));
+            boolean wanted = job.outputs == null || !job.outputs.isEmpty();
+            if (wanted) run.outputs = tensors(model.outputs(arrays(inputs), job));
             if (job.activations) run.activations = tensors(model.activations(arrays(inputs)));
             Map<String, INDArray> feed = arrays(inputs);
             for (int i = -job.warmups; i < job.repeats; i++) {

@@ -9,7 +9,7 @@ import numpy as np
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import printable
 
-# Relative and absolute, by the output's dtype. Integers and booleans must be equal.
+# Relative and absolute, by the narrower of the two dtypes. Integers and booleans must be equal.
 TOLERANCES = {"float16": (1e-2, 1e-2), "bfloat16": (5e-2, 5e-2), "float32": (1e-4, 1e-5), "float64": (1e-6, 1e-7)}
 
 
@@ -40,6 +40,8 @@ def compare(name: str, got: Array, expected: Array, rtol: float | None, atol: fl
             name, bool(np.all(got.astype(str) == expected.astype(str))), np.nan, np.nan, "compared as text"
         )
     default_rtol, default_atol = TOLERANCES.get(got.dtype.name, (0.0, 0.0))
+    if default_rtol:
+        default_rtol, default_atol = max((default_rtol, default_atol), TOLERANCES.get(expected.dtype.name, (0.0, 0.0)))
     actual, wanted = got.astype("float64"), expected.astype("float64")
     # Rounding grows with the values that were summed, which the largest output stands in for.
     scale = max(1.0, float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0)))
@@ -65,7 +67,7 @@ def weakness(expected: Array) -> str | None:
     if not np.isfinite(values).any():
         return "is not finite"
     rows = values if values.ndim > 1 and len(values) > 1 else values.reshape(-1)
-    if np.allclose(rows, rows[0], 0, tolerance):
+    if np.allclose(rows, rows[0], 0, tolerance, equal_nan=True):
         return "is constant: it is the same for every input"
     at_a_bound = (np.abs(values) < tolerance) | (np.abs(np.abs(values) - 1) < tolerance)
     return "is saturated: nearly all of its values are 0, 1 or -1" if at_a_bound.mean() > 0.95 else None

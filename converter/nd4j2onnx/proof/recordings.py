@@ -7,7 +7,7 @@ import math
 import os
 import tokenize
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -52,22 +52,31 @@ def read_run(path: FilePath) -> Recorded:
     return run
 
 
-def read_tensor(path: FilePath, wanted: TensorInfo | None) -> Array:
-    """One array, from .npy, ND4J's binary form or CSV. A CSV's rows are shaped as `wanted`'s examples."""
+def read_binary(path: FilePath) -> Array | None:
+    """The array of a .npy file, an .npz of one array, or ND4J's binary form. None for any other file."""
     with located(file=os.fspath(path)):
         content = read_file(path)
         if bytes(content[:6]) == b"\x93NUMPY":
             return _read_npy(bytes(content))
-        if is_array(content):
-            return read_array(content)
-        shape = wanted.shape if wanted else None
-        row = (
-            None
-            if shape is None or not all(isinstance(size, int) for size in shape[1:])
-            else math.prod(map(int, shape[1:]))
-        )  # type: ignore[arg-type]
-        matrix = read_csv(bytes(content), row)
-        return matrix if wanted is None or shape is None else _shaped(matrix, shape, wanted)
+        return read_array(content) if is_array(content) else None
+
+
+def read_tensor(path: FilePath, wanted: TensorInfo) -> Array:
+    """One array, binary or CSV. A CSV's rows are shaped as `wanted`'s examples."""
+    if (array := read_binary(path)) is not None:
+        return array
+    sizes = [size if isinstance(size, int) else -1 for size in wanted.shape or ()]
+    with located(file=os.fspath(path)):
+        matrix = read_csv(bytes(read_file(path)), None if -1 in sizes[1:] else math.prod(sizes[1:]))
+        if len(sizes) > 1 and sizes[0] == -1:
+            sizes[0] = len(matrix)
+        try:
+            return matrix.reshape(sizes)
+        except ValueError:
+            raise ConversionError(
+                f"its {len(matrix)} rows of {matrix.shape[1]} numbers do not fit {wanted}",
+                remedy="Give one example a row, without a label column. --input-shape fixes open axes.",
+            ) from None
 
 
 def save_arrays(path: FilePath, arrays: Mapping[str, Array]) -> None:
@@ -77,19 +86,6 @@ def save_arrays(path: FilePath, arrays: Mapping[str, Array]) -> None:
             plain = {"bfloat16": "float32", "object": "str"}.get(array.dtype.name, array.dtype.name)
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as stream:
                 np.save(stream, array.astype(plain) if array.dtype.kind != "U" else array, allow_pickle=False)
-
-
-def _shaped(matrix: Array, shape: Sequence[int | str | None], wanted: TensorInfo) -> Array:
-    sizes = [size if isinstance(size, int) else -1 for size in shape]
-    if len(sizes) > 1 and sizes[0] == -1:
-        sizes[0] = len(matrix)
-    try:
-        return matrix.reshape(sizes)
-    except ValueError:
-        raise ConversionError(
-            f"its {len(matrix)} rows of {matrix.shape[1]} numbers do not fit {wanted}",
-            remedy="Give one example a row, without an index or a label column. --input-shape fixes open axes.",
-        ) from None
 
 
 def _read_npz(path: FilePath) -> dict[str, Array]:

@@ -15,10 +15,12 @@ class Verification:
     outputs: tuple[Comparison, ...]
     # After a mismatch, where the original's activations are known: each layer, in order of execution.
     layers: tuple[Comparison, ...] = ()
+    # The layers just before the first divergence that a given ONNX file does not show. The fault may lie in them.
+    hidden: tuple[str, ...] = ()
 
     @property
     def matches(self) -> bool:
-        return all(each.matches for each in self.outputs)
+        return bool(self.outputs) and all(each.matches for each in self.outputs)
 
     @property
     def first_divergence(self) -> str | None:
@@ -36,4 +38,7 @@ class Verification:
             lines.append(
                 f"All {len(self.layers)} layers that could be compared match, so the difference arises after them."
             )
+        if self.hidden:
+            names = ", ".join(map(repr, self.hidden[:10])) + (", ..." if len(self.hidden) > 10 else "")
+            lines.append(printable(f"It may arise in {names}, which the file does not show; see --no-optimize."))
         return "\n".join([*lines, "The values match." if self.matches else "The values do not match."])

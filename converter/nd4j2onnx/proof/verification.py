@@ -4,31 +4,24 @@ from __future__ import annotations
 
 import os
 import tempfile
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import onnx
-from google.protobuf.message import DecodeError
 
-from nd4j2onnx import pipeline, progress
+from nd4j2onnx import progress
 from nd4j2onnx.atomic import refuse_to_overwrite
 from nd4j2onnx.emit.ir import Array
-from nd4j2onnx.emit.writer import write
-from nd4j2onnx.errors import ConversionError, ConversionWarning, located, warn
+from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.options import FilePath, Options
-from nd4j2onnx.proof import java
 from nd4j2onnx.proof.comparison import Comparison, compare, weakness
-from nd4j2onnx.proof.recordings import Recorded, read_run, read_tensor
+from nd4j2onnx.proof.original import Original
+from nd4j2onnx.proof.recordings import Recorded, read_binary, read_run, read_tensor
 from nd4j2onnx.proof.report import Verification
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.seeded import seeded_inputs
-from nd4j2onnx.readers.detect import read_model
-from nd4j2onnx.readers.source import Source, read_file
-from nd4j2onnx.summary import TensorInfo
-from nd4j2onnx.table.table import load_table
+from nd4j2onnx.proof.subjects import Existing, Fresh, feed_for
 
 # One file for the model's only input or output, or a file for each name.
 Files = FilePath | Mapping[str, FilePath] | None
@@ -53,110 +46,42 @@ class Question:
 
 def verify(question: Question) -> Verification:
     _check_question(question)
+    source, options, classpath = question.source, question.options, question.classpath
     run = read_run(question.data) if question.data else Recorded()
-    with tempfile.TemporaryDirectory(prefix="nd4j2onnx-") as scratch, located(file=os.fspath(question.source)):
-        subject = _Existing(question) if question.onnx else _Fresh(question, run, Path(scratch))
+    with tempfile.TemporaryDirectory(prefix="nd4j2onnx-") as folder, located(file=os.fspath(source)):
+        original = Original(source, options, classpath, Path(folder)) if classpath else None
+        subject = _subject(question, run, Path(folder))
         session = subject.session
         _complete(run, question, session)
-        if question.classpath and not run.inputs:
-            run.inputs = seeded_inputs(session, subject.skeleton().graph, question.seed)
-        feed = {each.name: _as_input(run.inputs, each) for each in session.inputs}
-        reference = ", ".join(map(os.fspath, filter(None, [question.data, *_by_name(question.expected).values()])))
-        if question.classpath:
-            run.inputs = run.inputs | feed
-            reference = _record(question, run, [each.name for each in session.outputs])
+        if original and not (question.data or question.inputs):
+            run.inputs = seeded_inputs(session, subject.skeleton().graph, subject.graph, question.seed)
+        run.inputs = _used_inputs(run, session, question)
+        progress.report("running in onnxruntime")
+        got = session.run(feed_for(session, run.inputs))
+        if original:
+            run.outputs, run.layers = original.outputs(run.inputs, list(got)), {}
+        result = Verification(_reference(question, run, original), _compare_outputs(question, got, run.outputs))
+        if original and (question.save or not result.matches):
+            run.layers = _recorded_layers(original, run)
         if question.save:
             run.save(question.save)
-        progress.report("running in onnxruntime")
-        outputs = _compare(question, session.run(feed), run.outputs)
-        for each in outputs:
-            if each.matches and (why := weakness(run.outputs[each.name])):
-                warn(f"the output {each.name!r} {why}, so agreement proves little; try other inputs with --input")
-        if all(each.matches for each in outputs) or not run.layers:
-            return Verification(reference, outputs)
-        layers = subject.activations(list(run.layers), run.inputs)
-        return Verification(reference, outputs, _compare(question, layers, {n: run.layers[n] for n in layers}))
-
-
-class _Fresh:
-    """A conversion made for the occasion, with the outputs, masks and ranks that the recorded run has."""
-
-    def __init__(self, question: Question, run: Recorded, scratch: Path) -> None:
-        options, self._scratch = question.options, scratch
-        given = [*run.inputs, *_by_name(question.inputs)]
-        masks = [name for name in given if f"{name}_mask" in given]
-        wanted = [name for name in (*run.outputs, *_by_name(question.expected)) if name]
-        self._table = load_table(options.schemas)
-        self._options = replace(options, masks=options.masks or masks or None)
-        with Source(question.source) as source:
-            self._graph = read_model(source, self._options, self._table)
-        shapes = {
-            each.name: [None] * run.inputs[each.name].ndim
-            for each in self._graph.inputs
-            if each.name in run.inputs and not each.shape
-        }
-        wrt = [name.removesuffix("-grad") for name in wanted if name.endswith("-grad")] if options.gradient_of else []
-        self._options = replace(
-            self._options,
-            input_shapes=shapes | dict(options.input_shapes or {}),
-            outputs=options.outputs or [name for name in wanted if name in self._graph.named] or None,
-            wrt=options.wrt or wrt or None,
-        )
-        self._path = scratch / "model.onnx"
-        self.session = self._convert(self._options, self._path)
-
-    def skeleton(self) -> onnx.ModelProto:
-        return onnx.load(self._path, load_external_data=False)
-
-    def activations(self, names: Sequence[str], inputs: Mapping[str, Array]) -> dict[str, Array]:
-        convertible = pipeline.computed_names(self._graph, self._options)
-        outputs = [name for name in names if name in convertible]
-        if not outputs:
-            return {}
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConversionWarning)
-            options = replace(self._options, outputs=outputs, gradient_of=None, wrt=None, wrt_parameters=False)
-            session = self._convert(options, self._scratch / "layers.onnx")
-        return session.run({each.name: _as_input(inputs, each) for each in session.inputs}, outputs)
-
-    def _convert(self, options: Options, path: Path) -> Session:
-        write(pipeline.convert_graph(self._graph, self._table, options, {}).exported, path)
-        return Session(path)
-
-
-class _Existing:
-    """The user's ONNX file. Its layers are found by the names that its values carry."""
-
-    def __init__(self, question: Question) -> None:
-        self._path = Path(question.onnx or "")
-        with located(file=str(self._path)):
-            recorded = {each.key: each.value for each in self.skeleton().metadata_props}.get("source_sha256")
-            self.session = Session(self._path)
-        with Source(question.source) as source:
-            if recorded not in (None, source.sha256()):
-                warn(f"{self._path} was converted from another file than {question.source}")
-
-    def skeleton(self) -> onnx.ModelProto:
-        try:
-            return onnx.ModelProto.FromString(bytes(read_file(self._path)))
-        except DecodeError:
-            raise ConversionError("it is not an ONNX model") from None
-
-    def activations(self, names: Sequence[str], inputs: Mapping[str, Array]) -> dict[str, Array]:
-        model = self.skeleton()
-        computed = {name for node in model.graph.node for name in node.output}
-        outputs = [name for name in names if name in computed]
-        if not outputs:
-            return {}
-        del model.graph.output[:]
-        model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in outputs)
-        session = Session(model, check=False, data_folder=self._path.parent)
-        return session.run({each.name: _as_input(inputs, each) for each in session.inputs}, outputs)
+        if result.matches:
+            return result
+        if original and subject.graph.releases and original.release not in subject.graph.releases:
+            warn(
+                f"the conversion follows the release that saved the file ({', '.join(subject.graph.releases)}), "
+                f"and {original.release} may compute other values"
+            )
+        return _with_layers(result, question, subject, run, got)
 
 
 def _check_question(question: Question) -> None:
     if not (question.classpath or question.data or question.expected):
         raise ConversionError("nothing to compare with", remedy="Give --data, --input with --expected, or --classpath.")
+    if question.classpath and question.expected:
+        raise ConversionError("--expected and --classpath exclude each other")
+    if not all(0 <= each < np.inf for each in (question.rtol, question.atol) if each is not None):
+        raise ConversionError("a tolerance is a finite number, and not negative")
     if question.save:
         files = [*_by_name(question.inputs).values(), *_by_name(question.expected).values(), question.data]
         options = question.options
@@ -170,6 +95,21 @@ def _by_name(files: Files) -> dict[str, FilePath]:
     return dict(files) if isinstance(files, Mapping) else {"": files} if files else {}
 
 
+def _subject(question: Question, run: Recorded, scratch: Path) -> Fresh | Existing:
+    if question.onnx:
+        return Existing(question.source, question.options, question.onnx)
+
+    def preview(files: Files) -> dict[str, Array]:
+        """A CSV file can be read only once the model is known. It is a matrix."""
+        arrays = {name: read_binary(path) for name, path in _by_name(files).items()}
+        return {name: np.empty((0, 0)) if array is None else array for name, array in arrays.items()}
+
+    outline = replace(
+        run, inputs=run.inputs | preview(question.inputs), outputs=run.outputs | preview(question.expected)
+    )
+    return Fresh(question.source, question.options, outline, scratch)
+
+
 def _complete(run: Recorded, question: Question, session: Session) -> None:
     """Add what can be read only once the model's inputs and outputs are known."""
     for group, files, wanted in (
@@ -177,7 +117,7 @@ def _complete(run: Recorded, question: Question, session: Session) -> None:
         (run.outputs, question.expected, session.outputs),
     ):
         known = {each.name: each for each in wanted}
-        group.update({name: array for name, array in run.unlabelled.items() if name in known})
+        group.update({name: run.unlabelled.pop(name) for name in known if name in run.unlabelled})
         for name, path in _by_name(files).items():
             if name not in known and (name or len(known) != 1):
                 cause = f"the model has nothing named {name!r}" if name else f"it is not clear what {path} is for"
@@ -186,49 +126,25 @@ def _complete(run: Recorded, question: Question, session: Session) -> None:
             group[tensor.name] = read_tensor(path, tensor)
 
 
-def _as_input(inputs: Mapping[str, Array], wanted: TensorInfo) -> Array:
-    if wanted.name not in inputs:
-        raise ConversionError(
-            f"no values are given for the input {wanted.name!r}",
-            remedy=f"Give them as --input {wanted.name}=FILE, or in --data under the key in:{wanted.name}.",
-        )
-    given, shape = inputs[wanted.name], wanted.shape or ()
-    fits = given.ndim == len(shape) and all(
-        a == b for a, b in zip(shape, given.shape, strict=True) if isinstance(a, int)
-    )
-    if shape and not fits:
-        raise ConversionError(f"the values of shape {list(given.shape)} do not fit the input {wanted}")
-    if (given.dtype.kind in "OSU") != (wanted.dtype == "string"):
-        raise ConversionError(f"the input {wanted} cannot take {given.dtype}")
-    with np.errstate(all="ignore"):
-        array = given.astype("object" if wanted.dtype == "string" else wanted.dtype, order="C")
-    if array.dtype.kind in "biu" and not np.array_equal(array, given):
-        raise ConversionError(f"the input {wanted} takes whole numbers of that dtype, which the given values are not")
-    return array
+def _used_inputs(run: Recorded, session: Session, question: Question) -> dict[str, Array]:
+    feed = feed_for(session, run.inputs)
+    if run.unlabelled:
+        warn(f"the model has nothing named {', '.join(map(repr, run.unlabelled))}, which {question.data} holds")
+    # A library may want an input that the chosen outputs do not need.
+    return run.inputs | feed
 
 
-def _record(question: Question, run: Recorded, outputs: Sequence[str]) -> str:
-    options = question.options
-    if options.state or options.gradient_of or options.loss:
-        raise ConversionError("--classpath compares plain outputs", remedy="Leave out --state, --loss and gradients.")
-    progress.report("running the original in Java")
-    job = java.Job(
-        Path(question.source),
-        [run.inputs],
-        outputs=outputs,
-        activations=True,
-        params=Path(options.params) if options.params else None,
-        normalizer=Path(options.normalizer) if options.normalizer else False if options.normalizer is False else None,
-    )
-    recording = java.record(job, os.fspath(question.classpath or ""))
-    run.outputs, run.layers = dict(recording.runs[0].outputs), dict(recording.runs[0].activations)
-    return (
-        f"release {recording.release} on inputs of shape {', '.join(str(list(x.shape)) for x in run.inputs.values())}"
-    )
+def _reference(question: Question, run: Recorded, original: Original | None) -> str:
+    if original is None:
+        return ", ".join(map(os.fspath, filter(None, [question.data, *_by_name(question.expected).values()])))
+    shapes = ", ".join(str(list(each.shape)) for each in run.inputs.values())
+    return f"release {original.release}" + (f" on inputs of shape {shapes}" if shapes else "")
 
 
-def _compare(question: Question, got: Mapping[str, Array], expected: Mapping[str, Array]) -> tuple[Comparison, ...]:
-    if not expected and not question.classpath:
+def _compare_outputs(
+    question: Question, got: Mapping[str, Array], expected: Mapping[str, Array]
+) -> tuple[Comparison, ...]:
+    if not expected:
         raise ConversionError(
             "no expected outputs are given",
             remedy=f"Give them as --expected NAME=FILE, or in --data under the key out:NAME, for {', '.join(got)}.",
@@ -236,6 +152,50 @@ def _compare(question: Question, got: Mapping[str, Array], expected: Mapping[str
     if absent := [name for name in expected if name not in got]:
         remedy = "Give --gradient-of." if absent[0].endswith("-grad") else f"Its outputs are {', '.join(got)}."
         raise ConversionError(f"values are expected for {absent[0]!r}, which is not an output", remedy=remedy)
+    results = tuple(compare(name, got[name], array, question.rtol, question.atol) for name, array in expected.items())
+    numbers = any(np.any(array == array) for array in expected.values())
+    if not numbers and all(each.matches for each in results):
+        raise ConversionError("every output is empty or NaN, so nothing was compared", remedy="Give other inputs.")
     if unchecked := [name for name in got if name not in expected]:
         warn(f"no expected values are given for {', '.join(unchecked)}")
-    return tuple(compare(name, got[name], array, question.rtol, question.atol) for name, array in expected.items())
+    for each in results:
+        if each.matches and (why := weakness(expected[each.name])):
+            warn(f"the output {each.name!r} {why}, so agreement proves little; try other inputs with --input")
+    return results
+
+
+def _recorded_layers(original: Original, run: Recorded) -> dict[str, Array]:
+    try:
+        layers = original.layers(run.inputs)
+    except ConversionError as error:
+        warn(f"the original's layers could not be recorded: {error.cause}")
+        return {}
+    # An output's name means its value in the labels' units, also where a layer has that name.
+    return {name: run.outputs.get(name, array) for name, array in layers.items()}
+
+
+def _with_layers(
+    result: Verification, question: Question, subject: Fresh | Existing, run: Recorded, got: Mapping[str, Array]
+) -> Verification:
+    progress.report("comparing layer by layer")
+    try:
+        values = subject.activations(list(run.layers), run.inputs)
+    except ConversionError as error:
+        warn(f"the layers could not be compared: {error.cause}")
+        return result
+    # In a file, the last layer of a MultiLayerNetwork goes by the output's name.
+    for name in list(run.layers)[-1:]:
+        same = (output for output, array in run.outputs.items() if np.array_equal(array, run.layers[name]))
+        if name not in values and (output := next(same, None)):
+            values[name] = got[output]
+    layers: list[Comparison] = []
+    hidden: list[str] = []
+    diverged = False
+    for name, expected in run.layers.items():
+        if name in values:
+            layers.append(compare(name, values[name], expected, question.rtol, question.atol))
+            diverged = diverged or not layers[-1].matches
+            hidden = hidden if diverged else []
+        elif question.onnx and not diverged:
+            hidden.append(name)
+    return replace(result, layers=tuple(layers), hidden=tuple(hidden))

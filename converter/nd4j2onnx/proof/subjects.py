@@ -1,0 +1,133 @@
+"""The ONNX model under test: a fresh conversion, or the user's file."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import onnx
+from google.protobuf.message import DecodeError
+
+from nd4j2onnx import pipeline
+from nd4j2onnx.emit.ir import Array
+from nd4j2onnx.emit.writer import write
+from nd4j2onnx.errors import ConversionError, ConversionWarning, located, warn
+from nd4j2onnx.graph import Graph
+from nd4j2onnx.options import FilePath, Options
+from nd4j2onnx.proof.recordings import Recorded
+from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.readers.detect import read_model
+from nd4j2onnx.readers.source import Source, read_file
+from nd4j2onnx.summary import TensorInfo
+from nd4j2onnx.table.table import load_table
+
+
+class Fresh:
+    """A conversion made for the occasion, with the outputs, masks and ranks that the recorded run has.
+
+    The run's name for a lone file is empty.
+    """
+
+    def __init__(self, source: FilePath, options: Options, run: Recorded, scratch: Path) -> None:
+        arrays = run.unlabelled | run.inputs
+        masks = [name for name in arrays if f"{name}_mask" in arrays]
+        options = replace(options, masks=options.masks or masks or None)
+        self._table, self._scratch = load_table(options.schemas), scratch
+        with Source(source) as opened:
+            self.graph = read_model(opened, options, self._table)
+        if "" in arrays and len(self.graph.inputs) == 1:
+            arrays[self.graph.inputs[0].name] = arrays.pop("")
+        unranked = [each.name for each in self.graph.inputs if not each.shape and each.name in arrays]
+        if shapes := {name: [None] * arrays[name].ndim for name in unranked}:
+            options = replace(options, input_shapes=shapes | dict(options.input_shapes or {}))
+            # A network's layers take their layouts from the stated ranks.
+            with Source(source) as opened, warnings.catch_warnings():
+                warnings.simplefilter("ignore", ConversionWarning)
+                self.graph = read_model(opened, options, self._table)
+        computed = [name for name in run.unlabelled if name in self.graph.named and self.graph.named[name].producer]
+        outputs = [name for name in dict.fromkeys([*run.outputs, *computed]) if name in self.graph.named]
+        wrt = [name.removesuffix("-grad") for name in run.outputs if name.endswith("-grad") and options.gradient_of]
+        self._options = replace(options, outputs=options.outputs or outputs or None, wrt=options.wrt or wrt or None)
+        self._path = scratch / "model.onnx"
+        self.session = self._convert(self._options, self._path)
+
+    def skeleton(self) -> onnx.ModelProto:
+        return onnx.load(self._path, load_external_data=False)
+
+    def activations(self, names: Sequence[str], inputs: Mapping[str, Array]) -> dict[str, Array]:
+        convertible = pipeline.computed_names(self.graph, self._options)
+        outputs = [name for name in names if name in convertible]
+        if not outputs:
+            return {}
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConversionWarning)
+            options = replace(self._options, outputs=outputs, gradient_of=None, wrt=None, wrt_parameters=False)
+            session = self._convert(options, self._scratch / "layers.onnx")
+        return session.run(feed_for(session, inputs), outputs)
+
+    def _convert(self, options: Options, path: Path) -> Session:
+        write(pipeline.convert_graph(self.graph, self._table, options, {}).exported, path)
+        return Session(path)
+
+
+class Existing:
+    """The user's ONNX file. Its layers are found by the names that its values carry."""
+
+    def __init__(self, source: FilePath, options: Options, path: FilePath) -> None:
+        self._path = Path(path)
+        with located(file=str(path)):
+            recorded = {each.key: each.value for each in self.skeleton().metadata_props}.get("source_sha256")
+            self.session = Session(self._path)
+        with Source(source) as opened:
+            if recorded not in (None, opened.sha256()):
+                warn(f"{path} was converted from another file than {source}")
+            # The graph only lends hints, so a model that does not convert can still be compared with a file.
+            try:
+                self.graph = read_model(opened, options, load_table(options.schemas))
+            except ConversionError:
+                self.graph = Graph("")
+
+    def skeleton(self) -> onnx.ModelProto:
+        try:
+            return onnx.ModelProto.FromString(bytes(read_file(self._path)))
+        except DecodeError:
+            raise ConversionError("it is not an ONNX model") from None
+
+    def activations(self, names: Sequence[str], inputs: Mapping[str, Array]) -> dict[str, Array]:
+        model = self.skeleton()
+        computed = {name for node in model.graph.node for name in node.output}
+        outputs = [name for name in names if name in computed]
+        if not outputs:
+            return {}
+        del model.graph.output[:]
+        model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in outputs)
+        session = Session(model, check=False, data_folder=self._path.parent)
+        return session.run(feed_for(session, inputs), outputs)
+
+
+def feed_for(session: Session, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    return {each.name: _as_input(inputs, each) for each in session.inputs}
+
+
+def _as_input(inputs: Mapping[str, Array], wanted: TensorInfo) -> Array:
+    if wanted.name not in inputs:
+        raise ConversionError(
+            f"no values are given for the input {wanted.name!r}",
+            remedy=f"Give them as --input {wanted.name}=FILE, or in --data under the key in:{wanted.name}.",
+        )
+    given, shape = inputs[wanted.name], wanted.shape or ()
+    sizes_fit = all(a == b for a, b in zip(shape, given.shape, strict=False) if isinstance(a, int))
+    if shape and not (given.ndim == len(shape) and sizes_fit):
+        raise ConversionError(f"the values of shape {list(given.shape)} do not fit the input {wanted}")
+    if (given.dtype.kind in "OSU") != (wanted.dtype == "string"):
+        raise ConversionError(f"the input {wanted} cannot take {given.dtype}")
+    if wanted.dtype == "string":
+        return given.astype(str).astype(object)
+    with np.errstate(all="ignore"):
+        array = given.astype(wanted.dtype, order="C")
+    if array.dtype.kind in "biu" and not np.array_equal(array, given):
+        raise ConversionError(f"the input {wanted} takes whole numbers of that dtype, which the given values are not")
+    return array
