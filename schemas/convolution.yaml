@@ -116,7 +116,9 @@ ops:
     ids: {custom: -2299977233157167345}
     inputs: [x, w, third=None, fourth=None]
     args: *planar
-    tensorflow: null
+    tensorflow:
+      - separable_conv2d:
+          unsupported: ND4J declares this name, but it is a Python function that TensorFlow saves as two convolutions
     onnx: null
     lower: |
       mixes = third is not None and ndim(third) == 4

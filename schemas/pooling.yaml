@@ -47,7 +47,7 @@ ops:
       padding: str
       with_batch: bool = False
     lower: {python: patches.places_of_maxima}
-    emits: [Add, ArgMax, Div, Gather, Max, Mod, Mul, Pad, Reshape, Sub, Transpose]
+    emits: [Add, ArgMax, Div, Equal, Gather, Max, Mod, Mul, Not, Pad, Reshape, Sub, Transpose]
     gradient: zero
     examples: ['op(floats(2, 5, 4, 2), ksize=[1, 2, 3, 1], strides=[1, 2, 2, 1], padding="SAME", with_batch=True)']
 

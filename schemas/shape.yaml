@@ -229,6 +229,7 @@ ops:
     tensorflow:
       - Pack(*xs, axis=0): pile(*xs, axis=axis)
       - Stack(*xs, axis=0): pile(*xs, axis=axis)
+      - stack: {unsupported: "ND4J declares this name, but it is a Python function that TensorFlow saves as Pack"}
     onnx: null
     lower: pile(*xs, axis=axis)
     examples: ["op(floats(2, 3), floats(2, 3), axis=-1)"]

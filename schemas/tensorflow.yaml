@@ -53,6 +53,6 @@ ops:
     inputs: [indices, sizes]
     tensorflow: [UnravelIndex]
     lower: {python: tensorflow.unravel_index}
-    emits: [Concat, Div, Mod, Sub, Unsqueeze]
+    emits: [Concat, Div, Equal, Mod, Mul, Not, Sub, Unsqueeze]
     gradient: zero
     examples: ["op(ints(4, low=0, high=6), tensor([2, 3], 'int32'))"]
