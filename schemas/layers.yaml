@@ -340,7 +340,7 @@ ops:
     inputs: [output, labels]
     args:
       clip: float = 0
-    lower: -labels * log(ClipByValue(output, bounds=[clip, 1 - clip]) if clip else output)
+    lower: -labels * log(clipbyvalue(output, bounds=[clip, 1 - clip]) if clip else output)
     examples: &probabilities ["op(floats(2, 3, low=0.1, high=0.9), floats(2, 3), clip=0.01)"]
 
   - name: dl4j_binary_cross_entropy
@@ -350,7 +350,7 @@ ops:
     args:
       clip: float = 0
     lower: |
-      p = ClipByValue(output, bounds=[clip, 1 - clip]) if clip else output
+      p = clipbyvalue(output, bounds=[clip, 1 - clip]) if clip else output
       -labels * log(p) - (1 - labels) * log(1 - p)
     examples: *probabilities
 

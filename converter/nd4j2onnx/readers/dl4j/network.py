@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -35,12 +37,15 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
     releases = Releases(network, stored, options.saved_by)
     graph = Graph(network.format, releases=releases.possible, evidence=releases.evidence)
     build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS)
-    normalizer = _chosen_normalizer(build, files, network)
+    normalizer = Normalizer("")
+    with _deferred(graph):
+        normalizer = _chosen_normalizer(build, files, network)
     inputs = _add_inputs(build, network, normalizer)
     signals = dict(build.inputs)
     for previous, vertex in zip([None, *network.vertices], network.vertices, strict=False):
         signals[vertex.key] = _add_vertex(build, vertex, [signals[name] for name in vertex.sources], previous)
-    _bind_parameters(build, stored)
+    with _deferred(graph):
+        _bind_parameters(build, stored)
     _shape_inputs(build, inputs)
     _add_outputs(build, network, signals, normalizer)
     _name_the_rest(build, network, signals)
@@ -49,6 +54,15 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
     if options.loss:
         add_loss(build, network, lambda index, labels: _normalized_labels(build, normalizer, index, labels))
     return graph
+
+
+@contextmanager
+def _deferred(graph: Graph) -> Iterator[None]:
+    """Keep a refusal of the whole model for later, so that the rest can still be inspected."""
+    try:
+        yield
+    except ConversionError as problem:
+        graph.problems.append(problem)
 
 
 def _dtype(network: Network, stored: Stored | None) -> str:
@@ -163,8 +177,17 @@ def _shape_inputs(build: Build, inputs: list[Input]) -> None:
         each.value.shape = each.shape(f"{name}_" if len(inputs) > 1 else "")
         if each.layout is not None and UNKNOWN not in each.layout:
             graph.layouts[name] = each.layout
+        _note_fitting_sizes(graph, each)
         if (mask := build.inputs[name].mask) is not None:
             mask.shape = _mask_shape(each.layout)
+
+
+def _note_fitting_sizes(graph: Graph, each: Input) -> None:
+    axes = dict(enumerate(each.value.shape or ()))
+    fitting = {symbol: sizes for axis, sizes in each.fitting.items() if isinstance(symbol := axes.get(axis), str)}
+    if fitting:
+        ranges = (f"{symbol} {' to '.join(map(str, sorted({n[0], n[-1]})))}" for symbol, n in fitting.items())
+        graph.notes.append(f"The layers fit an input {each.value.name!r} of {' and '.join(ranges)}.")
 
 
 def _mask_shape(layout: str | None) -> Shape | None:

@@ -8,6 +8,7 @@ from functools import partial
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, stated
+from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope, custom
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal, unknown_layout
@@ -37,25 +38,30 @@ def _flattened(scope: Scope, x: Signal) -> Signal:
     return x.becomes(scope.op("dl4j_flatten", x.value), "NC").with_mask(mask)
 
 
+def _with_stated_sizes(step: Settings, x: Signal, layout: str, *, enforced: bool) -> Signal:
+    """Where DL4J did not enforce the sizes, they may be wrong and serve only as a hint."""
+    x = x.prefer(layout)
+    for axis, size in enumerate(_sizes(step, layout, least=-1), 1):
+        if size > 0 and x.rank == len(layout):
+            x.reaches(axis, size, enforced=enforced)
+    return x
+
+
 def _image_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
-    # Old files state sizes that are wrong, and DL4J did not use them.
-    layout = stated(step, "format", IMAGE)
-    _sizes(step, layout, least=-1)
-    return _flattened(scope, x.prefer(layout))
+    enforced = bool(scope.build.releases.have(Change.FLATTENING_CHECKS_SIZES))
+    return _flattened(scope, _with_stated_sizes(step, x, stated(step, "format", IMAGE), enforced=enforced))
 
 
 def _tensorflow_image_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
     step.ignore("format")
-    _sizes(step, "NCHW", least=-1)
+    x = _with_stated_sizes(step, x, "NCHW", enforced=False)
     if x.rank == 2:
         return x
     return _flattened(scope, x.expect("NCHW").becomes(scope.arranged(x.value, "NCHW", "NHWC"), "NHWC"))
 
 
 def _volume_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
-    layout = _volume_layout(step)
-    _sizes(step, layout, least=-1)
-    return _flattened(scope, x.prefer(layout))
+    return _flattened(scope, _with_stated_sizes(step, x, _volume_layout(step), enforced=False))
 
 
 def _rows_to(scope: Scope, step: Settings, x: Signal, layout: str) -> Signal:

@@ -27,6 +27,7 @@ class Change(Enum):
     VISIBLE_BIAS_SAVED = "0.7.1", "whether the visible bias is saved"
     MASKS_PASS_RECURRENCES = "0.8.0", "which layers a mask reaches"
     MAX_POOL_SKIPS_PADDING = "1.0.0-alpha", "whether max pooling pads with zeros"
+    FLATTENING_CHECKS_SIZES = "1.0.0-alpha", "whether the stated size of a flattened image is enforced"
     EPSILON_AT_INFERENCE = "1.0.0-beta2", "whether the saved variance includes epsilon"
     GRAPH_AUTOENCODER_ENCODES = "1.0.0-beta2", "whether an autoencoder in a graph also decodes"
     MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"

@@ -21,6 +21,8 @@ class Input:
     value: Value
     layout: str | None = None
     sizes: dict[int, int] = field(default_factory=dict)
+    # For an axis that strides leave open, the sizes that lead to the size at which the network flattens.
+    fitting: dict[int, range] = field(default_factory=dict)
 
     def refine(self, layout: str | None, sizes: Mapping[int, int]) -> None:
         self.layout = layout and _combined(self.layout, layout)
@@ -43,6 +45,23 @@ class Input:
 
 
 @dataclass(frozen=True)
+class Span:
+    """A size n after a layer needs one from scale * n + least to scale * n + most before it."""
+
+    scale: int = 1
+    least: int = 0
+    most: int = 0
+
+    def then(self, other: Span) -> Span:
+        return Span(
+            self.scale * other.scale, self.least + self.scale * other.least, self.most + self.scale * other.most
+        )
+
+    def sizes(self, size: int) -> range:
+        return range(max(self.scale * size + self.least, 1), self.scale * size + self.most + 1)
+
+
+@dataclass(frozen=True)
 class Signal:
     value: Value
     known_layout: str | None = None
@@ -51,6 +70,8 @@ class Signal:
     held_mask: Value | None = None
     # The inputs whose rank it still has, each with the axes whose size may have changed since.
     ties: Mapping[Input, frozenset[int]] = field(default_factory=dict)
+    # How the size of an axis follows from that of the same axis of an input, past layers that changed it.
+    spans: Mapping[int, tuple[Input, Span]] = field(default_factory=dict)
 
     @property
     def layout(self) -> str | None:
@@ -87,11 +108,30 @@ class Signal:
     def alike(self, value: Value, changed: Iterable[int] = ()) -> Signal:
         """A result of the same rank and, but for the `changed` axes, the same sizes."""
         axes = frozenset(changed)
-        return replace(self, value=value, ties={source: before | axes for source, before in self.ties.items()})
+        ties = {source: before | axes for source, before in self.ties.items()}
+        spans = {axis: span for axis, span in self.spans.items() if not {axis, axis - (self.rank or 0)} & axes}
+        return replace(self, value=value, ties=ties, spans=spans)
 
     def becomes(self, value: Value, layout: str | None) -> Signal:
         """A result whose shape says nothing about the inputs'."""
-        return replace(self, value=value, known_layout=layout, ties={})
+        return replace(self, value=value, known_layout=layout, ties={}, spans={})
+
+    def span(self, axis: int) -> tuple[Input, Span] | None:
+        unchanged = (each for each, changed in self.ties.items() if not {axis, axis - (self.rank or 0)} & changed)
+        return self.spans.get(axis) or next(((each, Span()) for each in unchanged), None)
+
+    def resized_from(self, x: Signal, steps: Mapping[int, Span]) -> Signal:
+        """Record how the sizes of these axes follow from those of x."""
+        known = {axis: (found[0], found[1].then(step)) for axis, step in steps.items() if (found := x.span(axis))}
+        return replace(self, spans={**self.spans, **known})
+
+    def reaches(self, axis: int, size: int, *, enforced: bool) -> None:
+        """Learn an input's size from the size that an axis has here, which DL4J may or may not have `enforced`."""
+        if (found := self.span(axis)) and (sizes := found[1].sizes(size)):
+            if enforced and sizes.start == sizes[-1]:
+                found[0].refine(found[0].layout, {axis: sizes.start})
+            else:
+                found[0].fitting.setdefault(axis, sizes)
 
     def with_mask(self, mask: Value | None) -> Signal:
         return replace(self, mask=mask)

@@ -43,7 +43,13 @@ def _of_one_rank(sources: list[Signal], value: Value, changed: range | list[int]
             each.prefer(layout)
         if each.rank in (None, len(layout or "")):
             ties |= each.alike(value, changed).ties
-    return Signal(value, layout, ties=ties)
+    first, *others = sources
+    spans = {
+        axis: span
+        for axis, span in first.alike(value, changed).spans.items()
+        if all(each.span(axis) for each in others)
+    }
+    return Signal(value, layout, ties=ties, spans=spans)
 
 
 def _any_unmasked(scope: Scope, sources: list[Signal]) -> Value | None:
@@ -68,8 +74,9 @@ def _elementwise(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signa
     result = functools.reduce(lambda a, b: scope.op(_ELEMENTWISE[kind], a, b), (each.value for each in sources))
     if kind == "Average":
         result = scope.op("divide", result, len(sources))
-    # The inputs broadcast, so the result's sizes say nothing about theirs.
-    return _of_one_rank(sources, result, EVERY_AXIS).with_mask(_any_unmasked(scope, sources))
+    # The inputs broadcast, so the result's sizes tell of theirs only where those are bound to be equal.
+    equal = {at: span for at in range(5) if (span := sources[0].span(at)) and all(x.span(at) == span for x in sources)}
+    return replace(_of_one_rank(sources, result, EVERY_AXIS), spans=equal, mask=_any_unmasked(scope, sources))
 
 
 def _stack(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:

@@ -81,9 +81,10 @@ def _slid(scope: Scope, layer: Settings, x: Signal, sums: Sums, layout: str, *, 
     if activate_first:
         result = activated(scope, layer, result)
     result = result.becomes(scope.arranged(result.value, inner, layout), layout)
-    return (result if activate_first else activated(scope, layer, result)).with_mask(
-        shrunk_mask(scope, window, x, layout)
-    )
+    result = result if activate_first else activated(scope, layer, result)
+    if sums is not _transposed:
+        result = result.resized_from(x, window.spans(layout))
+    return result.with_mask(shrunk_mask(scope, window, x, layout))
 
 
 def _convolution_1d(scope: Scope, layer: Settings, x: Signal) -> Signal:

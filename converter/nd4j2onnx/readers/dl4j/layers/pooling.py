@@ -45,7 +45,8 @@ def _subsampled(scope: Scope, layer: Settings, window: Window, x: Signal, layout
         layer.ignore("pnorm", "eps")
         return x
     pooled = scope.arranged(_pooled(scope, layer, window, scope.arranged(x.value, layout, inner)), inner, layout)
-    return x.alike(pooled, map(layout.index, inner[2:])).with_mask(shrunk_mask(scope, window, x, layout))
+    spans = window.spans(layout)
+    return x.alike(pooled, spans).resized_from(x, spans).with_mask(shrunk_mask(scope, window, x, layout))
 
 
 def _subsampling_1d(scope: Scope, layer: Settings, x: Signal) -> Signal:
@@ -67,7 +68,8 @@ def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
         scope.warn(f"DL4J averages where a Subsampling3DLayer states {kind}, and so does the conversion")
     volume = scope.arranged(x.value, layout, "NCDHW")
     pooled = scope.op("pool", volume, kind="max" if kind == "MAX" else "average", kernel=window.kernel, **window.args())
-    return x.expect(layout).alike(scope.arranged(pooled, "NCDHW", layout), map(layout.index, "DHW"))
+    x, spans = x.expect(layout), window.spans(layout)
+    return x.alike(scope.arranged(pooled, "NCDHW", layout), spans).resized_from(x, spans)
 
 
 def _global_pooling(scope: Scope, layer: Settings, x: Signal) -> Signal:

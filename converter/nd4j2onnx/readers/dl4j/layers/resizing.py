@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, stated
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import Signal, unknown_layout
+from nd4j2onnx.readers.dl4j.signals import Signal, Span, unknown_layout
 
 
 def _margins(layer: Settings, name: str, rank: int) -> dict[int, list[int]]:
@@ -21,21 +22,24 @@ def _margins(layer: Settings, name: str, rank: int) -> dict[int, list[int]]:
     return {first + axis: amounts[2 * axis : 2 * axis + 2] for axis in range(rank)}
 
 
-def _with_margins(layer: Settings, x: Signal, rank: int) -> Signal:
-    return x.expect(stated(layer, "dataFormat", IMAGE) if rank == 2 else unknown_layout(rank + 2))
+def _resized(layer: Settings, x: Signal, value: Value, growth: dict[int, int]) -> Signal:
+    x = x.expect(stated(layer, "dataFormat", IMAGE) if len(growth) == 2 else unknown_layout(len(growth) + 2))
+    return x.alike(value, growth).resized_from(x, {axis: Span(1, -added, -added) for axis, added in growth.items()})
 
 
 def _padding(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:
     margins = _margins(layer, "padding", rank)
     before, after = ([margins.get(axis, [0, 0])[side] for axis in range(rank + 2)] for side in range(2))
-    return _with_margins(layer, x, rank).alike(scope.op("pad_with", x.value, before, after), margins)
+    return _resized(
+        layer, x, scope.op("pad_with", x.value, before, after), {at: sum(pair) for at, pair in margins.items()}
+    )
 
 
 def _cropping(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:
     margins, cropped = _margins(layer, "cropping", rank), x.value
     for axis, (before, after) in margins.items():
         cropped = scope.op("narrow", cropped, before, -after or None, axis=axis)
-    return _with_margins(layer, x, rank).alike(cropped, margins)
+    return _resized(layer, x, cropped, {axis: -sum(pair) for axis, pair in margins.items()})
 
 
 def _upsampling(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:

@@ -10,7 +10,7 @@ from nd4j2onnx.readers.dl4j.layouts import channels_first
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import Signal
+from nd4j2onnx.readers.dl4j.signals import Signal, Span
 
 MODES = ("Truncate", "Strict", "Same", "Causal")
 
@@ -26,6 +26,15 @@ class Window:
     @property
     def is_padded(self) -> bool:
         return max(self.kernel) > 1 if self.mode == "Same" else any(self.padding)
+
+    def spans(self, layout: str) -> dict[int, Span]:
+        """By the spatial axes of the layout."""
+        spans = {}
+        for at, axis in enumerate(map(layout.index, channels_first(layout)[2:])):
+            stride, extent = self.strides[at], (self.kernel[at] - 1) * self.dilations[at] + 1
+            least = (1 if self.mode in ("Same", "Causal") else extent - 2 * self.padding[at]) - stride
+            spans[axis] = Span(stride, least, least + stride - 1)
+        return spans
 
     def args(self) -> dict[str, Any]:
         """The args of the ops that slide it."""

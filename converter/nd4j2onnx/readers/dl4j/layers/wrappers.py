@@ -70,15 +70,16 @@ def _mask_zero(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 
 def _time_distributed(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    """Every step is an example for the layer inside. The rows run example by example."""
+    """Every step is an example for the layer inside. The rows run example by example, but their mask step by step."""
     if "timeAxis" in layer:
         time = layer.integer("timeAxis", most=8)
     else:
         time = stated(layer, "rnnDataFormat", SEQUENCE).index("W")
     x = x.prefer("NWC" if time == 1 else "NCW")
     steps = scope.op("move_axis", x.value, source=time, to=1)
-    # DL4J orders the mask by time step instead, and so masks the wrong rows.
-    mask = x.mask and scope.op("view", x.mask, [-1, 1])
+    mask = x.mask and scope.op("view", scope.op("swap_last", x.mask), [-1, 1])
+    if mask is not None:
+        scope.warn("DL4J's TimeDistributed masks the wrong steps of a batch of several, and so does the conversion")
     rows = Signal(scope.op("dl4j_merge_leading", steps), unknown_layout((x.rank or 3) - 1), mask)
     inner = scope.apply(layer.child("underlying"), rows)
     result = scope.op("move_axis", scope.op("dl4j_split_like", inner.value, steps), source=1, to=time)
