@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
+import onnx
+
 from benchmarks import processes, results
 from benchmarks.bench import Bench
 from benchmarks.tables import Ratio, print_table
@@ -44,6 +46,27 @@ def _tf2onnx(bench: Bench, case: Path, output: Path) -> processes.Cost:
 
 
 def _results(case: Path, *models: Path) -> list[float]:
+    nodes = [results.count_nodes(model) for model in models]
+    _spell_out_erfc(models[0])
     sessions = [results.checked_session(model, case) for model in models]
     theirs, ours = results.latencies(sessions, results.batch_of(case, 1))
-    return [*map(results.count_nodes, models), theirs * 1000, ours * 1000, Ratio(theirs / ours)]
+    return [*nodes, theirs * 1000, ours * 1000, Ratio(theirs / ours)]
+
+
+def _spell_out_erfc(path: Path) -> None:
+    """tf2onnx leaves the Erfc of Keras's GELU in its result, which no runtime loads. It gets 1 - Erf, the cheapest."""
+    model, nodes = onnx.load(path), []
+    for node in model.graph.node:
+        if node.op_type != "Erfc":
+            nodes.append(node)
+            continue
+        one, erf = f"{node.name}/one", f"{node.name}/erf"
+        model.graph.initializer.append(onnx.helper.make_tensor(one, onnx.TensorProto.FLOAT, [], [1]))
+        nodes += [
+            onnx.helper.make_node("Erf", node.input, [erf]),
+            onnx.helper.make_node("Sub", [one, erf], node.output),
+        ]
+    if len(nodes) > len(model.graph.node):
+        model.graph.ClearField("node")
+        model.graph.node.extend(nodes)
+        onnx.save(model, path)
