@@ -87,6 +87,8 @@ class Graph:
     named: dict[str, Value] = field(default_factory=dict)
     # What blocks the model as a whole, though it could be read far enough to be inspected.
     problems: list[ConversionError] = field(default_factory=list)
+    # For a named dynamic axis that only some sizes suit, one that does.
+    fitting_sizes: dict[str, int] = field(default_factory=dict)
     # What the reader chose, a sentence each, for the summary.
     notes: list[str] = field(default_factory=list)
     # For `inspect`: the releases that could have written the file and why, and the layouts by input or output name.
