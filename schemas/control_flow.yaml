@@ -59,6 +59,7 @@ ops:
     examples: ["op(floats(2, 3))"]
 
   - name: enter
+    aliases: [Enter]
     summary: x, inside a loop
     ids: {logic: 100}
     inputs: [x]
@@ -97,6 +98,8 @@ ops:
     notes: *loop
 
   - name: While
+    # Native placeholders for structured control flow, which share its hash of -1.
+    aliases: [Conditional, Return, Scope, cond, return, scope]
     summary: TensorFlow's functional loop
     ids: {logic: null}
     tensorflow:

@@ -2,7 +2,7 @@
 version: 1
 ops:
   - name: create_list
-    aliases: [tensorarrayv3, tensorarraycreatev3]
+    aliases: [tensorarrayv3, tensorarraycreatev3, TensorArrayV3, TensorArrayCreateV3]
     summary: an empty tensor list
     ids: {custom: -2105275876745255331}
     inputs: [size=None, shape=None]
@@ -20,7 +20,7 @@ ops:
     examples: ["read_list(tensorarraywritev3(op()[0], 0, floats(2, 3)), 0)"]
 
   - name: tensorarraywritev3
-    aliases: [write_list]
+    aliases: [write_list, TensorArrayWriteV3]
     summary: the list with one element set
     ids: {custom: -7051610318674182131}
     inputs: [handle, index, value, flow=None]
@@ -37,7 +37,7 @@ ops:
     examples: ["stack_list(op(list_of(floats(3, 2)), given(1), floats(2)))[0]"]
 
   - name: read_list
-    aliases: [tensorarrayreadv3]
+    aliases: [tensorarrayreadv3, TensorArrayReadV3]
     summary: one element of a list
     ids: {custom: -3429253523826058311}
     inputs: [handle, index, flow=None]
@@ -53,7 +53,7 @@ ops:
     examples: ["op(list_of(floats(3, 2)), 1)"]
 
   - name: size_list
-    aliases: [tensorarraysizev3]
+    aliases: [tensorarraysizev3, TensorArraySizeV3]
     summary: the number of a list's elements
     ids: {custom: 1819957482575626914}
     inputs: [handle, flow=None]
@@ -69,7 +69,7 @@ ops:
     examples: ["op(list_of(floats(3, 2)))"]
 
   - name: gather_list
-    aliases: [tensorarraygatherv3]
+    aliases: [tensorarraygatherv3, TensorArrayGatherV3]
     summary: the stack of a list's elements at these indices; of all, for -1
     ids: {custom: 6917154901817303038}
     inputs: [handle, indices, flow=None]
@@ -88,7 +88,7 @@ ops:
     examples: ["op(list_of(floats(3, 2)), tensor([1, 0]))"]
 
   - name: scatter_list
-    aliases: [tensorarrayscatterv3]
+    aliases: [tensorarrayscatterv3, TensorArrayScatterV3]
     summary: the list with a tensor's slices as its elements
     ids: {custom: 3361046396197616273}
     inputs: [handle, indices, value, flow=None]
@@ -108,7 +108,7 @@ ops:
     examples: ["read_list(op(create_list()[0], tensor([-1]), floats(3, 2)), 1)"]
 
   - name: stack_list
-    aliases: [tensorarrayconcatv3]
+    aliases: [tensorarrayconcatv3, TensorArrayConcatV3]
     summary: a list's elements joined along their first axis
     ids: {custom: 1666780643326748199}
     inputs: [handle, flow=None]
@@ -126,7 +126,7 @@ ops:
     examples: ["op(list_of(floats(3, 2)))[0]"]
 
   - name: split_list
-    aliases: [tensorarraysplitv3]
+    aliases: [tensorarraysplitv3, TensorArraySplitV3]
     summary: the list with a tensor's pieces of these lengths as its elements
     ids: {custom: 793586375258997979}
     inputs: [handle, value, lengths, flow=None]
@@ -150,9 +150,7 @@ ops:
       - TensorListPopBack(handle, element_shape, *, element_dtype=None): {python: lists.pop}
       - TensorListResize(handle, size): {python: lists.resize}
     onnx: null
-    lower: {python: lists.nd4j_delete}
-    emits: [Concat, Gather, Slice]
-    examples: ["read_list(op(list_of(floats(3, 2)), 0), 0)"]
+    unsupported: ND4J cannot load a graph that contains it, so it has no values to follow
 
   - name: list_of
     internal: true

@@ -56,3 +56,19 @@ ops:
     emits: [Concat, Div, Equal, Mod, Mul, Not, Sub, Unsqueeze]
     gradient: zero
     examples: ["op(ints(4, low=0, high=6), tensor([2, 3], 'int32'))"]
+
+  - name: count_by_row
+    internal: true
+    summary: how often each integer below `size` occurs along the last axis, or the sum of its weights
+    inputs: [x, size, weights]
+    tensorflow:
+      - DenseBincount(x, size, weights, *, binary_output=False): |
+          unweighted = binary_output or 0 in static(weights)
+          counts = count_by_row(x, size, broadcast_like(like(1, weights), x) if unweighted else weights)
+          as_type(counts > 0, to=dtype(weights)) if binary_output else counts
+    lower: |
+      bins = view(tensor(size, "int64"), [])
+      # One more bin takes what is too large.
+      spacious = full(dims(x)[:-1] + [bins + 1], to=dtype(weights))
+      narrow(put_along(spacious, minimum(tensor(x, "int64"), bins), weights, axis=-1, reduction="add"), 0, bins, axis=-1)
+    examples: ["op(ints(2, 5, low=0, high=5), tensor(3), floats(2, 5))"]

@@ -190,6 +190,18 @@ def searching(x):
     return [*found, *buckets, tf.unravel_index(tf.reshape(found[0], [-1]) * 3, [2, 2, 3])]
 
 
+@case((None, 6), forms=("v1",))
+def counting(x):
+    bins = tf.cast(tf.abs(x) * 4, tf.int32)
+    settings = {"axis": -1}, {"axis": -1, "binary_output": True}, {"weights": x}
+    return [tf.math.bincount(bins, maxlength=4, **each) for each in settings]
+
+
+@case((None, 2), forms=("functional",), gradient=True)
+def while_maybe_never(x):
+    return tf.while_loop(lambda i, y: i < tf.shape(x)[0] - 3, lambda i, y: (i + 1, tf.sin(y) * x), (0, x))[1]
+
+
 def recurrent(name: str, layers: Callable[[], list], steps: int | None = 4, forms: tuple[str, ...] = FORMS[1:]) -> None:
     def function(x):
         if not built:

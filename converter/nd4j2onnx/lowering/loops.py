@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -18,6 +18,7 @@ from nd4j2onnx.lowering.walk import LoweredBody
 
 # Tensors by their position among the loop's variables.
 State = dict[int, Tensor]
+CountedBody = Callable[[Tensor, list[Tensor]], list[Tensor]]
 
 
 @contextmanager
@@ -184,10 +185,6 @@ class WhileLoop:
             turn = self._step(counted(index) | dict(zip(carried, state, strict=True)), check=False)
             return [*(turn.after[at] for at in carried), *turn.items.values()]
 
-        def scanned(state: list[Tensor], indices: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-            results = body(indices[0], state)
-            return results[: len(carried)], results[len(carried) :]
-
         first = [self.first[at] for at in carried]
         if not carried and not self.filled:
             results = []
@@ -197,11 +194,28 @@ class WhileLoop:
             fused = fused_lstm(g, trips, steps, first, before, after, list(general.items.values()))
             results = fused or control.loop(g, body, first, times=trips)
         elif all(general.before[at].value.shape == self.first[at].value.shape for at in carried):
-            results = [each for part in control.scan(g, scanned, first, [g.iota(trips)]) for each in part]
+            results = self._scanned(body, first, trips, list(general.items.values()))
         else:
             results = control.loop(g, body, first, times=trips)
         last, stacks = self._split(results, carried)
         return last | counted(trips), {at: _with_length(g, stack, trips) for at, stack in stacks.items()}
+
+    def _scanned(self, body: CountedBody, first: list[Tensor], trips: Size, items: list[Tensor]) -> list[Tensor]:
+        """The differentiable form. onnxruntime's Scan fails on an empty sequence, so a branch goes round that."""
+        g = self.g
+
+        def step(state: list[Tensor], indices: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+            results = body(indices[0], state)
+            return results[: len(first)], results[len(first) :]
+
+        def some_turns() -> list[Tensor]:
+            return [each for part in control.scan(g, step, first, [g.iota(trips)]) for each in part]
+
+        def no_turn() -> list[Tensor]:
+            shapes = [sizes_of(item.shape, self.given) or [0] * item.ndim for item in items]
+            return first + [g.full([0, *shape], to=item.dtype) for shape, item in zip(shapes, items, strict=True)]
+
+        return control.cond(g, g.tensor(trips > 0), some_turns, no_turn)
 
     def _is_differentiated(self) -> bool:
         return any(

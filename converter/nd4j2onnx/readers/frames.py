@@ -26,6 +26,10 @@ MAX_DEPTH = 32
 _INPUT_COUNTS = {"switch": 2, "enter": 1, "exit": 1, "next_iteration": 1, "loop_cond": 1}
 # TensorFlow gives a conditional a merge for each result, and names them alike.
 _SIBLING = re.compile(r"(.+)/(?:Merge|output/)(?:_\d+)?")
+_BOTH_SIDES = (
+    "In SameDiff, create a branch's constants before ifCond: ND4J returns one made inside, whatever the condition.\n"
+    "In TensorFlow, freeze tf.switch_case with lower_control_flow=False."
+)
 _OUTSIDE = "Name a result of the whole conditional or loop."
 
 
@@ -61,8 +65,8 @@ def _inner(value: Value) -> Value:
     return Node(op, [], name=value.name, problem=problem).add_output(value.name)
 
 
-def _refuse(node: Node, cause: str) -> None:
-    node.problem = node.problem or ConversionError(cause)
+def _refuse(node: Node, cause: str, remedy: str = "") -> None:
+    node.problem = node.problem or ConversionError(cause, remedy=remedy)
     node.inputs = []
 
 
@@ -187,7 +191,7 @@ class _Nesting:
         scopes = [self.scopes.get(value, frozenset()) for value in sides]
         deciding = [region for region in scopes[0] - scopes[-1] if _opposite(region) in scopes[-1] - scopes[0]]
         if len(sides) != 2 or len(deciding) != 1 or isinstance(deciding[0], str):
-            _refuse(merge, "its inputs are not the two sides of one condition, so nothing decides which it takes")
+            _refuse(merge, "its inputs are not the two sides of one condition", _BOTH_SIDES)
             return frozenset()
         predicate, first_side = deciding[0]
         scope -= {(predicate, True), (predicate, False)}

@@ -265,16 +265,3 @@ def nd4j_scatter(g: Tracer, handle: Any, indices: Tensor, value: Tensor, flow: A
             remedy="Scatter to the indices 0, 1, 2 ..., or write the elements one by one.",
         )
     return scatter(g, handle, indices, value, flow)
-
-
-@rule
-def nd4j_delete(g: Tracer, handle: Any, index: Any) -> Tensor:
-    source, at = _list(handle), _size(g, index)
-    if not isinstance(at, int) or at < 0:
-        raise ConversionError("the index must be a constant, and not negative")
-    if (items := source.items()) is None:
-        whole = source.stacked()
-        return source.holding(g.join(g.narrow(whole, 0, at), g.narrow(whole, at + 1)))
-    shorter = TensorList(g, len(items) - 1, source.dtype, grows=True)
-    shorter.writes = list(enumerate(items[:at] + items[at + 1 :]))
-    return shorter
