@@ -59,7 +59,7 @@ ops:
     examples: ["op(floats(2, 3))"]
 
   - name: enter
-    aliases: [Enter]
+    aliases: [Enter, expose]
     summary: x, inside a loop
     ids: {logic: 100}
     inputs: [x]
