@@ -134,6 +134,8 @@ def doubling_functions(count):
 
 SWITCH = placeholder("p", "DT_BOOL", "") + node("s", "Switch", "x", "p")
 REFUSED = {
+    "is not a shape": node("y", "TensorArrayV3", "n", dtype="type: DT_FLOAT", element_shape="b: true")
+    + const("n", [], "int_val: 1", "DT_INT32"),
     "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
     "does not account for: Truncate": node("y", "Neg", "x", Truncate="b: true"),
     "complex64 is not supported": node("y", "Cast", "x", DstT="type: DT_COMPLEX64"),

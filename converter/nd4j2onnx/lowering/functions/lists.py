@@ -33,13 +33,15 @@ def _runtime(g: Tracer, scalar: Tensor) -> Tensor:
     return g.view(g.tensor(scalar, "int64"), [])
 
 
-def _element(g: Tracer, shape: Tensor | list[int] | None) -> list[Size] | None:
+def _element(g: Tracer, shape: Any) -> list[Size] | None:
     """The stated shape of the elements, if it is whole. A scalar -1 is an unknown rank."""
     if isinstance(shape, Tensor):
         if shape.ndim != 1 or not isinstance(shape.shape[0], int):
             return None
         sizes = entries(g, shape)
         return None if any(isinstance(size, int) and size < 0 for size in sizes) else sizes
+    if shape is not None and not (isinstance(shape, list) and all(isinstance(size, int) for size in shape)):
+        raise ConversionError(f"its element_shape {shape!r:.60} is not a shape")
     return None if shape is None or min(shape, default=0) < 0 else list(shape)
 
 
