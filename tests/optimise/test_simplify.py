@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nd4j2onnx.emit.ir import Value
-from tests.optimise.graphs import SIZES
+from tests.optimise.graphs import SIZES, run
 
 # Long enough for both the vector and the scalar part of a kernel.
 EXTREMES = [np.array([np.nan, np.inf, -np.inf, 0, 1e-30, -3, 7] * 5, "float32")]
@@ -96,14 +96,23 @@ def test_reshape_targets_become_constants(b, batch):
     x, y = b.input("N", "T", 6), b.input("N", 2, 3)
     heads = b.Reshape(x, [b.Slice(b.Shape(x), [0], [2]), 2, 3], allowzero=1)
     flat = b.Reshape(b.Unsqueeze(y, [1]), [b.Gather(b.Shape(y), 0), 6], allowzero=1)
-    nodes = b.optimised(heads, flat, sizes=SIZES | {"N": batch}).block.nodes
-    assert [node.inputs[1].array.tolist() for node in nodes] == [[0, 0, 2, 3], [-1, 6]]
+    rows = b.Reshape(y, [b.Mul(b.Gather(b.Shape(y), 0), 2), 3], allowzero=1)
+    nodes = b.optimised(heads, flat, rows, sizes=SIZES | {"N": batch}).block.nodes
+    assert [node.inputs[1].array.tolist() for node in nodes] == [[0, 0, 2, 3], [0, 6], [-1, 3]]
 
 
 def test_minus_one_is_not_put_beside_a_size_that_may_be_zero(b):
     x = b.input("N", "H", "W")
     batch, height, width = (b.Gather(b.Shape(x), axis) for axis in range(3))
     assert "Concat" in b.ops(b.Reshape(x, [batch, b.Mul(height, width)], allowzero=1), sizes=SIZES | {"N": 0})
+
+
+@pytest.mark.parametrize("front", [[], [1]])
+def test_an_image_of_the_wrong_size_is_still_an_error(b, front):
+    x = b.input("N", "H", "W")
+    program = b.optimised(b.Reshape(x, [*front, b.Gather(b.Shape(x), 0), 30], allowzero=1))
+    with pytest.raises(Exception, match="cannot be reshaped"):
+        run(program, [np.zeros((2, 10, 6), "float32")])
 
 
 def test_a_dynamic_size_is_read_once(b):

@@ -88,8 +88,10 @@ def filling(value: Value | None) -> Any:
         return node.attributes["value"].item() if "value" in node.attributes else 0.0
     if value is None or value.array is None or value.array.size == 0 or value.dtype == "string":
         return None
-    first = value.array.flat[0]
-    if value.array.size > 1 and not (value.array.flat[-1] == first and (value.array == first).all()):
+    # A broadcast constant can stand for gigabytes.
+    stored = value.array[(..., *(slice(None if step else 1) for step in value.array.strides))]
+    first = stored.flat[0]
+    if stored.size > 1 and not (stored.flat[-1] == first and (stored == first).all()):
         return None
     return first.item()
 

@@ -54,12 +54,16 @@ def _constant_target(source: Shape | None, shape: Shape) -> list[int] | None:
     if 0 in shape:
         return None
     dynamic = [axis for axis, size in enumerate(shape) if isinstance(size, str)]
-    # -1 cannot be worked out beside a size that may be 0.
-    if len(dynamic) <= 1:
-        return [size if isinstance(size, int) else -1 for size in shape]
-    if source is not None and all(axis < len(source) and source[axis] == shape[axis] for axis in dynamic):
+    source = source or ()
+    if all(axis < len(source) and source[axis] == shape[axis] for axis in dynamic):
         return [size if isinstance(size, int) else 0 for size in shape]
-    return None
+    # -1 cannot be worked out beside a size that may be 0.
+    if len(dynamic) > 1:
+        return None
+    # Nor may it stand for the batch while other sizes are open: an image of the wrong size would pass as several.
+    if shape[dynamic[0]] in source and sum(isinstance(size, str) for size in source) > 1:
+        return None
+    return [size if isinstance(size, int) else -1 for size in shape]
 
 
 def _reshape(b: Builder, node: Node, inputs: Inputs) -> Value | None:
