@@ -1,6 +1,7 @@
 """The GraphDef reader: its forms, its defaults and its refusals. Recorded values are in tests/cases/graphdef."""
 
 import codecs
+import gzip
 import random
 import zipfile
 
@@ -72,7 +73,8 @@ def test_inputs_and_outputs_are_found_without_options(case):
 def test_text_as_editors_save_it(convert, mark, encoding):
     case = cases.load("graphdef/scan_reversed_functional")
     text = "\n# A comment\n" + text_format.MessageToString(parse(memoryview(case.model.read_bytes())))
-    case.check(convert(mark + text.replace("\n", "\r\n").encode(encoding)))
+    for line_end in ("\r\n", "\r"):
+        case.check(convert(mark + text.replace("\n", line_end).encode(encoding)))
 
 
 def test_an_output_has_two_spellings(convert):
@@ -134,6 +136,7 @@ def doubling_functions(count):
 
 SWITCH = placeholder("p", "DT_BOOL", "") + node("s", "Switch", "x", "p")
 REFUSED = {
+    "two different functions": f"library {{ {function('f', '', 'a')} {function('f', node('n', 'Neg', 'a'), 'n:y:0')} }}",
     "is not a shape": node("y", "TensorArrayV3", "n", dtype="type: DT_FLOAT", element_shape="b: true")
     + const("n", [], "int_val: 1", "DT_INT32"),
     "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
@@ -215,6 +218,7 @@ def test_a_counted_loop_has_no_condition_and_copies_no_list(name):
         ("model.ckpt.meta", b"\x0a\x09\x12\x07\x0a\x05\x0a\x03Add", "", "checkpoint"),
         ("model.ckpt.index", bytes(40) + bytes.fromhex("57fb808b247547db"), "", "checkpoint"),
         ("model.ckpt.data-00000-of-00001", X.tobytes(), "", "checkpoint"),
+        ("model.h5.gz", gzip.compress(b"\x89HDF\r\n\x1a\n" + bytes(40), mtime=0), "", "Keras"),
         ("model.h5", b"\x89HDF\r\n\x1a\n" + bytes(40), "", "Keras.*load_model"),
     ],
 )

@@ -18,7 +18,10 @@ MAX_INLINED_NODES = 2_000_000
 
 class Library:
     def __init__(self, functions: Iterable[Message]) -> None:
-        self._written = {function.signature.name: function for function in functions}
+        self._written: dict[str, Message] = {}
+        for function in functions:
+            if self._written.setdefault(function.signature.name, function) != function:
+                raise ConversionError(f"two different functions are named {function.signature.name!r}", remedy=DAMAGED)
         self._bodies: dict[str, Body] = {}
 
     def __contains__(self, name: object) -> bool:

@@ -58,7 +58,9 @@ def _parse_text(data: memoryview, encoding: str, graph: Message) -> Message:
     from google.protobuf import text_format
 
     try:
-        return text_format.Parse(str(data, encoding), graph, allow_unknown_field=True)
+        return text_format.Parse(
+            str(data, encoding).replace("\r\n", "\n").replace("\r", "\n"), graph, allow_unknown_field=True
+        )
     except (text_format.ParseError, ValueError, RecursionError) as error:
         raise ConversionError(f"the text is not a valid GraphDef: {error!s:.200}", remedy=DAMAGED) from None
 

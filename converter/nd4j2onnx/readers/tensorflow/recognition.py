@@ -5,10 +5,9 @@ from __future__ import annotations
 import codecs
 import os
 import re
-import zipfile
-from pathlib import Path
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.source import Source
 
 _HEAD = 1 << 16
 _LENGTH = rb"[\x80-\xff]{0,4}[\x00-\x7f]"
@@ -18,7 +17,7 @@ _BINARY_GRAPH = re.compile(rb"\x0a" + _LENGTH + rb"\x0a" + _LENGTH + rb"[\w.^][ 
 _META_GRAPH = rb"\x0a" + _LENGTH + rb"(?:\x0a[\x00-\x7f][ -~]*)?\x12" + _LENGTH + rb"\x0a" + _LENGTH + rb"\x0a"
 _BINARY_META_GRAPH = re.compile(_META_GRAPH)
 _BINARY_SAVED_MODEL = re.compile(rb"\x08\x01\x12" + _LENGTH + rb"[\x0a\x12]")
-_FIRST_FIELD = re.compile(r"(?:\s|#[^\n]*\n)*+(\w+)\s*[:{<]")
+_FIRST_FIELD = re.compile(r"(?:\s|#[^\r\n]*[\r\n])*+(\w+)\s*[:{<]")
 _CHECKPOINT_INDEX_END = bytes.fromhex("57fb808b247547db")
 _CHECKPOINT_DATA = re.compile(r"\.data-\d{5}-of-\d{5}$")
 
@@ -61,10 +60,8 @@ def text_encoding(data: memoryview) -> str | None:
 
 def refuse_unfrozen(path: str | os.PathLike[str]) -> None:
     """Raise if the file or folder is a SavedModel, a checkpoint or a Keras model. Meant for what no reader takes."""
-    try:
-        found = _folder_kind(Path(path)) if os.path.isdir(path) else _file_kind(Path(path))
-    except (OSError, zipfile.BadZipFile):
-        return
+    with Source(path) as source:
+        found = _listing_kind(source.members) if source.members else _file_kind(source)
     if found:
         raise ConversionError(f"this is {found[0]}, not a frozen graph", remedy=found[1], file=os.fspath(path))
 
@@ -72,10 +69,6 @@ def refuse_unfrozen(path: str | os.PathLike[str]) -> None:
 _SAVED_MODEL = "a TensorFlow SavedModel", FREEZE_SAVED_MODEL
 _CHECKPOINT = "a TensorFlow checkpoint", FREEZE_CHECKPOINT
 _KERAS = "a Keras model", FREEZE_KERAS
-
-
-def _folder_kind(folder: Path) -> tuple[str, str] | None:
-    return _listing_kind(os.listdir(folder))
 
 
 def _listing_kind(paths: list[str]) -> tuple[str, str] | None:
@@ -87,15 +80,9 @@ def _listing_kind(paths: list[str]) -> tuple[str, str] | None:
     return _CHECKPOINT if any(map(_CHECKPOINT_DATA.search, names)) else None
 
 
-def _file_kind(path: Path) -> tuple[str, str] | None:
-    with path.open("rb") as stream:
-        head = stream.read(_HEAD)
-        stream.seek(max(path.stat().st_size - len(_CHECKPOINT_INDEX_END), 0))
-        tail = stream.read()
+def _file_kind(source: Source) -> tuple[str, str] | None:
+    head, tail = bytes(source.data[:_HEAD]), bytes(source.data[-len(_CHECKPOINT_INDEX_END) :])
     field = _first_field(head)
-    if head.startswith(b"PK"):
-        with zipfile.ZipFile(path) as archive:
-            return _listing_kind(archive.namelist())
     if head.startswith(b"\x89HDF\r\n\x1a\n"):
         return "an HDF5 file, as Keras writes them", FREEZE_KERAS
     if _BINARY_SAVED_MODEL.match(head) or field in ("saved_model_schema_version", "meta_graphs"):
@@ -103,7 +90,7 @@ def _file_kind(path: Path) -> tuple[str, str] | None:
     if _BINARY_META_GRAPH.match(head) or field in ("meta_info_def", "graph_def", "model_checkpoint_path"):
         return _CHECKPOINT
     # The shards of a checkpoint are bare numbers, so only their name tells.
-    return _CHECKPOINT if tail == _CHECKPOINT_INDEX_END or _CHECKPOINT_DATA.search(path.name) else None
+    return _CHECKPOINT if tail == _CHECKPOINT_INDEX_END or _CHECKPOINT_DATA.search(source.path) else None
 
 
 def _encoding(head: bytes) -> str:
