@@ -136,7 +136,7 @@ def doubling_functions(count):
 
 SWITCH = placeholder("p", "DT_BOOL", "") + node("s", "Switch", "x", "p")
 REFUSED = {
-    "two different functions": f"library {{ {function('f', '', 'a')} {function('f', node('n', 'Neg', 'a'), 'n:y:0')} }}",
+    "two different functions": f"library {{ {function('f', '', 'a')} {function('f', node('n', 'Neg'), 'n:y:0')} }}",
     "is not a shape": node("y", "TensorArrayV3", "n", dtype="type: DT_FLOAT", element_shape="b: true")
     + const("n", [], "int_val: 1", "DT_INT32"),
     "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
