@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Value, call, constant
 from nd4j2onnx.readers.dl4j.activations import Activation
@@ -100,7 +98,9 @@ def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
     else:
         losses = scope.op(op, head.output, labels, **_clipping(op, loss, head.activation))
     if loss.raw("weights") is not None:
-        weights = np.array(loss.numbers("weights", head.channels)).astype(scope.build.parameters.dtype)
+        weights = loss.array("weights").ravel().astype(scope.build.parameters.dtype)
+        if head.channels not in (None, weights.size):
+            raise loss.invalid("weights", f"{head.channels} numbers")
         losses = scope.op("multiply", losses, constant(weights, f"{scope.key}_loss_weights"))
     loss.ignore("configProperties", "numOutputs")
     loss.check_all_read()

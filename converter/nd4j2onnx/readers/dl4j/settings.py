@@ -8,7 +8,10 @@ import reprlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Array
 from nd4j2onnx.readers.dl4j.names import INERT_FIELDS, INNER_FIELDS, kind_of_class, kind_of_wrapper
 from nd4j2onnx.readers.json_text import parse_json
 
@@ -76,11 +79,23 @@ class Settings:
             raise self.invalid(name, "a finite number")
         return float(value)
 
-    def numbers(self, name: str, count: int | None = None) -> list[float]:
+    def _numbers(self, name: str, count: int | None = None) -> Array:
         values = self.raw(name)
         if not _is_list(values, count) or not all(map(_is_number, values)):
             raise self.invalid(name, f"a list of {count or 'some'} finite numbers")
-        return [float(value) for value in values]
+        return np.array(values, np.float64)
+
+    def array(self, name: str) -> Array:
+        """An INDArray, in any of the three forms in which releases wrote one as JSON."""
+        if not isinstance(self.raw(name), dict):
+            return self._numbers(name)
+        parts = self.section(name)
+        data, shape = ("dataBuffer", "shapeField") if "dataBuffer" in parts else ("data", "shape")
+        sizes = parts.integers(shape)
+        if len(sizes) > 2:
+            raise parts.invalid(shape, "that of a vector or a matrix")
+        by_columns = parts.choice("orderingField", ("c", "f"), "c") == "f"
+        return parts._numbers(data, math.prod(sizes)).reshape(sizes, order="F" if by_columns else "C")
 
     def flag(self, name: str, *, default: bool) -> bool:
         value = self._or(name, default)

@@ -131,7 +131,7 @@ def _pool_helper(scope: Scope, vertex: Settings, x: Signal) -> Signal:
 
 
 def _reshape(scope: Scope, vertex: Settings, x: Signal) -> Signal:
-    shape, by_columns = vertex.integers("newShape", least=-1), vertex.choice("reshapeOrder", "cf", "c") == "f"
+    shape, by_columns = vertex.integers("newShape", least=-1), vertex.choice("reshapeOrder", ("c", "f"), "c") == "f"
     if not shape or shape.count(-1) > 1 or 0 in shape:
         raise vertex.invalid("newShape", "a list of sizes, of which one may be -1")
     mask, mask_shape = x.mask, vertex.integers("maskShape", default=[], least=-1)

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-import numpy as np
-
-from nd4j2onnx.graph import Array, Value, constant
+from nd4j2onnx.graph import Value, constant
 from nd4j2onnx.readers.dl4j.activations import activation_of
 from nd4j2onnx.readers.dl4j.layers.dense import weighted_sums
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_last, stated
@@ -73,20 +71,11 @@ def _one_class(scope: Scope, layer: Settings, x: Signal) -> Signal:
 def _yolo(scope: Scope, layer: Settings, x: Signal) -> Signal:
     layer.ignore("lambdaCoord", "lambdaNoObj", "lossPositionScale", "lossClassPredictions")
     layout = stated(layer, "format", IMAGE)
-    priors = _prior_boxes(layer.section("boundingBoxes")).astype(scope.build.parameters.dtype)
+    priors = layer.array("boundingBoxes").astype(scope.build.parameters.dtype)
+    if priors.shape[1:] != (2,):
+        raise layer.invalid("boundingBoxes", "a matrix of widths and heights")
     boxes = scope.op("dl4j_yolo", scope.arranged(x.value, layout, "NCHW"), constant(priors, f"{scope.key}_priors"))
     return x.expect(layout).alike(scope.arranged(boxes, "NCHW", layout))
-
-
-def _prior_boxes(boxes: Settings) -> Array:
-    """The width and height of each box, from either form in which an array was written as JSON."""
-    old = "dataBuffer" in boxes
-    name = "shapeField" if old else "shape"
-    count, width = boxes.integers(name, 2)
-    if width != 2:
-        raise boxes.invalid(name, "that of a list of widths and heights")
-    numbers = np.array(boxes.numbers("dataBuffer" if old else "data", count * 2))
-    return numbers.reshape((count, 2), order="F" if boxes.choice("orderingField", "cf", "c") == "f" else "C")
 
 
 LAYERS: dict[str, Layer] = {
