@@ -76,7 +76,7 @@ class Stream:
 
     def array(self) -> Stored:
         """The next array, as a view of the stream's bytes."""
-        if self._data[self._at : self._at + 2] == b"\0\0":
+        if bytes(self._data[self._at : self._at + 2]) == b"\0\0":
             return self._oldest_array()
         mode, header = self._buffer()
         if header.dtype.kind != "i" or not header.size or header.size != 2 * int(header[0]) + 4:

@@ -185,6 +185,7 @@ def _shape_inputs(build: Build, inputs: list[Input]) -> None:
 def _note_fitting_sizes(graph: Graph, each: Input) -> None:
     axes = dict(enumerate(each.value.shape or ()))
     fitting = {symbol: sizes for axis, sizes in each.fitting.items() if isinstance(symbol := axes.get(axis), str)}
+    graph.fitting_sizes |= {symbol: sizes.start for symbol, sizes in fitting.items()}
     if fitting:
         ranges = (f"{symbol} {' to '.join(map(str, sorted({n[0], n[-1]})))}" for symbol, n in fitting.items())
         graph.notes.append(f"The layers fit an input {each.value.name!r} of {' and '.join(ranges)}.")

@@ -123,13 +123,13 @@ class _Reader:
 
 def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bool]) -> Normalizer:
     """`unit_deviation` tells whether a feature that was constant in fitting is divided by 1."""
-    if data[:4] == _JAVA_SERIALISED:
+    if bytes(data[:4]) == _JAVA_SERIALISED:
         raise ConversionError(
             f"{what} is a serialised Java object, which is not safe to load",
             remedy=f"Write it with NormalizerSerializer and give that file as --normalizer. Or: {_WITHOUT}",
         )
     stream = Stream(data, what)
-    if stream.remaining < 16 or stream.take(12) != b"\0\x0aNORMALIZER" or stream.integer() != 1:
+    if stream.remaining < 16 or bytes(stream.take(12)) != b"\0\x0aNORMALIZER" or stream.integer() != 1:
         raise stream.damaged("is not a normalizer that NormalizerSerializer wrote")
     reader = _Reader(stream, unit_deviation)
     match kind := stream.text():

@@ -50,7 +50,7 @@ class Settings:
     def check_all_read(self) -> None:
         if unknown := list(self.unread()):
             raise ConversionError(
-                f"{self.kind} has the field {unknown[0]!r}, which no known release wrote and which may change the result",
+                f"{self.kind} has the field {unknown[0]!r}, which is unknown and may change the result",
                 remedy="If it has no effect on inference, remove it from configuration.json.",
             )
 
