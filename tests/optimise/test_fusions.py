@@ -19,6 +19,20 @@ def test_a_scale_and_shift_fold_into_a_grouped_convolution(b, op, shape):
     assert [value.name for value in (*node.inputs[1:], *node.outputs)] == ["W", "b", "layer"]
 
 
+def test_a_name_does_not_stay_on_other_numbers(b):
+    product = b.MatMul(b.input(2, 2, 3), b.weight(3, 4))
+    view = b.Unsqueeze(product, [0])
+    y = normalised(b, view, 4)
+    product.name, view.name, y.name = "product", "view", "layer"
+    assert [node.outputs[0].name for node in b.optimised(y).block.nodes] == ["", "", "layer"]
+
+
+def test_equal_products_keep_their_own_shifts(b):
+    x, w = b.input(2, 3), b.weight(3, 4)
+    first, second = b.MatMul(x, w), b.MatMul(b.Identity(x), w)
+    assert b.ops(b.Add(first, 1), b.Add(second, 2)) == ["MatMul", "Add", "Add"]
+
+
 def test_batch_normalisation_folds_with_its_epsilon(b):
     y = b.Conv(b.input("N", 2, 4), b.weight(3, 2, 1))
     y = b.BatchNormalization(y, b.weight(3), b.weight(3), b.weight(3), np.zeros(3, "float32"), epsilon=1e-12)

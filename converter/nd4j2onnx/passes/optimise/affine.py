@@ -26,6 +26,8 @@ class _Fold:
     bias: Array
     # The nodes that are folded in, each with the place of its tensor among its inputs.
     steps: dict[Node, int]
+    # The values from the product up to the last step's result.
+    chain: list[Value]
 
 
 def fold_scales_and_shifts(program: Program) -> Program:
@@ -43,12 +45,18 @@ class _Folder(Rewriter):
         self._folds = folds
         self._steps = {step: place for fold in folds.values() for step, place in fold.steps.items()}
 
+    def run(self) -> Program:
+        program = super().run()
+        # Every value of a chain now holds the numbers of its last, so the earlier layers' names would mislead.
+        for fold in self._folds.values():
+            for value in fold.chain:
+                self.new(value).name = ""
+            self.new(fold.chain[-1]).name = fold.chain[-1].name
+        return program
+
     def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
         if node in self._steps:
-            value = required(inputs, self._steps[node])
-            # It now holds the later layer's result.
-            value.name = node.outputs[0].name or value.name
-            return [value]
+            return [required(inputs, self._steps[node])]
         if (fold := self._folds.get(node)) is None:
             return None
         b, weights = self.builder, required(inputs, 1)
@@ -57,8 +65,8 @@ class _Folder(Rewriter):
         bias = [b.constant(fold.bias, _bias_name(node, fold))] if fold.bias.any() else []
         if node.op != "MatMul":
             return self.keep(node, [inputs[0], weights, *bias])
-        product = self.keep(node, [inputs[0], weights])
-        return [b.Add(*product, *bias)] if bias else product
+        product = b.MatMul(inputs[0], weights)
+        return [b.Add(product, *bias) if bias else product]
 
 
 def _bias_name(node: Node, fold: _Fold) -> str:
@@ -76,7 +84,7 @@ def _plan(node: Node, uses: Uses) -> _Fold | None:
     channels = value.shape[axis or 0]
     if not isinstance(channels, int) or not channels or (bias := _own_bias(node, channels)) is None:
         return None
-    scale, steps = np.ones(channels), {}
+    scale, steps, chain = np.ones(channels), {}, [value]
     with np.errstate(all="ignore"):
         while axis is not None and (reader := uses.only_reader(value)):
             if reader.op == "Transpose" or reader.op in RESHAPES:
@@ -87,12 +95,15 @@ def _plan(node: Node, uses: Uses) -> _Fold | None:
             else:
                 break
             value = reader.outputs[0]
+            chain.append(value)
         scale, bias = scale.astype(value.dtype), bias.astype(value.dtype)
     # Inside the sum, an infinite factor would give NaN where outside it gives infinity.
     if not steps or not (np.isfinite(scale).all() and np.isfinite(bias).all()):
         return None
+    while chain[-1].producer not in steps:
+        chain.pop()
     try:
-        return _Fold(None if (scale == 1).all() else _scaled(node, scale), bias, steps)
+        return _Fold(None if (scale == 1).all() else _scaled(node, scale), bias, steps, chain)
     except FloatingPointError:
         return None
 
