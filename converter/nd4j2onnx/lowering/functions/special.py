@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -27,6 +28,13 @@ _LANCZOS = (
     9.9843695780195716e-6,
     1.5056327351493116e-7,
 )
+# exp(z * z) * erfc(z) = a0 / (z + b0 + a1 / (z + b1 + ...)): a minimax fit up to z = 10.1, within 5e-7 of the value.
+_ERFC_FRACTION = (
+    (0.5641234301417721, -0.003962339446794694),
+    (0.5583663918973266, 0.91314631774768),
+    (-3.6546700222303907, 4.261532712055722),
+    (11.472813220634631, -0.20247726872719227),
+)
 # Near its mean, a distribution's series takes a few times the square root of its parameters in turns.
 _MAX_TURNS = 100_000
 
@@ -48,6 +56,8 @@ def _sum_last(g: Tracer, terms: Tensor) -> Tensor:
 @rule
 def erfc(g: Tracer, x: Tensor) -> Tensor:
     """The midpoint rule on an integral for erfc, plus the residue of its pole. The error is exp(-(pi / step) ** 2)."""
+    if x.dtype != "float64":
+        return g.tensor(_float_erfc(g, g.tensor(x, "float32")), x.dtype)
     dtype, (x,) = _widened(g, x)
     step = 0.5
     nodes = [((k + 0.5) * step) ** 2 for k in range(13)]
@@ -56,6 +66,15 @@ def erfc(g: Tracer, x: Tensor) -> Tensor:
     integral = x * g.exp(-g.square(x)) * _sum_last(g, weights / (_column(g, g.square(x)) + nodes))
     residue = g.where(x > math.pi / step, 0, 2 / (1 + g.exp(2 * math.pi / step * x)))
     return g.tensor(integral + residue, dtype)
+
+
+def _float_erfc(g: Tracer, x: Tensor) -> Tensor:
+    """A few passes in float, because Keras's GELU is an erfc. Below 0, 1 - erf(x) cancels nothing."""
+    z = g.maximum(x, 0)
+    denominator = z + _ERFC_FRACTION[-1][1]
+    for (_, shift), (numerator, _) in reversed(list(itertools.pairwise(_ERFC_FRACTION))):
+        denominator = z + shift + numerator / denominator
+    return g.exp(-(z * z)) * _ERFC_FRACTION[0][0] / denominator - g.erf(g.minimum(x, 0))
 
 
 @rule
