@@ -70,11 +70,14 @@ def erfc(g: Tracer, x: Tensor) -> Tensor:
 
 def _float_erfc(g: Tracer, x: Tensor) -> Tensor:
     """A few passes in float, because Keras's GELU is an erfc. Below 0, 1 - erf(x) cancels nothing."""
-    z = g.maximum(x, 0)
+    z = g.minimum(g.maximum(x, 0), 11)
     denominator = z + _ERFC_FRACTION[-1][1]
     for (_, shift), (numerator, _) in reversed(list(itertools.pairwise(_ERFC_FRACTION))):
         denominator = z + shift + numerator / denominator
-    return g.exp(-(z * z)) * _ERFC_FRACTION[0][0] / denominator - g.erf(g.minimum(x, 0))
+    # Rounding z * z would cost digits in the tail, so the square of a nearby multiple of 1/64 is split off.
+    near = g.Floor(z * 64) / 64
+    decay = g.exp(-(near * near)) * g.exp((near - z) * (near + z))
+    return decay * _ERFC_FRACTION[0][0] / denominator - g.erf(g.minimum(x, 0))
 
 
 @rule
