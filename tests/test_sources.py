@@ -18,11 +18,12 @@ SAMEDIFF = load("samediff/founding_chain").model
 with zipfile.ZipFile(EXAMPLE) as example:
     MEMBERS = {name: example.read(name) for name in example.namelist()}
 CONFIGURATION = MEMBERS["configuration.json"]
+OTHER_PARAMETERS = (load("dl4j/sample_loose").folder / "model.bin").read_bytes()
 
 
-def zipped(members):
+def zipped(members, method=zipfile.ZIP_DEFLATED):
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(stream, "w", method) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return stream.getvalue()
@@ -103,8 +104,13 @@ REFUSALS = {
     "SDNB": (b"SDNB\0\0\0\1" + bytes(24), "development branch"),
     "SDZ": (zipped({"model.sdnb": b"SDNB\0\0\0\1"}), "development branch"),
     "sharded SDZ": (zipped({f"model.shard{n}-of-2.sdnb": b"SDNB\0\0\0\1" for n in (0, 1)}), "development branch"),
+    "YAML": (b'---\nbackpropType: "Standard"\nconfs:\n- layer: {}\n', "toJson"),
+    "comment": (b"// my network\n" + CONFIGURATION, "other text before its first brace"),
+    "trailing comma": (CONFIGURATION.rstrip()[:-1] + b",}", "trailing commas"),
+    "bzip2": (zipped(MEMBERS, zipfile.ZIP_BZIP2), "another method than deflate"),
+    "other parameters": (zipped(MEMBERS | {"coefficients.bin": OTHER_PARAMETERS}), "belong to another"),
     "tar": (tarred(), "neither zip nor gzip"),
-    "two models": (zipped(under("a/") | under("b/")), "a model inside a/, b/"),
+    "two models": (zipped(under("a/") | under("b/")), "holds 2 models"),
     "repeated member": (zipped(MEMBERS | {"./configuration.json": b"{}"}), "'configuration.json' twice"),
     "claimed size": (claiming(2**32 - 2), "expands past the limit"),
     "wrapped": (gzip.compress(gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"x"))))), "the limit of 4"),
@@ -122,6 +128,43 @@ def test_a_refusal_names_the_file_and_the_cause(tmp_path, kind):
         convert(tmp_path, content, "given.bin")
     assert cause in str(refusal.value)
     assert str(refusal.value).startswith(str(tmp_path / "given.bin"))
+
+
+NEAR_MISSES = [
+    "LFS",
+    "HTML",
+    "Java",
+    "normalizer",
+    "parameters",
+    "other parameters",
+    "Keras JSON",
+    "ONNX",
+    "SDNB",
+    "SDZ",
+]
+
+
+@pytest.mark.parametrize("kind", NEAR_MISSES)
+def test_a_near_miss_is_named_inside_gzip_with_a_remedy(tmp_path, kind):
+    content, cause = REFUSALS[kind]
+    with pytest.raises(ConversionError, match=cause) as refusal:
+        convert(tmp_path, gzip.compress(content))
+    assert refusal.value.remedy
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_loose_parameters_of_another_network(tmp_path, pack):
+    (tmp_path / "other.bin").write_bytes(pack(OTHER_PARAMETERS))
+    (tmp_path / "model.json").write_bytes(pack(CONFIGURATION))
+    with pytest.raises(ConversionError, match=r"needs [\d,]+ parameters, but \d+ were found\n.*belong to another"):
+        nd4j2onnx.convert(tmp_path / "model.json", params=tmp_path / "other.bin")
+
+
+def test_expansion_is_counted_over_all_members(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "FREE_EXPANSION_BYTES", 1 << 20)
+    padded = {name: content + b" " * 600_000 for name, content in MEMBERS.items()}
+    with pytest.raises(ConversionError, match="expands past the limit"):
+        convert(tmp_path, zipped(padded))
 
 
 def test_gzip_is_not_inflated_past_the_limit(tmp_path, monkeypatch):

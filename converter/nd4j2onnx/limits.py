@@ -14,11 +14,25 @@ FREE_EXPANSION_BYTES = 1 << 30
 MAX_EXPANSION_FACTOR = 20
 MAX_WRAPPINGS = 4
 MAX_MEMBERS = 10_000
+# FlatBuffers tables can share content. Reading may cover the file this many times over.
+MAX_REREADING = 4
+
+MAX_RANK = 32
+# A GraphDef's constant may list fewer values than its shape holds. This bounds what all of those may stand for.
+MAX_IMPLIED_BYTES = 1 << 30
+# What constant folding may allocate in all: a base, and more for each byte of the model's own constants.
+FOLDING_BYTES, FOLDING_FACTOR = 1 << 29, 32
+MAX_CONTROL_NESTING = 32
+MAX_OUTPUTS = 1 << 14
+# Each call of a function is written out, so a small file could otherwise stand for more nodes than memory holds.
+MAX_INLINED_NODES = 2_000_000
+# The ops that lowering may apply: a base, and more for each node of the model.
+STEPS, STEPS_PER_NODE = 50_000, 500
 
 MAX_RULE_LENGTH = 20_000
 MAX_RULE_NESTING = 50
 MAX_RULE_DEPTH = 48
-MAX_LIST_LENGTH = 1 << 20
+MAX_LIST_LENGTH = 1 << 16
 
 # What the default check's run may take: a base, and more for a larger model.
 CHECK_SECONDS, CHECK_SECONDS_PER_GIB = 10, 120

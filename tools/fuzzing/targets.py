@@ -10,7 +10,6 @@ import pkgutil
 import random
 import re
 import struct
-import traceback
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
@@ -20,10 +19,10 @@ from typing import NamedTuple
 import numpy as np
 import onnx
 import yaml
+from fuzzing import mutations
 from google.protobuf import text_format
 
 import nd4j2onnx
-from fuzzing import mutations
 from nd4j2onnx import ConversionError, pipeline
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.errors import Refusals
@@ -54,12 +53,11 @@ class Target(NamedTuple):
 
 
 def hidden_fault(refusal):
-    """A Python error outside the rule language that a built-in rule reported as its own."""
+    """A Python error that the interpreter reported as a mistake in a rule, though the rule is a built-in one."""
     for error in refusal.errors if isinstance(refusal, Refusals) else [refusal]:
         if error.__cause__ and "fuzzed.yaml" not in str(error):
-            files = {Path(frame.filename).stem for frame in traceback.extract_tb(error.__cause__.__traceback__)}
-            if files - {"interpreter", "builtins"}:
-                return error.__cause__
+            error.__cause__.add_note(str(error))
+            return error.__cause__
     return None
 
 

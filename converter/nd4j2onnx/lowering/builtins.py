@@ -13,8 +13,8 @@ import numpy as np
 from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, warn
-from nd4j2onnx.limits import MAX_LIST_LENGTH
-from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant, tensors_in
+from nd4j2onnx.limits import MAX_LIST_LENGTH, MAX_OUTPUTS
+from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant, tensors_in, untracked
 
 if TYPE_CHECKING:
     from nd4j2onnx.lowering.tracer import Tracer
@@ -65,10 +65,29 @@ def need_opset(g: Tracer, opset: int) -> None:
         raise OpsetError("this form of the op", opset)
 
 
+def check_length(length: int) -> None:
+    if length > MAX_LIST_LENGTH:
+        raise ConversionError(f"a list of sizes or arguments is longer than the limit of {MAX_LIST_LENGTH:,} entries")
+
+
+def check_count(count: int, what: str) -> None:
+    """For a number from the model that says how many tensors to make."""
+    if count < 0:
+        raise ConversionError(f"it cannot have {count} {what}")
+    if count > MAX_OUTPUTS:
+        raise ConversionError(f"its {count:,} {what} pass the limit of {MAX_OUTPUTS:,}")
+
+
+def check_ranks(**operands: tuple[Tensor | None, int]) -> None:
+    """Each keyword names an input, and gives it with the rank that it must have."""
+    for name, (tensor, rank) in operands.items():
+        if tensor is not None and tensor.value.shape is not None and tensor.ndim != rank:
+            raise ConversionError(f"its input {name} must have rank {rank}, not {shapes.describe(tensor.shape)}")
+
+
 def _span(*bounds: Size) -> list[int]:
-    numbers = range(*as_constant(bounds))
-    if len(numbers) > MAX_LIST_LENGTH:
-        raise ConversionError(f"a list in a rule is limited to {MAX_LIST_LENGTH:,} entries")
+    numbers = range(*as_constant(bounds))[: MAX_LIST_LENGTH + 1]
+    check_length(len(numbers))
     return list(numbers)
 
 
@@ -145,12 +164,23 @@ BUILTINS: dict[str, Callable[..., Any]] = {
 BUILTINS.update({name: _ignoring_tracer(function) for name, function in _PURE.items()})
 
 
+def integers(operand: Any) -> list[int]:
+    """A constant of any rank as a flat list."""
+    check_length(sum(each.array.size for each in tensors_in(operand) if each.array is not None))
+    numbers = np.ravel(as_constant(operand)).tolist()
+    if odd := [item for item in numbers if not (isinstance(item, int | float) and abs(item) <= 2**63)]:
+        raise ConversionError(f"it needs a size, an axis or an index, but is given {odd[0]!r:.80}")
+    return [int(item) for item in numbers]
+
+
 def entries(g: Tracer, vector: Any) -> list[Size]:
     """A tensor of integers as a flat list: ints where they are known, int64 scalars where they are not."""
     if not isinstance(vector, Tensor):
         return list(vector) if isinstance(vector, list | tuple) else [vector]
     known = shapes.contents(vector.value)
     if known is None:
-        return [int(item) for item in np.ravel(vector.const())]
+        return integers(vector)
+    if vector.array is not None:
+        return integers(untracked(vector))
     flat = g.view(g.tensor(vector, "int64"), [-1])
     return [g.take(flat, at) if isinstance(item, str) else int(item) for at, item in enumerate(known)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import lzma
 import os
 import zipfile
 import zlib
@@ -18,7 +17,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION_FACTOR, MAX_MEMBERS
 
 # What zipfile and gzip raise on damaged content. Encryption is a RuntimeError, and a bad offset a ValueError.
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 COPY_AGAIN = "Copy or download it again."
 _LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 
@@ -49,8 +48,15 @@ def zip_members(stream: IO[bytes], *, tidy: bool = True) -> dict[str, Member]:
     named = [(info.filename.replace("\\", "/").removeprefix("./"), info) for info in _counted(archive.infolist())]
     if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
         raise ConversionError(f"the zip holds {twice[0]!r} twice", remedy="Pack it again with the one that you want.")
-    members = {name: Member(info.file_size, partial(archive.open, info)) for name, info in named}
+    members = {name: Member(info.file_size, partial(_open, archive, info)) for name, info in named}
     return _tidied(members) if tidy else members
+
+
+def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile inflates the other methods without bound, whatever size is asked of it.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("it is compressed with another method than deflate")
+    return archive.open(info)
 
 
 def folder_members(folder: Path) -> dict[str, Member]:

@@ -22,8 +22,11 @@ def parse_json(content: memoryview) -> Any:
         document = json.loads(bytes(content), object_pairs_hook=_without_repeats)
     except RecursionError:
         raise too_deep from None
-    except ValueError as error:
+    except UnicodeDecodeError as error:
         raise ConversionError(f"its JSON is not valid: {error}", remedy="Save it again, as UTF-8.") from None
+    except ValueError as error:
+        remedy = "Correct it there; JSON has no comments or trailing commas. If it is cut off, copy it again."
+        raise ConversionError(f"its JSON is not valid: {error}", remedy=remedy) from None
     level = [document]
     for _ in range(MAX_NESTING):
         items = (item for each in level for item in (each.values() if isinstance(each, dict) else each))

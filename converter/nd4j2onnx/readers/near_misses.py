@@ -32,6 +32,10 @@ _BY_START = {
     rb"\x00.(HEAP|DIRECT|JAVACPP|LONG_SHAPE|MIXED_DATA_TYPES)": _ARRAY,
     rb"(?s)\x00{3}[\x01-\x08].{8,64}\x00.(float|double)\x00\x04real": _ARRAY,
     rb"SDNB": _SDNB,
+    rb'(\xef\xbb\xbf)?\s*\{\s*"(class_name|keras_version|module|backend)"': (
+        "a Keras configuration",
+        "Freeze the Keras model to a GraphDef, or give the zip that DL4J saved after importing it.",
+    ),
     rb"(?s).{4}TFL3": ("a TensorFlow Lite model", "Give the frozen graph that it was made from."),
     rb"\x93NUMPY": ("a NumPy array", "Give the model's file; recorded inputs go with `verify --data`."),
     rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|(?s:.{257}ustar(\x0000|  \x00))": (
@@ -42,9 +46,13 @@ _BY_START = {
 # These are only likely, so they are tried after the readers.
 _BY_LIKENESS = {
     rb"\x08[\x03-\x1f][\x12\x1a\x22\x28\x32\x3a]": ("already an ONNX model", "Give the model that you want converted."),
-    rb'(?s).{0,8}\{.*"(class_name|keras_version)"': (
-        "a Keras configuration",
-        "Freeze the Keras model to a GraphDef, or give the zip that DL4J saved after importing it.",
+    rb'(?s).*"(confs|networkInputs|backpropType)"\s*:': (
+        "a DL4J configuration with other text before its first brace",
+        "Remove that text; JSON has no comments.",
+    ),
+    rb"(?s)(.*\n)?(confs|networkInputs|backpropType):": (
+        "a DL4J configuration in YAML",
+        "Load it with fromYaml, and save what toJson returns.",
     ),
 }
 

@@ -40,7 +40,7 @@ class Source:
         self.path = os.fspath(path)
         self.data = memoryview(b"")
         self._members: dict[str, Member] = {}
-        self._packed_bytes = 0
+        self._packed_bytes = self._unpacked_bytes = 0
         with ExitStack() as self._files, _reading(self.path):
             self._unwrap()
             self._files = self._files.pop_all()
@@ -60,7 +60,7 @@ class Source:
 
     def read(self, member: str) -> memoryview:
         """One member's bytes, in a writable buffer of their own."""
-        check_expansion(self.size(member), self._packed_bytes)
+        self._count_unpacked(self.size(member))
         # Anonymous pages take memory only as they are filled, so a false size costs nothing.
         content = memoryview(mmap.mmap(-1, self.size(member)) if self.size(member) else bytearray())
         filled = 0
@@ -117,13 +117,17 @@ class Source:
         return None
 
     def _spilled(self, name: str, member: Member) -> IO[bytes]:
-        check_expansion(member.size, self._packed_bytes)
+        check_expansion(self._unpacked_bytes + member.size, self._packed_bytes)
         spill = self._files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         for chunk in _chunks(name, member):
+            self._count_unpacked(len(chunk))
             spill.write(chunk)
-            check_expansion(spill.tell(), self._packed_bytes)
         spill.seek(0)
         return spill
+
+    def _count_unpacked(self, size: int) -> None:
+        self._unpacked_bytes += size
+        check_expansion(self._unpacked_bytes, self._packed_bytes)
 
 
 def read_file(path: FilePath) -> memoryview:

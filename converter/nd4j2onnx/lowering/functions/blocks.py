@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import entries
+from nd4j2onnx.lowering.builtins import entries, integers
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.functions.windows import spatial
-from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
+from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 
 
@@ -64,7 +64,7 @@ def depth_to_space(g: Tracer, x: Tensor, block: int, channels_last: bool) -> Ten
 
 @rule
 def space_to_batch(g: Tracer, x: Tensor, sizes: Any, paddings: Any) -> Tensor:
-    blocks = as_constant(sizes)
+    blocks = _blocks(sizes)
     count = len(blocks)
     x = g.pad_with(x, *_margins(g, x, paddings, count))
     batch, lengths, rest = x.dim(0), x.dims()[1 : count + 1], x.dims()[count + 1 :]
@@ -77,7 +77,7 @@ def space_to_batch(g: Tracer, x: Tensor, sizes: Any, paddings: Any) -> Tensor:
 
 @rule
 def batch_to_space(g: Tracer, x: Tensor, sizes: Any, crops: Any) -> Tensor:
-    blocks = as_constant(sizes)
+    blocks = _blocks(sizes)
     count = len(blocks)
     before, after = _margins(g, x, crops, count)
     batch, lengths, rest = _share(x.dim(0), math.prod(blocks)), x.dims()[1 : count + 1], x.dims()[count + 1 :]
@@ -90,6 +90,13 @@ def batch_to_space(g: Tracer, x: Tensor, sizes: Any, crops: Any) -> Tensor:
         stop = (-end_crop or None) if isinstance(end_crop, int) else result.dim(axis) - end_crop
         result = g.narrow(result, before[axis], stop, axis=axis)
     return result
+
+
+def _blocks(sizes: Any) -> list[int]:
+    blocks = integers(sizes)
+    if min(blocks, default=1) < 1:
+        raise ConversionError(f"its blocks {blocks} must be positive")
+    return blocks
 
 
 def _margins(g: Tracer, x: Tensor, pairs: Any, count: int) -> tuple[list[Size], list[Size]]:

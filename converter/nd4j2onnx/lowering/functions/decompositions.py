@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from nd4j2onnx.emit import ir
+from nd4j2onnx.emit.shapes import describe
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import cond, loop, scan
 from nd4j2onnx.lowering.functions import rule
@@ -54,6 +55,9 @@ def _numbers(g: Tracer, x: Tensor) -> tuple[Tensor, Tensor]:
 
 def _against_batch(g: Tracer, b: Tensor, a: Tensor) -> Tensor:
     """b in the dtype of a, with a matrix for each of a's."""
+    rows = b.shape[-2] if b.ndim > 1 else 0
+    if b.ndim < 2 or (isinstance(rows, int) and isinstance(a.shape[-2], int) and rows != a.shape[-2]):
+        raise ConversionError(f"the right side {describe(b.shape)} does not fit the matrix {describe(a.shape)}")
     return g.broadcast(g.tensor(b, a.dtype), [*a.dims()[:-2], 1, 1])
 
 

@@ -5,12 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any
 
-import numpy as np
-
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.limits import MAX_LIST_LENGTH
-from nd4j2onnx.lowering.builtins import entries, like, same, wrap
+from nd4j2onnx.lowering.builtins import check_count, entries, integers, like, same, wrap
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
@@ -19,9 +16,11 @@ C_ORDER, FORTRAN_ORDER = ord("c"), ord("f")
 CONSTANT, REFLECT, SYMMETRIC = range(3)
 
 
-def integers(operand: Any) -> list[int]:
-    """A constant of any rank as a flat list."""
-    return [int(item) for item in np.ravel(as_constant(operand))]
+def one_integer(operand: Any) -> int:
+    """The first entry of a constant of any rank."""
+    if not (numbers := integers(operand)):
+        raise ConversionError("it needs an axis, but is given an empty array")
+    return numbers[0]
 
 
 def sizes_of(g: Tracer, operand: Any) -> list[Size]:
@@ -45,7 +44,7 @@ def element_count(sizes: list[Size]) -> Size:
 
 
 def _chosen_axis(axis: int | None, place: Any) -> int:
-    return axis if axis is not None else 0 if place is None else integers(place)[0]
+    return axis if axis is not None else 0 if place is None else one_integer(place)
 
 
 @rule
@@ -101,7 +100,7 @@ def squeeze(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
 @rule
 def concat(g: Tracer, xs: list[Any], axis: int, axis_is_last_input: bool) -> Tensor:
     if axis_is_last_input and xs:
-        xs, axis = xs[:-1], integers(xs[-1])[0]
+        xs, axis = xs[:-1], one_integer(xs[-1])
     if not xs:
         raise ConversionError("it has nothing to join")
     parts = [g.add_axes(x, axes=[0]) if x.value.shape == () else x for x in map(g.tensor, xs)]
@@ -128,7 +127,8 @@ def split(g: Tracer, x: Any, place: Any, count: int, axis: int | None) -> list[T
         x, place = g.tensor(place), x
     axis = _chosen_axis(axis, place)
     length = x.dim(axis)
-    if not 0 < count <= MAX_LIST_LENGTH or (isinstance(length, int) and length % count):
+    check_count(count, "pieces")
+    if not count or (isinstance(length, int) and length % count):
         raise ConversionError(f"axis {axis} of {shapes.describe(x.shape)} does not divide into {count} equal pieces")
     size = length // count if isinstance(length, int) else g.Div(length, count)
     return list(g.call("chop", x, [size] * count, axis=axis))
@@ -171,8 +171,8 @@ def tile_gradient(g: Tracer, x: Tensor, multiples: Any, repeats: list[int], grad
 
 @rule
 def repeat(g: Tracer, x: Tensor, repeats: list[int], axis: int) -> Tensor:
-    if min(repeats) < 0:
-        raise ConversionError("a number of repeats is negative")
+    if min(repeats, default=-1) < 0:
+        raise ConversionError("a number of repeats is missing or negative")
     if len(repeats) == 1:
         return g.take(x, g.Div(g.iota(x.dim(axis) * repeats[0]), repeats[0]), axis=axis)
     if isinstance(x.dim(axis), int) and x.dim(axis) != len(repeats):

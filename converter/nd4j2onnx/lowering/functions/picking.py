@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.limits import MAX_LIST_LENGTH
-from nd4j2onnx.lowering.builtins import like
+from nd4j2onnx.lowering.builtins import check_count, integers, like
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.functions.elementwise import meets_condition
-from nd4j2onnx.lowering.functions.layout import integers
 from nd4j2onnx.lowering.functions.scatter import as_rows
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -66,8 +64,9 @@ def choose(g: Tracer, x: Tensor, other: Tensor | None, mode: int, compare: float
 
 @rule
 def partition(g: Tracer, x: Tensor, ids: Tensor, count: int) -> list[Tensor]:
-    if not 0 < count <= MAX_LIST_LENGTH:
-        raise ConversionError(f"it has {count} partitions")
+    check_count(count, "partitions")
+    if not count:
+        raise ConversionError("it has no partitions")
     table = as_rows(g, x, ids.ndim)
     return [g.take(table, g.positions(g.equals(ids, part))) for part in range(count)]
 

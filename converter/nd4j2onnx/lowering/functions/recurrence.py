@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lowering.builtins import check_ranks
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor
@@ -187,6 +188,8 @@ def scanned(
     """The cell's outputs along time, and then its last state."""
     x, mask, lengths = timeline.x, timeline.mask, timeline.lengths
     state = [g.full([x.dim(1), units], to=x.dtype) if each is None else each for each in initial]
+    for each in state:
+        check_ranks(state=(each, 2))
     sequences = [projected]
     if mask is not None:
         sequences.append(g.add_axes(g.tensor(mask, x.dtype), axes=[2]))
@@ -219,7 +222,8 @@ def _fused_attributes(
     g: Tracer, timeline: Timeline, activations: list[Activation], operands: list[Tensor | None]
 ) -> dict[str, Any] | None:
     """The attributes of the ONNX node that computes the recurrence, if there is one."""
-    x, recurrent_weights = timeline.x, operands[1]
+    x, weights, recurrent_weights = timeline.x, *operands[:2]
+    check_ranks(x=(x, 3), w=(weights, 2), r=(recurrent_weights, 2))
     assert recurrent_weights is not None
     units = recurrent_weights.shape[0]
     # onnxruntime's recurrent kernels throw on double.

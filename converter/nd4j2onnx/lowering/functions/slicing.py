@@ -7,9 +7,9 @@ from typing import Any
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import limits, same, wrap
+from nd4j2onnx.lowering.builtins import integers, limits, same, wrap
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.functions.layout import element_count, integers, may_be_negative, sizes_of
+from nd4j2onnx.lowering.functions.layout import element_count, may_be_negative, one_integer, sizes_of
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 
@@ -159,7 +159,7 @@ def batched_gather(g: Tracer, x: Tensor, indices: Tensor, axis: Any, batch_dims:
     batch = batch_dims + indices.ndim if batch_dims < 0 else batch_dims
     if not batch:
         return g.gather(x, indices, axis=axis)
-    at, rank = wrap(integers(axis)[0], x), indices.ndim
+    at, rank = wrap(one_integer(axis), x), indices.ndim
     if not 0 < batch <= min(at, rank):
         raise ConversionError(f"batch_dims is {batch_dims}, which does not fit axis {at} and indices of rank {rank}")
     moved = g.move_axis(x, source=at, to=batch)
@@ -190,7 +190,7 @@ def reverse(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
 
 @rule
 def reverse_flagged(g: Tracer, x: Tensor, flags: Tensor) -> Tensor:
-    return g.reverse(x, axes=[axis for axis, flag in enumerate(flags.const()) if flag])
+    return g.reverse(x, axes=[axis for axis, flag in enumerate(integers(flags)) if flag])
 
 
 @rule
@@ -201,19 +201,21 @@ def view_of(g: Tracer, x: Tensor, codes: list[Any]) -> Tensor:
     added: list[int] = []
     axis = 0
     for code in codes:
-        kind, _, _, *numbers = sizes_of(g, code)
+        if len(fields := sizes_of(g, code)) < 3:
+            raise ConversionError(f"an index has {len(fields)} entries, fewer than any kind")
+        kind, _, _, *numbers = fields
         if same(kind, NEW_AXIS):
             added.append(axis - len(points) + len(added))
             continue
-        if same(kind, POINT):
+        if same(kind, POINT) and numbers:
             points.append((axis, numbers[0]))
-        elif same(kind, INTERVAL):
+        elif same(kind, INTERVAL) and len(numbers) == 4:
             start, stop, step, inclusive = numbers
             if any(isinstance(each, int) and each < 0 for each in (start, stop, step)):
                 raise ConversionError("an interval has a negative bound or stride", remedy="Use strided_slice.")
             intervals.append(Interval(axis, start, stop + int(as_constant(inclusive) > 0), step))
         elif not same(kind, ALL):
-            raise ConversionError("an index is of no known kind")
+            raise ConversionError("an index is of no known kind, or is incomplete")
         axis += 1
     result = cut(g, x, intervals)
     for axis, index in reversed(points):

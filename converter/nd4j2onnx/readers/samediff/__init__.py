@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
+from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.samediff.flatbuffers import looks_like_root
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
@@ -19,5 +20,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source, options: Options, table: Table) -> Graph:
     from nd4j2onnx.readers.samediff.reader import read_graph
 
-    training = bytes(source.read(_TRAINING)) if _TRAINING in source.members else b""
+    training = b""
+    if _TRAINING in source.members:
+        check_json_size(source.size(_TRAINING))
+        training = bytes(source.read(_TRAINING))
     return read_graph(source.read(_GRAPH) if source.members else source.data, training, options, table)

@@ -10,12 +10,12 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.limits import MAX_RANK
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable, damaged
 from nd4j2onnx.table.arguments import DTYPES
 
 _SHAPE_INFO, _BUFFER, _DTYPE, _BYTE_ORDER = range(4)
 _EMPTY_FLAG = 8
-_MAX_RANK = 32
 
 
 def dtype_name(code: int) -> str:
@@ -26,8 +26,8 @@ def dtype_name(code: int) -> str:
 
 def read_array(flat: FlatTable) -> Array:
     info, dtype = flat.numbers(_SHAPE_INFO, "q"), dtype_name(flat.number(_DTYPE, "b"))
-    if not info or not 0 <= info[0] <= _MAX_RANK or len(info) < 2 * info[0] + 4:
-        raise damaged("an array has no valid shape")
+    if not info or not 0 <= info[0] <= MAX_RANK or len(info) < 2 * info[0] + 4:
+        raise damaged(f"an array has no valid shape, or a rank above the limit of {MAX_RANK}")
     rank = info[0]
     shape, strides = info[1 : 1 + rank], info[1 + rank : 1 + 2 * rank]
     if min(shape + strides, default=0) < 0 or math.prod(size or 1 for size in shape) >= 2**59:

@@ -6,6 +6,7 @@ import struct
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_REREADING
 
 
 def damaged(cause: str) -> ConversionError:
@@ -23,11 +24,23 @@ def looks_like_root(data: memoryview) -> bool:
     return 10 <= back <= root - 4 and struct.unpack_from("<H", data, root - back) == (back,)
 
 
-class FlatTable:
-    __slots__ = ("_data", "_offsets", "_start")
+class _File:
+    """Counts what is read, since tables that share one list would let a small file cause quadratic work."""
 
-    def __init__(self, data: memoryview, start: int) -> None:
-        self._data, self._start = data, start
+    def __init__(self, data: memoryview) -> None:
+        self.data, self._unspent = data, MAX_REREADING * len(data)
+
+    def spend(self, size: int) -> None:
+        self._unspent -= size
+        if self._unspent < 0:
+            raise damaged(f"its tables share content past the limit of {MAX_REREADING} times its size")
+
+
+class FlatTable:
+    __slots__ = ("_data", "_file", "_offsets", "_start")
+
+    def __init__(self, file: _File, start: int) -> None:
+        self._file, self._data, self._start = file, file.data, start
         vtable = start - self._unpack("<i", start)[0]
         slots = min(max(self._unpack("<H", vtable)[0] - 4, 0) // 2, 64)
         self._offsets = self._unpack(f"<{slots}H", vtable + 4)
@@ -36,7 +49,7 @@ class FlatTable:
     def root(cls, data: memoryview) -> FlatTable:
         if not looks_like_root(data):
             raise damaged("it does not begin with a graph")
-        return cls(data, struct.unpack_from("<I", data)[0])
+        return cls(_File(data), struct.unpack_from("<I", data)[0])
 
     def slots(self) -> list[int]:
         """The slots that hold something."""
@@ -61,10 +74,10 @@ class FlatTable:
 
     def table(self, slot: int) -> FlatTable | None:
         field = self._field(slot)
-        return FlatTable(self._data, self._follow(field)) if field else None
+        return FlatTable(self._file, self._follow(field)) if field else None
 
     def tables(self, slot: int) -> list[FlatTable]:
-        return [FlatTable(self._data, self._follow(field)) for field in self._elements(slot)]
+        return [FlatTable(self._file, self._follow(field)) for field in self._elements(slot)]
 
     def _unpack(self, layout: str, at: int) -> tuple[Any, ...]:
         if not 0 <= at <= len(self._data) - struct.calcsize(layout):
@@ -85,6 +98,7 @@ class FlatTable:
         (count,) = self._unpack("<I", header)
         if header + 4 + count * item_size > len(self._data):
             raise damaged("a list runs past its end")
+        self._file.spend(count * item_size)
         return header + 4, count
 
     def _elements(self, slot: int) -> range:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Value
+from nd4j2onnx.readers.json_text import parse_json
 from nd4j2onnx.table.table import Table
 
 _WITHOUT_RESULT = frozenset({"switch", "enter", "next_iteration", "loop_cond", "noop", "Assert"})
@@ -34,7 +35,7 @@ def choose_outputs(
     used_loops = {_loop_of(node) for node in nodes if node.op == "exit" and node not in ends} - {None}
     ends = {node: None for node in ends if _loop_of(node) not in used_loops and "/AssertGuard/" not in node.name}
     leaves = [out for node in ends for out in node.outputs if out not in counters]
-    labels = [graph.named[name] for name in _label_names(training_config) if name in graph.named]
+    labels = dict.fromkeys(graph.named[name] for name in _label_names(training_config) if name in graph.named)
     marked = [graph.named[name] for name in losses if name in graph.named]
     loss_ops = [out for node in nodes if _is_loss(node, table) for out in node.outputs]
     training = after([*labels, *loss_ops, *marked])
@@ -90,8 +91,8 @@ def _named_by_author(scored: Value) -> Value:
 def _label_names(training_config: bytes) -> list[str]:
     # The configuration only guides the default choice of outputs, so an unreadable one blocks nothing.
     try:
-        config = json.loads(training_config)
-    except (ValueError, RecursionError):
+        config = parse_json(memoryview(training_config))
+    except ConversionError:
         return []
     if not isinstance(config, dict):
         return []
