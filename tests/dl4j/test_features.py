@@ -136,6 +136,13 @@ def test_dilated_pooling_warns_if_beta7_may_have_saved_it(tmp_path):
         edited.convert(saved_by="1.0.0-beta7")
 
 
+def test_an_op_that_its_release_miscomputed_warns(tmp_path):
+    edited = Edited("v091_pool2d_nchw_avg_same", tmp_path)
+    edited.layer(0)["convolution"]["activationFn"] = {"Softmax": {}}
+    with pytest.warns(ConversionWarning, match="miscomputed a softmax"):
+        edited.convert()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_loose_configuration_in_any_encoding(tmp_path, encoding):
     case = cases.load("dl4j/sample_loose")

@@ -9,6 +9,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.eras import LIST_FORMAT
 from nd4j2onnx.readers.dl4j.names import INERT_FIELDS
+from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal
@@ -94,7 +95,7 @@ def activated(scope: Scope, layer: Settings, x: Signal) -> Signal:
     """x after the layer's own activation. A softmax runs over the last axis, whatever that holds."""
     activation = activation_of(scope, layer)
     if activation.op == "softmax" and (x.rank or 0) > 2:
-        scope.warn_if_faulty("a softmax over more than two axes")
+        scope.warn_unless(Change.SOFTMAX_MENDED)
     return x.alike(activation(scope, x.value))
 
 

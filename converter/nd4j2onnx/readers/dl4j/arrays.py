@@ -12,6 +12,8 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.limits import MAX_RANK
+from nd4j2onnx.readers.archives import check_expansion
 
 # The mode of an array in the form of 0.4-rc3.8 and before, whose header is no buffer.
 OLDEST_FORM = "OLDEST"
@@ -31,7 +33,6 @@ _DTYPES = {
     "UBYTE": "u1",
     "BOOL": "?",
 }
-_MAX_RANK = 32
 _EMPTY_BIT = 8
 
 
@@ -89,7 +90,7 @@ class Stream:
 
     def _oldest_array(self) -> Stored:
         rank = self.integer()
-        if rank > _MAX_RANK:
+        if rank > MAX_RANK:
             raise self.damaged("is not an ND4J array")
         shape, strides = ([self.integer() for _ in range(rank)] for _ in range(2))
         if self.text() not in ("float", "double") or self.text() != "real":
@@ -124,6 +125,7 @@ class Stream:
             )
         # Deflate expands by at most 1032 times; the announced count bounds it further.
         limit = min(max(count, 0) * 8, size * 1032) + 64
+        check_expansion(limit, size)
         try:
             inflated = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(payload, limit)
         except zlib.error as error:
@@ -132,8 +134,8 @@ class Stream:
 
     def _arranged(self, elements: Array, shape: list[int], strides: list[int]) -> Array:
         count = math.prod(shape)
-        if len(shape) > _MAX_RANK or min(shape, default=0) < 0 or count > elements.size:
-            raise self.damaged(f"has the shape {shape[:_MAX_RANK]} but {elements.size} elements")
+        if len(shape) > MAX_RANK or min(shape, default=0) < 0 or count > elements.size:
+            raise self.damaged(f"has the shape {shape[:MAX_RANK]} but {elements.size} elements")
         if count == 0:
             if math.prod(size or 1 for size in shape) >= 2**48:
                 raise self.damaged("has no valid shape")

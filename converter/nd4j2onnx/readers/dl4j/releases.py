@@ -33,7 +33,10 @@ class Change(Enum):
     MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"
     DEPTHWISE_KERNEL_FIRST = "1.0.0-beta3", "the order of the depthwise weights"
     LAST_STEP_IMPOSES_MASK = "1.0.0-beta4", "whether LastTimeStep masks an LSTM"
-    MENDED_OPS = "1.0.0-beta4", "whether its op was faulty"
+    PRELU_MENDED = "1.0.0-beta4", "a PReLU"
+    SOFTMAX_MENDED = "1.0.0-beta6", "a softmax over more than two axes"
+    DECONVOLUTION_MENDED = "1.0.0-beta6", "a deconvolution in the Same mode"
+    SPACE_TO_DEPTH_MENDED = "1.0.0-beta7", "space-to-depth on a batch of several"
     SIMPLE_RNN_MASKS_STATE = "1.0.0-beta7", "whether a mask clears the state"
     CONV1D_KERNEL_FIRST = "1.0.0-M1", "the order of the Convolution1D weights"
     PATCHES_BY_COLUMN = "1.0.0-M1", "the order of the locally connected patches"
@@ -55,6 +58,7 @@ class _Marker:
 _TOP, _CONF = ("the configuration",), ("a layer's configuration",)
 _FEED_FORWARD = ("DenseLayer", "OutputLayer", "RnnOutputLayer", "LSTM", "GravesLSTM", "SimpleRnn")
 _CONVOLUTIONS = ("ConvolutionLayer", "Convolution1DLayer", "Convolution1D", "Convolution2D")
+_LATER_LAYERS = ("Deconvolution2D", "DepthwiseConvolution2D", "SeparableConvolution2D", "Convolution3D")
 _MARKERS = (
     _Marker(_CONF, "dataType", "1.0.0-beta4"),
     _Marker(_CONF, "epochCount", "1.0.0-alpha"),
@@ -66,10 +70,11 @@ _MARKERS = (
     _Marker(_TOP, "redistributeParams", "0.4-rc2.2", "0.5.0"),
     _Marker(_FEED_FORWARD + _CONVOLUTIONS, "activationFunction", FIRST, "0.7.1"),
     _Marker(_FEED_FORWARD + _CONVOLUTIONS, "biasL1", "0.4-rc3.9", "0.7.2"),
-    _Marker(_FEED_FORWARD + _CONVOLUTIONS, "timeDistributedFormat", "1.0.0-beta7"),
+    _Marker(_FEED_FORWARD + _CONVOLUTIONS + _LATER_LAYERS, "timeDistributedFormat", "1.0.0-beta7"),
     _Marker(("SubsamplingLayer", "Subsampling1DLayer"), "avgPoolIncludePadInDivisor", "1.0.0-beta5"),
     _Marker(("SubsamplingLayer", "Subsampling1DLayer"), "cnn2dDataFormat", "1.0.0-beta7"),
     _Marker(("LSTM", "GravesLSTM"), "helperAllowFallback", "1.0.0-beta5"),
+    _Marker(("LocallyConnected2D",), "format", "1.0.0-beta7"),
     _Marker(("MergeVertex",), "mergeAxis", "1.0.0-M1"),
     _Marker(("Yolo2OutputLayer",), "format", "1.0.0-M1"),
 )

@@ -108,10 +108,11 @@ class Scope:
     def warn(self, message: str) -> None:
         warn(f"layer {self.name!r}: {message}")
 
-    def warn_if_faulty(self, subject: str) -> None:
-        """For the ops that were broken up to 1.0.0-beta3, in ways that cannot be reproduced."""
-        if not self.build.releases.have(Change.MENDED_OPS):
-            self.warn(f"before 1.0.0-beta4 DL4J miscomputed {subject}; the conversion computes it as later releases do")
+    def warn_unless(self, mended: Change) -> None:
+        """For a fault that depended on the order of arrays in memory, and so cannot be reproduced."""
+        release, subject = mended.value
+        if not self.build.releases.have(mended):
+            self.warn(f"a release before {release} may have miscomputed {subject}; the conversion follows later ones")
 
     def arranged(self, x: Value, layout: str, wanted: str) -> Value:
         """x with its axes moved from one layout to another."""

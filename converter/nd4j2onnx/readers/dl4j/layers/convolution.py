@@ -46,7 +46,7 @@ def _along_time(scope: Scope, layer: Settings, window: Window, x: Value) -> Valu
 def _transposed(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
     bias, inputs, outputs = _bias(scope, layer), layer.integer("nIn"), layer.integer("nOut")
     if window.mode == "Same":
-        scope.warn_if_faulty("a deconvolution in the Same mode")
+        scope.warn_unless(Change.DECONVOLUTION_MENDED)
     if len(window.kernel) == 2:
         weights = scope.parameter("W", (inputs, outputs, *window.kernel))
     else:

@@ -58,8 +58,7 @@ def _prelu(scope: Scope, layer: Settings, x: Signal) -> Signal:
     shared = layer.integers("sharedAxes", default=[])
     if not shape or max(shared, default=0) > len(shape):
         raise layer.invalid("sharedAxes", "axes of a non-empty inputShape")
-    if shared:
-        scope.warn_if_faulty("a PReLU with shared axes")
+    scope.warn_unless(Change.PRELU_MENDED)
     sizes = {axis: size for axis, size in enumerate(shape, 1) if axis not in shared}
     slopes = scope.parameter("W", [sizes.get(axis, 1) for axis in range(1, len(shape) + 1)], "F")
     x = x.expect(unknown_layout(len(shape) + 1), sizes=sizes)
