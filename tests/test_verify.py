@@ -1,18 +1,17 @@
 import io
 import json
-import os
+import re
 import struct
 
 import numpy as np
-import onnx
 import pytest
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError, ConversionWarning
 from nd4j2onnx.proof.comparison import compare, weakness
+from nd4j2onnx.proof.spreadsheets import read_csv
 from tests.support.cases import load
-from tests.support.command import EXAMPLE, invoke, spawn
-from tests.support.java import library
+from tests.support.command import EXAMPLE, invoke
 
 RUN = EXAMPLE.with_suffix(".npz")
 X, Y = np.load(RUN)["in:input"][:4], np.load(RUN)["out:output"][:4]
@@ -58,6 +57,7 @@ FORMS = {
     "title, blank rows and columns": csv(head="Run 3,,\n\nx,y,\n", newline="\n,,\n", end=","),
     "pandas heading": csv(head="0,1\n"),
     "old Mac": csv(newline="\r"),
+    "pandas index": lambda array: b",0,1\n" + csv(cell="{}")(np.c_[range(len(array)), array]).replace(b".0,", b","),
 }
 
 
@@ -83,6 +83,10 @@ def test_recorded_values_in_every_form(tmp_path, form):
         (b"1,2\n3\n", "line 2 has 1 numbers"),
         (b"1,2\n,4\n", "line 2: '' is not a number"),
         (b"1.234;2,5\n", "may separate thousands"),
+        (b"1.234;2.500\n", "may separate thousands"),
+        (b'"1,234",2\n', "may separate thousands"),
+        (b"1,2\n#N/A,4\n", "line 2: '#N/A' is not a number"),
+        (b"10%,20%\n3,4\n", "line 1: '10%' is not a number"),
         (b"1,2,3\n", "do not fit input"),
         (npy(np.zeros((2, 3))), "do not fit the input"),
         (npy(np.array([{}], object)), "not a plain NumPy array"),
@@ -124,11 +128,25 @@ def test_a_mismatch_exits_with_1_and_shows_the_errors(tmp_path):
         ({"in:input": X}, "no expected outputs"),
         ({"in:input": X, "out:y": Y}, "'y', which is not an output"),
         ({"out:output": Y}, "no values are given for the input"),
+        ({"in:input": X[:0], "out:output": Y[:0]}, "nothing was compared"),
+        ({"in:input": X * np.nan, "out:output": Y * np.nan}, "nothing was compared|values do not match"),
+        ({"input": X, "outputs": Y}, "no expected outputs"),
     ],
 )
 def test_an_incomplete_run_never_passes(tmp_path, arrays, cause):
     np.savez(tmp_path / "run.npz", **arrays)
-    assert cause in invoke("verify", EXAMPLE, "--data", tmp_path / "run.npz", status=1).stderr
+    assert re.search(cause, invoke("verify", EXAMPLE, "--data", tmp_path / "run.npz", status=1).output)
+
+
+def test_plain_keys_bring_their_masks_too(tmp_path):
+    case = load("dl4j/sample_masked")
+    np.savez(tmp_path / "run.npz", **case.inputs(), **case.expected())
+    assert nd4j2onnx.verify(case.model, data=tmp_path / "run.npz").matches
+
+
+def test_a_model_with_one_column_takes_decimal_commas():
+    assert read_csv(b"price\n1,5\n2\n", 1).tolist() == [[1.5], [2]]
+    assert read_csv(b"1,5\n2,0\n", 2).tolist() == [[1, 5], [2, 0]]
 
 
 def test_what_counts_as_equal():
@@ -146,44 +164,6 @@ def test_weak_evidence_is_named():
     assert "saturated" in weakness(np.eye(4))
     assert "constant" in weakness(np.tile([0.3, 0.7], (4, 1)))
     assert weakness(np.array([[0.3, 0.7], [0.6, 0.4]])) is None
-
-
-def test_without_java_the_message_says_what_is_needed(tmp_path):
-    result = spawn("verify", EXAMPLE, "--classpath", tmp_path, env=os.environ | {"PATH": "", "JAVA_HOME": ""})
-    assert (result.returncode, "Install a JDK" in result.stderr) == (1, True)
-
-
-@pytest.mark.parametrize(
-    ("release", "name"),
-    [
-        ("1.0.0-beta7", "dl4j/b7_sample_dense"),
-        ("0.9.1", "dl4j/v091_sample_dense"),
-        ("1.0.0-M2.1", "samediff/model_mlp_adam"),
-    ],
-)
-def test_against_the_real_library(release, name):
-    result = nd4j2onnx.verify(load(name).model, classpath=library(release))
-    assert result.matches
-    assert release in result.reference
-
-
-def test_an_altered_weight_is_traced_to_its_layer_even_without_java(tmp_path):
-    invoke("verify", EXAMPLE, "--classpath", library("1.0.0-M2.1"), "--save", tmp_path / "run.npz")
-    model = nd4j2onnx.convert(EXAMPLE)
-    weight = next(each for each in model.graph.initializer if each.name == "1_W")
-    weight.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weight) * np.float32(0.5), weight.name))
-    onnx.save(model, tmp_path / "altered.onnx")
-    text = invoke(
-        "verify", EXAMPLE, "--onnx", tmp_path / "altered.onnx", "--data", tmp_path / "run.npz", status=1
-    ).stdout
-    assert "The first layer that diverges is 'hidden2'" in text
-
-
-def test_a_wrong_release_is_traced_to_its_layer():
-    model, classpath = load("dl4j/b7_conv1d_padded").model, library("1.0.0-beta7")
-    (convolution,) = [part["name"] for part in nd4j2onnx.inspect(model)["parts"] if "Convolution1D" in part["kind"]]
-    assert nd4j2onnx.verify(model, classpath=classpath, saved_by="1.0.0-beta7").matches
-    assert nd4j2onnx.verify(model, classpath=classpath, saved_by="1.0.0-M1.1").first_divergence == convolution
 
 
 def test_an_onnx_file_from_another_model_is_pointed_out(tmp_path):

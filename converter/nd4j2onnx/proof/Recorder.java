@@ -186,9 +186,17 @@ public class Recorder {
                 call(net, "setInputs", x);
                 Map<String, INDArray> all = call(net, "feedForward", false, false, true);
                 Object[] vertices = call(net, "getVertices");
+                Map<String, INDArray> sound = new HashMap<>(all);
+                INDArray[] features = (INDArray[]) prepare(feed, null);
+                for (int i = 0; i < features.length; i++) sound.put(inputs.get(i), features[i]);
+                Map<String, List<String>> sources = call(call(net, "getConfiguration"), "getVertexInputs");
                 for (int index : Recorder.<int[]>call(net, "topologicalSortOrder")) {
                     String name = call(vertices[index], "getVertexName");
-                    if (all.get(name) != null && !inputs.contains(name)) values.put(name, all.get(name));
+                    if (all.get(name) == null || inputs.contains(name)) continue;
+                    boolean suspect = sources.keySet().stream()
+                            .anyMatch(next -> sources.get(next).contains(name) && mayShare(all.get(name), all.get(next)));
+                    if (suspect) attempt(() -> sound.put(name, again(vertices[index], required(sound, sources.get(name)))));
+                    values.put(name, sound.get(name));
                 }
             } else {
                 List<INDArray> all = call(net, "feedForward", x, false);
@@ -198,10 +206,29 @@ public class Recorder {
                     // As in the converter, a layer without a name of its own goes by its index.
                     String name = names.get(i);
                     boolean own = !Arrays.asList(null, "", "genisys").contains(name) && Collections.frequency(names, name) == 1;
-                    values.put(own ? name : String.valueOf(i), all.get(i + 1));
+                    List<INDArray> sound = all;
+                    if (i + 2 < all.size() && mayShare(all.get(i + 1), all.get(i + 2))) {
+                        sound = call(net, "feedForwardToLayer", i, prepare(feed, null), false);
+                    }
+                    values.put(own ? name : String.valueOf(i), sound.get(i + 1));
                 }
             }
             return values;
+        }
+
+        /** An ActivationLayer works in place, and so overwrites the activation of the layer before it. */
+        static boolean mayShare(INDArray activation, INDArray next) {
+            return next != null && Arrays.equals(activation.shape(), next.shape()) && activation.equals(next);
+        }
+
+        static INDArray again(Object vertex, INDArray[] sources) {
+            Class<?> workspaces = find("org.deeplearning4j.nn.workspace.LayerWorkspaceMgr");
+            Object none = workspaces == null ? null : call(workspaces, "noWorkspaces");
+            for (int i = 0; i < sources.length; i++) {
+                if (none == null) call(vertex, "setInput", i, sources[i].dup());
+                else call(vertex, "setInput", i, sources[i].dup(), none);
+            }
+            return none == null ? call(vertex, "doForward", false) : call(vertex, "doForward", false, none);
         }
 
         Object layerConfiguration(int index) {

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import onnx
@@ -13,6 +14,7 @@ import onnx
 from nd4j2onnx import progress
 from nd4j2onnx.errors import BUG_REPORT, ConversionError, warn
 from nd4j2onnx.limits import CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR, CHECK_SECONDS, CHECK_SECONDS_PER_GIB
+from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
 
 _TRIAL = Path(__file__).with_name("trial.py")
 
@@ -23,19 +25,13 @@ def check(files: Sequence[Path]) -> str:
     size = sum(file.stat().st_size for file in files)
     seconds = CHECK_SECONDS + CHECK_SECONDS_PER_GIB * size / 2**30
     memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size
-    command = [sys.executable, "-P", str(_TRIAL), str(files[-1]), str(memory)]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
-    ) as trial:
-        try:
-            _check_form(files[-1])
-            lines = trial.communicate(timeout=seconds)[0].splitlines()
-        except subprocess.TimeoutExpired:
-            return _not_run(f"the run passed the limit of {seconds:.0f} s")
-        finally:
-            trial.kill()
-    verdict, _, message = (lines or [""])[-1].partition(" ")
+    path = files[-1]
+    try:
+        verdict, message, status = _trial(path, memory, seconds, {}, meanwhile=_check_form)
+        if verdict == "failed" and (sizes := next(suitable_sizes(onnx.load(path, load_external_data=False), {}), None)):
+            verdict, message, status = _trial(path, memory, seconds, sizes, meanwhile=None)
+    except subprocess.TimeoutExpired:
+        return _not_run(f"the run passed the limit of {seconds:.0f} s")
     if verdict == "ran":
         return "valid ONNX; runs in onnxruntime on made-up inputs"
     if verdict == "memory":
@@ -43,8 +39,27 @@ def check(files: Sequence[Path]) -> str:
     if verdict == "failed":
         return _not_run(f"the made-up inputs did not suit it ({message[:300]})")
     if verdict == "loaded":
-        return _not_run(f"onnxruntime stopped with status {trial.returncode} on the made-up inputs")
-    raise _failed(f"onnxruntime cannot run the result: {message or f'it stopped with status {trial.returncode}'}")
+        return _not_run(f"onnxruntime stopped with status {status} on the made-up inputs")
+    raise _failed(f"onnxruntime cannot run the result: {message or f'it stopped with status {status}'}")
+
+
+def _trial(
+    path: Path, memory: int, seconds: float, sizes: Sizes, *, meanwhile: Callable[[Path], None] | None
+) -> tuple[str, str, int]:
+    """The trial's verdict, its message and its exit status."""
+    command = [sys.executable, "-P", str(_TRIAL), str(path), str(memory), json.dumps(sizes)]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
+    ) as trial:
+        try:
+            if meanwhile:
+                meanwhile(path)
+            lines = trial.communicate(timeout=seconds)[0].splitlines()
+        finally:
+            trial.kill()
+    verdict, _, message = (lines or [""])[-1].partition(" ")
+    return verdict, message, trial.returncode
 
 
 def _check_form(path: Path) -> None:

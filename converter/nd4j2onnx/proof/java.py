@@ -43,6 +43,10 @@ _DTYPES: dict[str, np.dtype[Any]] = {
 _FLOATING = {"HALF", "BFLOAT16", "FLOAT", "DOUBLE"}
 
 
+class RunError(ConversionError):
+    """The library loaded the model, but failed on these inputs."""
+
+
 @dataclass(frozen=True)
 class Job:
     """A saved model, and what to record of it."""
@@ -180,10 +184,11 @@ def _result(job: Job, path: Path) -> Recording | ConversionError:
         return ConversionError("ND4J's native code crashed the JVM on this model", file=str(job.model))
     answer = json.loads(path.read_bytes())
     if "error" in answer:
-        action = "run" if "loadSeconds" in answer else "load"
-        return ConversionError(
+        kind, action = (RunError, "run") if "loadSeconds" in answer else (ConversionError, "load")
+        return kind(
             f"release {answer['release']} cannot {action} this model: {answer['error'][:1000]}",
-            remedy="Give the classpath of the release that saved it, with any custom classes that it uses.",
+            remedy="Give the classpath of the release that saved it, with any other classes that it names (for a Keras "
+            "import, deeplearning4j-modelimport).",
             file=str(job.model),
         )
     runs = [

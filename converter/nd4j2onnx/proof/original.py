@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,9 @@ from nd4j2onnx.proof import java
 from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.source import Source
 
+Arrays = dict[str, Array]
+# Most of a run is start-up, and the arithmetic is native.
+_QUICK_START = ["-XX:TieredStopAtLevel=1"]
 _ENTRIES = ("configuration.json", "coefficients.bin", "normalizer.bin")
 
 
@@ -41,23 +44,34 @@ class Original:
             self._job = replace(self._job, normalizer=False)
         self.release = ""
 
-    def outputs(self, feed: Mapping[str, Array], names: Sequence[str]) -> dict[str, Array]:
+    def outputs(self, feeds: Iterator[Arrays], names: Sequence[str], remedy: str = "") -> tuple[Arrays, Arrays]:
+        """The first of the feeds that the library accepts, and its outputs. `remedy` is for one that accepts none."""
         progress.report("running the original in Java")
-        return dict(self._run(replace(self._job, runs=[feed], outputs=names)).outputs)
 
-    def layers(self, feed: Mapping[str, Array]) -> dict[str, Array]:
+        def attempt(some: Sequence[Arrays]) -> list[tuple[Arrays, java.Recording | ConversionError]]:
+            jobs = [replace(self._job, runs=[feed], outputs=names) for feed in some]
+            return (
+                list(zip(some, java.record_all(jobs, self._classpath, jvm_options=_QUICK_START), strict=True))
+                if jobs
+                else []
+            )
+
+        results = attempt([next(feeds)])
+        if isinstance(first := results[0][1], java.RunError):
+            results += attempt(list(feeds))
+            first.remedy = remedy or first.remedy
+        feed, recording = next((each for each in results if isinstance(each[1], java.Recording)), results[0])
+        if isinstance(recording, ConversionError):
+            recording.file = str(self._source)
+            raise recording
+        self.release = recording.release
+        return dict(feed), dict(recording.runs[0].outputs)
+
+    def layers(self, feed: Arrays) -> Arrays:
         """A run of its own: keeping every activation takes far more memory, and some networks fail at it."""
         progress.report("recording the layers in Java")
-        return dict(self._run(replace(self._job, runs=[feed], outputs=[], activations=True)).activations)
-
-    def _run(self, job: java.Job) -> java.Run:
-        try:
-            recording = java.record(job, self._classpath)
-        except ConversionError as error:
-            error.file = str(self._source)
-            raise
-        self.release = recording.release
-        return recording.runs[0]
+        job = replace(self._job, runs=[feed], outputs=[], activations=True)
+        return dict(java.record(job, self._classpath, jvm_options=_QUICK_START).runs[0].activations)
 
 
 def _unpacked(path: FilePath, copy: Path) -> Path:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import onnx
@@ -15,10 +16,13 @@ from nd4j2onnx.graph import Graph, all_nodes
 from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
 from nd4j2onnx.proof.comparison import weakness
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
 from nd4j2onnx.summary import TensorInfo
 
+STATE_SIZES = "State its sizes with --input-shape, or give your own inputs with --input or --data."
+_MOST_ALTERNATIVES = 12
 # The sizes tried for an open first axis and for the other open axes.
-_SIZES = ((4, 12), (4, 32), (4, 28), (2, 64), (2, 224), (2, 299), (4, 4), (4, 1), (1, 1))
+_SIZES = ((4, 12), (4, 32), (4, 28), (2, 64), (2, 224), (1, 12), (1, 1))
 # Whether values have both signs, and their magnitude.
 _RANGES = ((True, 1.0), (False, 1.0), (True, 0.1), (False, 0.1), (True, 0.01))
 # These hand on the values of their first input.
@@ -36,30 +40,52 @@ class _Hints:
     layouts: dict[str, str]
 
 
-def seeded_inputs(session: Session, converted: onnx.GraphProto, original: Graph, seed: int) -> dict[str, Array]:
-    """Inputs of the first sizes that run, in the range that leaves the fewest outputs saturated or not finite."""
+def seeded_inputs(session: Session, model: onnx.ModelProto, original: Graph, seed: int) -> Iterator[dict[str, Array]]:
+    """Inputs on which the converted model runs: at least one, and then others for a library that is stricter."""
     hints = _Hints(
-        _table_rows(converted), _statistics(original, "offset"), _statistics(original, "spread"), original.layouts
+        _table_rows(model.graph), _statistics(original, "offset"), _statistics(original, "spread"), original.layouts
     )
-    failures = []
-    for sizes in _SIZES:
-        tried: list[tuple[tuple[int, int], dict[str, Array]]] = []
-        for signed, magnitude in _RANGES:
+    known = {
+        symbol: hints.spreads[each.name].size
+        for each in session.inputs
+        for symbol in (each.shape or ())[1:2]
+        if isinstance(symbol, str) and each.name in hints.spreads and hints.spreads[each.name].ndim
+    }
+    feeds: list[dict[str, Array]] = []
+    failures: list[ConversionError] = []
+
+    def running(attempts: Iterable[tuple[tuple[int, int], Sizes]]) -> Iterator[dict[str, Array]]:
+        for sizes, symbols in attempts:
             try:
-                feed = _feed(session.inputs, hints, np.random.default_rng(seed), sizes, signed, magnitude)
-                tried.append((_faults(list(session.run(feed).values())), feed))
+                feeds.append(_most_telling(session, hints, seed, sizes, known | symbols))
             except ConversionError as error:
                 failures.append(error)
-                if not signed:
-                    break
-            if tried and tried[-1][0] == (0, 0):
-                break
-        if tried:
-            return min(tried, key=lambda each: each[0])[1]
-    raise ConversionError(
-        f"no seeded inputs suit the model ({failures[0].cause})",
-        remedy="State its sizes with --input-shape, or give your own inputs with --input or --data.",
-    )
+            else:
+                yield feeds[-1]
+
+    yield from islice(running((sizes, {}) for sizes in _SIZES), 1)
+    yield from islice(running((_SIZES[0], symbols) for symbols in suitable_sizes(model, known)), _MOST_ALTERNATIVES)
+    if not feeds:
+        raise ConversionError(f"no seeded inputs suit the model ({failures[0].cause})", remedy=STATE_SIZES)
+
+
+def _most_telling(
+    session: Session, hints: _Hints, seed: int, sizes: tuple[int, int], symbols: Sizes
+) -> dict[str, Array]:
+    """Inputs in the range that leaves the fewest outputs saturated or not finite."""
+    tried = []
+    for signed, magnitude in _RANGES:
+        random = np.random.default_rng(seed)
+        feed = _feed(session.inputs, hints, random, sizes, dict(symbols), signed, magnitude)
+        try:
+            tried.append((_faults(list(session.run(feed).values())), feed))
+        except ConversionError:
+            # Only the second range differs from the first in more than magnitude.
+            if not signed and not tried:
+                raise
+        if tried and tried[-1][0] == (0, 0):
+            break
+    return min(tried, key=lambda each: each[0])[1]
 
 
 def _faults(outputs: Sequence[Array]) -> tuple[int, int]:
@@ -72,11 +98,11 @@ def _feed(
     hints: _Hints,
     random: np.random.Generator,
     sizes: tuple[int, int],
+    symbols: Sizes,
     signed: bool,
     magnitude: float,
 ) -> dict[str, Array]:
     feed: dict[str, Array] = {}
-    symbols: dict[str, int] = {}
     for each in inputs:
         if each.dtype == "string":
             raise ConversionError(f"the input {each} takes text")
@@ -93,7 +119,7 @@ def _feed(
     return feed
 
 
-def _shape(declared: Sequence[int | str | None], sizes: tuple[int, int], symbols: dict[str, int]) -> list[int]:
+def _shape(declared: Sequence[int | str | None], sizes: tuple[int, int], symbols: Sizes) -> list[int]:
     shape = []
     for axis, size in enumerate(declared):
         guess = sizes[axis > 0]

@@ -65,9 +65,9 @@ def _is_comment(cell: str) -> bool:
     return cell.startswith("#") and not re.fullmatch(r"#[A-Z/0]+[!?]?|#{3,}", cell)
 
 
-def _fit(rows: Rows, columns: int | None) -> tuple[int, bool]:
+def _fit(rows: Rows, columns: int | None) -> tuple[int, int]:
     """The right delimiter makes the most rows numeric; on a tie, it is the one that suits the model."""
-    return sum(_is_numeric(cells) for _, cells in rows), len(rows[-1][1]) == columns
+    return sum(_is_numeric(cells) for _, cells in rows), sum(len(cells) == columns for _, cells in rows)
 
 
 def _is_numeric(cells: list[str]) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from nd4j2onnx.emit.writer import write
 from nd4j2onnx.errors import ConversionError, ConversionWarning, located, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import FilePath, Options
+from nd4j2onnx.proof.comparison import compare
 from nd4j2onnx.proof.recordings import Recorded
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.readers.detect import read_model
@@ -57,9 +59,9 @@ class Fresh:
     def skeleton(self) -> onnx.ModelProto:
         return onnx.load(self._path, load_external_data=False)
 
-    def activations(self, names: Sequence[str], inputs: Mapping[str, Array]) -> dict[str, Array]:
+    def activations(self, recorded: Mapping[str, Array], inputs: Mapping[str, Array]) -> dict[str, Array]:
         convertible = pipeline.computed_names(self.graph, self._options)
-        outputs = [name for name in names if name in convertible]
+        outputs = [name for name in recorded if name in convertible]
         if not outputs:
             return {}
         with warnings.catch_warnings():
@@ -96,16 +98,30 @@ class Existing:
         except DecodeError:
             raise ConversionError("it is not an ONNX model") from None
 
-    def activations(self, names: Sequence[str], inputs: Mapping[str, Array]) -> dict[str, Array]:
+    def activations(self, recorded: Mapping[str, Array], inputs: Mapping[str, Array]) -> dict[str, Array]:
         model = self.skeleton()
         computed = {name for node in model.graph.node for name in node.output}
-        outputs = [name for name in names if name in computed]
+        if self.graph.outputs:
+            # A value inside a loop lends its name to the loop's first turn.
+            computed &= pipeline.computed_names(self.graph, Options())
+        outputs = [name for name in recorded if name in computed]
         if not outputs:
             return {}
         del model.graph.output[:]
         model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in outputs)
         session = Session(model, check=False, data_folder=self._path.parent)
-        return session.run(feed_for(session, inputs), outputs)
+        values = session.run(feed_for(session, inputs), outputs)
+        return {name: best for name in values if (best := _arranged_like(values[name], recorded[name])) is not None}
+
+
+def _arranged_like(value: Array, recorded: Array) -> Array | None:
+    """The optimiser may keep a layer's values with their axes in another order."""
+    value, wanted = value.squeeze(), recorded.squeeze()
+    orders = itertools.permutations(range(value.ndim)) if value.ndim <= 5 else [tuple(range(value.ndim))]
+    fitting = [value.transpose(order) for order in orders if value.transpose(order).shape == wanted.shape]
+    if len(fitting) > 1:
+        fitting.sort(key=lambda each: compare("", each, wanted, None, None).max_absolute)
+    return fitting[0].reshape(recorded.shape) if fitting else None
 
 
 def feed_for(session: Session, inputs: Mapping[str, Array]) -> dict[str, Array]:

@@ -1,16 +1,18 @@
 """Runs a model file on made-up inputs, as a process of its own: a model can ask for any amount of time and memory.
 
-Usage: python trial.py MODEL MEMORY_BYTES. It prints `loaded`, then `ran`; or what went wrong and its message.
+Usage: python trial.py MODEL MEMORY_BYTES SIZES, where SIZES is JSON that gives some open axes a size by their symbol.
+It prints `loaded`, then `ran`; or what went wrong and its message.
 It imports nothing from the package, so that it starts quickly.
 """
 
 from __future__ import annotations
 
+import json
 import sys
 from typing import Any
 
 # The sizes tried for a dynamic first axis and for other dynamic axes, and the value of integer inputs.
-_GUESSES = ((2, 8, 0), (1, 32, 1), (1, 224, 1), (1, 1, 0))
+_GUESSES = ((2, 8, 0), (1, 28, 1), (1, 32, 1), (1, 224, 1), (1, 1, 0))
 _DTYPES = {"float": "float32", "double": "float64", "string": "object"}
 
 
@@ -23,12 +25,15 @@ def _limit_memory(limit: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
 
 
-def _made_up(inputs: list[Any], batch: int, other: int, integer: int) -> dict[str, Any]:
+def _made_up(inputs: list[Any], sizes: dict[str, int], batch: int, other: int, integer: int) -> dict[str, Any]:
     import numpy as np
 
     random, feed = np.random.default_rng(0), {}
     for each in inputs:
-        shape = [size if isinstance(size, int) else other if axis else batch for axis, size in enumerate(each.shape)]
+        shape = [
+            size if isinstance(size, int) else sizes.get(size, other if axis else batch)
+            for axis, size in enumerate(each.shape)
+        ]
         name = each.type.removeprefix("tensor(").removesuffix(")")
         dtype = np.dtype(_DTYPES.get(name, name))
         if dtype.kind == "f":
@@ -38,7 +43,7 @@ def _made_up(inputs: list[Any], batch: int, other: int, integer: int) -> dict[st
     return feed
 
 
-def _verdict(path: str) -> str:
+def _verdict(path: str, sizes: dict[str, int]) -> str:
     import onnxruntime
 
     settings = onnxruntime.SessionOptions()
@@ -52,7 +57,7 @@ def _verdict(path: str) -> str:
     failures = []
     for guess in _GUESSES:
         try:
-            session.run(None, _made_up(session.get_inputs(), *guess))
+            session.run(None, _made_up(session.get_inputs(), sizes, *guess))
         except Exception as error:
             failures.append(f"{_kind(error, 'failed')} {error}")
         else:
@@ -68,4 +73,4 @@ def _kind(error: Exception, otherwise: str) -> str:
 
 if __name__ == "__main__":
     _limit_memory(int(sys.argv[2]))
-    print(ascii(_verdict(sys.argv[1]))[1:-1])
+    print(ascii(_verdict(sys.argv[1], json.loads(sys.argv[3])))[1:-1])

@@ -20,7 +20,7 @@ from nd4j2onnx.proof.original import Original
 from nd4j2onnx.proof.recordings import Recorded, read_binary, read_run, read_tensor
 from nd4j2onnx.proof.report import Verification
 from nd4j2onnx.proof.runtime import Session
-from nd4j2onnx.proof.seeded import seeded_inputs
+from nd4j2onnx.proof.seeded import STATE_SIZES, seeded_inputs
 from nd4j2onnx.proof.subjects import Existing, Fresh, feed_for
 
 # One file for the model's only input or output, or a file for each name.
@@ -53,13 +53,12 @@ def verify(question: Question) -> Verification:
         subject = _subject(question, run, Path(folder))
         session = subject.session
         _complete(run, question, session)
-        if original and not (question.data or question.inputs):
-            run.inputs = seeded_inputs(session, subject.skeleton().graph, subject.graph, question.seed)
-        run.inputs = _used_inputs(run, session, question)
+        if run.unlabelled:
+            warn(f"the model has nothing named {', '.join(map(repr, run.unlabelled))}, which {question.data} holds")
+        if original:
+            _record(original, run, question, subject)
         progress.report("running in onnxruntime")
         got = session.run(feed_for(session, run.inputs))
-        if original:
-            run.outputs, run.layers = original.outputs(run.inputs, list(got)), {}
         result = Verification(_reference(question, run, original), _compare_outputs(question, got, run.outputs))
         if original and (question.save or not result.matches):
             run.layers = _recorded_layers(original, run)
@@ -126,12 +125,15 @@ def _complete(run: Recorded, question: Question, session: Session) -> None:
             group[tensor.name] = read_tensor(path, tensor)
 
 
-def _used_inputs(run: Recorded, session: Session, question: Question) -> dict[str, Array]:
-    feed = feed_for(session, run.inputs)
-    if run.unlabelled:
-        warn(f"the model has nothing named {', '.join(map(repr, run.unlabelled))}, which {question.data} holds")
-    # A library may want an input that the chosen outputs do not need.
-    return run.inputs | feed
+def _record(original: Original, run: Recorded, question: Question, subject: Fresh | Existing) -> None:
+    session = subject.session
+    if question.data or question.inputs:
+        # A library may want an input that the chosen outputs do not need.
+        feeds, remedy = iter([run.inputs | feed_for(session, run.inputs)]), ""
+    else:
+        feeds, remedy = seeded_inputs(session, subject.skeleton(), subject.graph, question.seed), STATE_SIZES
+    run.inputs, run.outputs = original.outputs(feeds, [each.name for each in session.outputs], remedy)
+    run.layers = {}
 
 
 def _reference(question: Question, run: Recorded, original: Original | None) -> str:
@@ -179,7 +181,7 @@ def _with_layers(
 ) -> Verification:
     progress.report("comparing layer by layer")
     try:
-        values = subject.activations(list(run.layers), run.inputs)
+        values = subject.activations(run.layers, run.inputs)
     except ConversionError as error:
         warn(f"the layers could not be compared: {error.cause}")
         return result
