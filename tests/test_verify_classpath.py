@@ -14,6 +14,7 @@ from nd4j2onnx.options import Options
 from nd4j2onnx.proof import java
 from nd4j2onnx.proof.recordings import Recorded
 from nd4j2onnx.proof.seeded import seeded_inputs
+from nd4j2onnx.proof.sizes import suitable_sizes
 from nd4j2onnx.proof.subjects import Fresh
 from tests.support.cases import load
 from tests.support.command import EXAMPLE, invoke, spawn
@@ -49,7 +50,10 @@ def test_a_seeded_mask_fits_its_input_and_hides_some_steps(tmp_path):
 
 
 def test_the_size_of_an_image_is_found_from_the_dense_layer(tmp_path):
-    assert (2, 4, 6) in [feed["input"].shape[1:] for feed in seeded("train_cnn", tmp_path)]
+    # The pooling halves each side, and the dense layer takes 2 by 3.
+    assert [size // 2 for size in seeded("train_cnn", tmp_path)[0]["input"].shape[2:]] == [2, 3]
+    found = suitable_sizes(load("dl4j/train_cnn").convert(), {})
+    assert {(each["height"] // 2, each["width"] // 2) for each in found} == {(1, 6), (2, 3), (3, 2), (6, 1)}
     assert "runs in" in nd4j2onnx.convert_file(load("dl4j/train_cnn").model, tmp_path / "m.onnx").check
 
 
@@ -75,7 +79,7 @@ def test_a_gzipped_samediff_graph(tmp_path):
     assert nd4j2onnx.verify(tmp_path / "model.gz", classpath=library("1.0.0-M2.1")).matches
 
 
-def test_other_sizes_are_tried_and_a_failure_at_the_layers_is_only_a_warning(tmp_path, monkeypatch):
+def test_a_failure_at_the_layers_is_only_a_warning(tmp_path, monkeypatch):
     def fail(*arguments, **options):
         raise ConversionError("out of memory")
 
@@ -83,29 +87,30 @@ def test_other_sizes_are_tried_and_a_failure_at_the_layers_is_only_a_warning(tmp
     with pytest.warns(ConversionWarning, match="layers could not be recorded: out of memory"):
         result = nd4j2onnx.verify(load("dl4j/train_cnn").model, classpath=library("1.0.0-M2.1"), save=tmp_path / "run")
     assert result.matches
-    assert "2, 4, 6]" in result.reference
 
 
 @pytest.mark.parametrize(
     ("name", "layers"),
     [
-        ("in_place_graph", {"dense_W": "dense", "y_W": "y"}),
-        ("in_place_list", {"0_W": "layer0", "2_W": "layer2"}),
-        ("train_lstm", {"0_W": "layer0", "1_RW": "layer1", "2_b": "layer2"}),
+        ("in_place_graph", {"dense_W": ["dense"], "y_W": ["y"]}),
+        ("in_place_list", {"0_W": ["layer0"], "2_W": ["layer2"]}),
+        ("train_lstm", {"1_RW": ["layer0", "layer1"], "2_b": ["layer1", "layer2"]}),
     ],
 )
 def test_an_altered_weight_is_traced_to_its_layer_even_without_java(tmp_path, name, layers):
     model, run = load(f"dl4j/{name}").model, tmp_path / "run.npz"
     invoke("verify", model, "--classpath", library("1.0.0-M2.1"), "--save", run)
-    for weight, layer in layers.items():
+    for weight, (*fused, layer) in layers.items():
         result = nd4j2onnx.verify(model, data=run, onnx=altered(model, weight, tmp_path / "altered.onnx"))
         assert not result.matches
-        assert (*result.hidden, result.first_divergence)[0] == layer
+        assert (result.first_divergence, set(result.hidden) - set(fused)) == (layer, set())
         assert repr(layer) in str(result)
 
 
-def test_a_wrong_release_is_traced_to_its_layer():
+def test_a_wrong_release_is_traced_to_its_layer(tmp_path):
     model, classpath = load("dl4j/b7_conv1d_padded").model, library("1.0.0-beta7")
     (convolution,) = [part["name"] for part in nd4j2onnx.inspect(model)["parts"] if "Convolution1D" in part["kind"]]
-    assert nd4j2onnx.verify(model, classpath=classpath, saved_by="1.0.0-beta7").matches
-    assert nd4j2onnx.verify(model, classpath=classpath, saved_by="1.0.0-M1.1").first_divergence == convolution
+    with pytest.warns(ConversionWarning, match="1.0.0-beta7 may compute other values"):
+        wrong = nd4j2onnx.verify(model, classpath=classpath, saved_by="1.0.0-M1.1", save=tmp_path / "run.npz")
+    assert wrong.first_divergence == convolution
+    assert nd4j2onnx.verify(model, data=tmp_path / "run.npz", saved_by="1.0.0-beta7").matches

@@ -23,7 +23,7 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
         conversion = pipeline.run(source, options)
         progress.report("writing")
         files = write(conversion.exported, path)
-        established = check_files(files) if check else None
+        established = check_files(files, conversion.graph.fitting_sizes) if check else None
     graph, program = conversion.graph, conversion.program
     return Summary(
         source=str(source),

@@ -19,7 +19,7 @@ from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
 _TRIAL = Path(__file__).with_name("trial.py")
 
 
-def check(files: Sequence[Path]) -> str:
+def check(files: Sequence[Path], fitting: Sizes) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
     progress.report("checking")
     size = sum(file.stat().st_size for file in files)
@@ -27,7 +27,7 @@ def check(files: Sequence[Path]) -> str:
     memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size
     path = files[-1]
     try:
-        verdict, message, status = _trial(path, memory, seconds, {}, meanwhile=_check_form)
+        verdict, message, status = _trial(path, memory, seconds, fitting, meanwhile=_check_form)
         if verdict == "failed" and (sizes := next(suitable_sizes(onnx.load(path, load_external_data=False), {}), None)):
             verdict, message, status = _trial(path, memory, seconds, sizes, meanwhile=None)
     except subprocess.TimeoutExpired:

@@ -40,5 +40,7 @@ class Verification:
             )
         if self.hidden:
             names = ", ".join(map(repr, self.hidden[:10])) + (", ..." if len(self.hidden) > 10 else "")
-            lines.append(printable(f"It may arise in {names}, which the file does not show; see --no-optimize."))
+            lines.append(
+                printable(f"It may already arise in {names}, which the file does not show; see --no-optimize.")
+            )
         return "\n".join([*lines, "The values match." if self.matches else "The values do not match."])

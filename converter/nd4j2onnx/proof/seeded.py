@@ -63,7 +63,7 @@ def seeded_inputs(session: Session, model: onnx.ModelProto, original: Graph, see
             else:
                 yield feeds[-1]
 
-    yield from islice(running((sizes, {}) for sizes in _SIZES), 1)
+    yield from islice(running((sizes, original.fitting_sizes) for sizes in _SIZES), 1)
     yield from islice(running((_SIZES[0], symbols) for symbols in suitable_sizes(model, known)), _MOST_ALTERNATIVES)
     if not feeds:
         raise ConversionError(f"no seeded inputs suit the model ({failures[0].cause})", remedy=STATE_SIZES)
@@ -144,7 +144,7 @@ def _raw(values: Array, offset: Array | None, spread: Array | None) -> Array:
     if spread is None or values.ndim < 2 or spread.size not in (1, values.shape[1]):
         return values
     along = (-1, *[1] * (values.ndim - 2))
-    return values * spread.reshape(along) + (0 if offset is None else offset.reshape(along))
+    return np.asarray(values * spread.reshape(along) + (0 if offset is None else offset.reshape(along)))
 
 
 def _statistics(graph: Graph, kind: str) -> dict[str, Array]:

@@ -1,7 +1,7 @@
 """Finds input sizes that suit a model's weights.
 
-A DL4J file does not hold its input's size, yet a dense layer after convolutions takes only one. The width that reaches
-a layer grows with the input, so bisection over ONNX's shape inference finds it without running anything.
+A dense layer after convolutions or a merge takes only one width, and a reader cannot always tell which input gives it.
+That width grows with the input, so bisection over ONNX's shape inference finds the size without running anything.
 """
 
 from __future__ import annotations

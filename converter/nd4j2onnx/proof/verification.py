@@ -66,11 +66,8 @@ def verify(question: Question) -> Verification:
             run.save(question.save)
         if result.matches:
             return result
-        if original and subject.graph.releases and original.release not in subject.graph.releases:
-            warn(
-                f"the conversion follows the release that saved the file ({', '.join(subject.graph.releases)}), "
-                f"and {original.release} may compute other values"
-            )
+        if original and (followed := subject.graph.releases) and original.release not in followed:
+            warn(f"the conversion follows release {' or '.join(followed)}; {original.release} may compute other values")
         return _with_layers(result, question, subject, run, got)
 
 
@@ -138,7 +135,7 @@ def _record(original: Original, run: Recorded, question: Question, subject: Fres
 
 def _reference(question: Question, run: Recorded, original: Original | None) -> str:
     if original is None:
-        return ", ".join(map(os.fspath, filter(None, [question.data, *_by_name(question.expected).values()])))
+        return ", ".join(str(path) for path in (question.data, *_by_name(question.expected).values()) if path)
     shapes = ", ".join(str(list(each.shape)) for each in run.inputs.values())
     return f"release {original.release}" + (f" on inputs of shape {shapes}" if shapes else "")
 
