@@ -66,8 +66,9 @@ def _volume_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
 
 def _rows_to(scope: Scope, step: Settings, x: Signal, layout: str) -> Signal:
     sizes = _sizes(step, layout, least=0)
-    if x.rank == len(layout):
-        return x
+    # Without sizes it can only hand on what already has the layout.
+    if x.rank == len(layout) or 0 in sizes:
+        return x.expect(layout)
     if x.rank is None:
         shape = ",".join(map(str, ["N", *sizes]))
         scope.note_for_inputs(x, f"takes flattened rows; to feed {layout}, state its shape as {shape}")

@@ -40,8 +40,11 @@ def _centre_loss(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 def _sequence_output(scope: Scope, layer: Settings, x: Signal) -> Signal:
     layout = stated(layer, "rnnDataFormat", SEQUENCE)
-    steps = scope.arranged(x.expect(layout, layer.integer("nIn")).value, layout, "NWC")
-    return Signal(_head(scope, layer, weighted_sums(scope, layer, steps), layout, layer.integer("nOut")), layout)
+    # Where the channels have to move anyway, time goes first, which is how a recurrent layer leaves it.
+    inner = "WNC" if layout == "NCW" else layout
+    steps = scope.arranged(x.expect(layout, layer.integer("nIn")).value, layout, inner)
+    sums = scope.arranged(weighted_sums(scope, layer, steps), inner, "NWC")
+    return Signal(_head(scope, layer, sums, layout, layer.integer("nOut")), layout)
 
 
 def _loss(scope: Scope, layer: Settings, x: Signal) -> Signal:
