@@ -296,6 +296,7 @@ public class Recorder {
 
     public static void main(String[] args) throws IOException {
         Nd4j.create(1); // A backend that cannot start is no fault of the first model.
+        if (release().startsWith("0.")) exposeClasspath();
         for (int n = 0; new File(args[0], n + ".job").exists(); n++) {
             // After a native crash the driver starts us again, and the job that caused it stays unanswered.
             if (!new File(args[0], n + ".started").createNewFile()) continue;
@@ -316,6 +317,16 @@ public class Recorder {
             Files.move(partial.toPath(), new File(args[0], n + ".result").toPath());
         }
         System.exit(0); // ND4J leaves threads behind.
+    }
+
+    /** These releases look for custom and Keras classes in a URLClassLoader, which Java's own was only up to version 8. */
+    static void exposeClasspath() throws IOException {
+        List<java.net.URL> urls = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            urls.add(new File(entry).toURI().toURL());
+        }
+        Thread thread = Thread.currentThread();
+        thread.setContextClassLoader(new java.net.URLClassLoader(urls.toArray(new java.net.URL[0]), thread.getContextClassLoader()));
     }
 
     static void configure(Job job) {

@@ -184,9 +184,11 @@ def _result(job: Job, path: Path) -> Recording | ConversionError:
         return ConversionError("ND4J's native code crashed the JVM on this model", file=str(job.model))
     answer = json.loads(path.read_bytes())
     if "error" in answer:
+        # Jackson goes on to quote the whole configuration.
+        reason = answer["error"].partition("\n at [Source")[0][:1000]
         kind, action = (RunError, "run") if "loadSeconds" in answer else (ConversionError, "load")
         return kind(
-            f"release {answer['release']} cannot {action} this model: {answer['error'][:1000]}",
+            f"release {answer['release']} cannot {action} this model: {reason}",
             remedy="Give the classpath of the release that saved it, with any other classes that it names (for a Keras "
             "import, deeplearning4j-modelimport).",
             file=str(job.model),
