@@ -137,6 +137,8 @@ NEAR_MISSES = [
     "normalizer",
     "parameters",
     "other parameters",
+    "HDF5",
+    "Keras zip",
     "Keras JSON",
     "ONNX",
     "SDNB",

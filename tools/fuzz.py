@@ -141,7 +141,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--replay", action="store_true")
     parser.add_argument("--blind", action="store_true", help="only well-formed changes, unguided: several times faster")
-    given = parser.parse_args()
+    given = parser.parse_intermixed_args()
     findings = given.folder / "findings"
     findings.mkdir(parents=True, exist_ok=True)
     with contextlib.nullcontext() if given.replay or given.blind else atheris.instrument_imports(include=["nd4j2onnx"]):
@@ -154,7 +154,10 @@ def main():
                 child.start()
                 child.join()
     else:
-        children = [FORK.Process(target=supervise, args=(given.folder, n, TARGETS[n], given.seconds, given.blind)) for n in names]
+        children = [
+            FORK.Process(target=supervise, args=(given.folder, n, TARGETS[n], given.seconds, given.blind))
+            for n in names
+        ]
         for child in children:
             child.start()
         for child in children:

@@ -18,11 +18,16 @@ MAX_MEMBERS = 10_000
 MAX_REREADING = 4
 
 MAX_RANK = 32
+# Of any tensor, stored or computed. Sizes and byte counts then fit 64 bits with room to spare.
+MAX_ELEMENTS = 1 << 56
 # A GraphDef's constant may list fewer values than its shape holds. This bounds what all of those may stand for.
 MAX_IMPLIED_BYTES = 1 << 30
-# What constant folding may allocate in all: a base, and more for each byte of the model's own constants.
+# A folded result may outgrow its inputs only up to this many elements. A larger one is left to the runtime.
+MAX_FOLDED_GROWTH = 4096
+# What constant folding may produce in all: a base, and more for each byte of the model's own constants.
 FOLDING_BYTES, FOLDING_FACTOR = 1 << 29, 32
 MAX_CONTROL_NESTING = 32
+MAX_ROUTINGS = 100
 MAX_OUTPUTS = 1 << 14
 # Each call of a function is written out, so a small file could otherwise stand for more nodes than memory holds.
 MAX_INLINED_NODES = 2_000_000

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from nd4j2onnx.emit.folding import fold
+from nd4j2onnx.emit.folding import Allowance, fold
 from nd4j2onnx.emit.inference import SMALL, infer
 from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, Node, Value, dtype_of
 from nd4j2onnx.emit.signatures import Parameter, Signature, require_attribute, signature
@@ -29,6 +29,7 @@ class Builder:
         self.block = Block()
         self._shared: dict[Hashable, list[Value]] = {}
         self._constants: dict[Hashable, Value] = {}
+        self._allowance = Allowance()
 
     def __getattr__(self, op: str) -> Callable[..., Value]:
         if not op[0].isupper():
@@ -50,6 +51,8 @@ class Builder:
         if isinstance(operand, list | tuple) and any(isinstance(item, Value) for item in operand):
             return self._vector(operand, dtype)
         array = np.asarray(operand)
+        if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
+            raise ConversionError(f"{operand!r:.80} does not fit 64 bits")
         if array.dtype.kind not in "biuf":
             raise ConversionError(f"{operand!r:.80} is not a tensor")
         dtype = dtype or (
@@ -98,10 +101,12 @@ class Builder:
                 self._shared.popitem()
 
     def _fold_or_append(self, node: Node) -> list[Value]:
-        if (arrays := fold(node)) is not None:
+        if (arrays := fold(node, self._allowance)) is not None:
             # A transposed or rescaled weight keeps its name.
             name = next((v.name for v in node.inputs if v is not None and v.array is not None and v.name), "")
-            return [self.constant(array, name) for array in arrays]
+            results = [self.constant(array, name) for array in arrays]
+            self._allowance.counted.update(results)
+            return results
         for output in node.outputs:
             output.producer = node
         self.block.nodes.append(node)
@@ -180,6 +185,8 @@ def _attribute(op: str, name: str, setting: Any) -> Any:
                 f"{op}'s {name} must be known during conversion", remedy="State the input's sizes with --input-shape."
             )
         return setting.array
+    if isinstance(setting, int) and not -(2**63) <= setting < 2**63:
+        raise ConversionError(f"{op}'s {name} would be {setting}, which does not fit 64 bits")
     return int(setting) if isinstance(setting, bool) else setting
 
 

@@ -12,9 +12,8 @@ import numpy as np
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import Array, Node, Value, dtype_of
-
-# A folded result may outgrow its inputs only up to this many elements.
-MAX_GROWTH = 4096
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import FOLDING_BYTES, FOLDING_FACTOR, MAX_FOLDED_GROWTH
 
 
 def _slice(x: Array, starts: Array, ends: Array, axes: Array | None = None, steps: Array | None = None) -> Array:
@@ -102,7 +101,32 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
 _SIZE_DTYPES = ("int32", "int64")
 
 
-def fold(node: Node) -> list[Array] | None:
+class Allowance:
+    """Bounds the results of folding in all. Views count too, since each is written out in full."""
+
+    def __init__(self) -> None:
+        self._bytes = FOLDING_BYTES
+        # The constants that add nothing to it: those already counted, and the results of folding.
+        self.counted: set[Value] = set()
+
+    def spend(self, node: Node, elements: int) -> None:
+        for value in node.inputs:
+            if value is not None and value.array is not None and value not in self.counted:
+                self.counted.add(value)
+                # A constant that repeats one value is a view without strides.
+                stored = math.prod(n for n, step in zip(value.array.shape, value.array.strides, strict=True) if step)
+                self._bytes += FOLDING_FACTOR * stored * value.array.itemsize
+        needed = elements * np.dtype(_numpy_dtype(node.outputs[0])).itemsize
+        if needed > self._bytes:
+            raise ConversionError(
+                f"constant folding passes the limit of {FOLDING_BYTES >> 20} MiB, "
+                f"and {FOLDING_FACTOR} times the size of the constants that it starts from",
+                remedy="Build so large a tensor from an input's shape, not from constants.",
+            )
+        self._bytes -= needed
+
+
+def fold(node: Node, allowance: Allowance) -> list[Array] | None:
     """The node's results if they are constant. Otherwise notes on its outputs what is known of them."""
     first = node.outputs[0].shape
     if first is None or str in map(type, first):
@@ -114,7 +138,7 @@ def fold(node: Node) -> list[Array] | None:
     if all(0 in shape for shape in known_shapes):
         return [np.empty(shape, _numpy_dtype(out)) for shape, out in zip(known_shapes, node.outputs, strict=True)]
     if node.op not in ("Shape", "Size") and all(value is None or value.array is not None for value in node.inputs):
-        return _fold_constants(node, known_shapes)
+        return _fold_constants(node, known_shapes, allowance)
     if node.outputs[0].dtype in _SIZE_DTYPES and math.prod(known_shapes[0]) <= SMALL:
         return _fold_sizes(node, known_shapes)
     return None
@@ -142,11 +166,14 @@ def _compute(node: Node, arrays: list[Array | None], result_shapes: list[tuple[i
     return results if [np.shape(each) for each in results] == result_shapes else None
 
 
-def _fold_constants(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Array] | None:
+def _fold_constants(node: Node, result_shapes: list[tuple[int, ...]], allowance: Allowance) -> list[Array] | None:
     arrays = [None if value is None else value.array for value in node.inputs]
     given = sum(array.size for array in arrays if array is not None)
-    if sum(map(math.prod, result_shapes)) > max(given, MAX_GROWTH):
+    size = sum(map(math.prod, result_shapes))
+    if size > max(given, MAX_FOLDED_GROWTH):
         return None
+    if size > MAX_FOLDED_GROWTH and any(node.op in ops for ops in (_MOVES, _RESHAPES, _ARITHMETIC)):
+        allowance.spend(node, size)
     results = _compute(node, arrays, result_shapes)
     if results is None:
         return None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import onnx
 
 from nd4j2onnx.emit import shapes
-from nd4j2onnx.emit.ir import Node, Value, new_symbol
+from nd4j2onnx.emit.ir import Node, Shape, Value, new_symbol
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
 from nd4j2onnx.emit.signatures import DTYPE_NAMES, Signature
 from nd4j2onnx.errors import ConversionError
@@ -32,17 +32,25 @@ def infer(node: Node, signature: Signature, count: int) -> list[Value]:
         return [Value(inputs[0].dtype, inputs[0].shape)]
     if node.op in BROADCASTING or node.op in COMPARISONS or node.op == "Where":
         dtype = "bool" if node.op in COMPARISONS else inputs[node.op == "Where"].dtype
-        return [Value(dtype, shapes.broadcast([value.shape for value in inputs]))]
+        return [Value(dtype, shapes.checked(shapes.broadcast([value.shape for value in inputs])))]
     if node.op == "Cast":
         return [Value(node.attributes["to"], inputs[0].shape)]
     if node.op == "Transpose" and (shape := shapes.transposed(node)) is not None:
         return [Value(inputs[0].dtype, shape)]
     if node.op == "Reshape":
-        return [Value(inputs[0].dtype, shapes.reshaped(node))]
+        return [Value(inputs[0].dtype, shapes.checked(shapes.reshaped(node)))]
+    if node.op == "Transpose" and (shape := inputs[0].shape) is not None:
+        _check_permutation(node.attributes.get("perm"), shape)
     outputs = _ask_onnx(node, signature, count)
     if node.op in shapes.REFINEMENTS and (known := shapes.REFINEMENTS[node.op](node)) is not None:
-        outputs[0].shape = shapes.merge(known, outputs[0].shape)
+        outputs[0].shape = shapes.checked(shapes.merge(known, outputs[0].shape))
     return outputs
+
+
+def _check_permutation(perm: Sequence[int] | None, shape: Shape) -> None:
+    # ONNX's inference takes one that is too short.
+    if perm is not None and sorted(perm) != list(range(len(shape))):
+        raise ConversionError(f"{list(perm)} is not an order of the axes of {shapes.describe(shape)}")
 
 
 def _check_dtypes(node: Node, signature: Signature) -> None:
@@ -104,4 +112,4 @@ def _value(proto: onnx.TypeProto) -> Value:
         )
         if any(isinstance(size, int) and size < 0 for size in shape):
             raise ConversionError(f"its input is too small: the result would have the shape {shapes.describe(shape)}")
-    return Value(DTYPE_NAMES[tensor.elem_type], shape, is_sequence=is_sequence)
+    return Value(DTYPE_NAMES[tensor.elem_type], shapes.checked(shape), is_sequence=is_sequence)

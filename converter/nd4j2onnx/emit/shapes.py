@@ -8,12 +8,38 @@ from collections.abc import Callable, Sequence
 
 from nd4j2onnx.emit.ir import Dim, Node, Shape, Value, is_anonymous, new_symbol
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_ELEMENTS, MAX_RANK
 
 
 def describe(shape: Shape | None) -> str:
     if shape is None:
         return "[...]"
     return f"[{', '.join('?' if is_anonymous(size) else str(size) for size in shape)}]"
+
+
+def checked(shape: Shape | None) -> Shape | None:
+    """Refuses a shape that no tensor can have, before any arithmetic on it overflows."""
+    count = 1
+    for size in shape or ():
+        if isinstance(size, int):
+            count *= size or 1
+            if size < 0:
+                raise ConversionError(f"a tensor cannot have the shape {describe(shape):.200}")
+    if shape and len(shape) > MAX_RANK:
+        raise ConversionError(f"a tensor of rank {len(shape)} passes the limit of {MAX_RANK}")
+    if count > MAX_ELEMENTS:
+        raise ConversionError(
+            f"the shape {describe(shape)} passes the limit of 2^{MAX_ELEMENTS.bit_length() - 1} elements"
+        )
+    return shape
+
+
+def contradict(first: Shape | None, second: Shape | None) -> bool:
+    """Whether no tensor can have both shapes."""
+    if first is None or second is None or first == second:
+        return False
+    pairs = zip(first, second, strict=False)
+    return len(first) != len(second) or any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs)
 
 
 def static(shape: Shape | None) -> tuple[int, ...] | None:
@@ -65,6 +91,8 @@ def reshaped(node: Node) -> Shape | None:
     if target is None:
         return None
     if not node.attributes.get("allowzero"):
+        if source is not None and 0 in target[len(source) :]:
+            raise ConversionError(f"the shape {describe(source)} cannot be reshaped to {describe(tuple(target))}")
         target = [(source[at] if source else new_symbol()) if size == 0 else size for at, size in enumerate(target)]
     if -1 in target:
         target[target.index(-1)] = _quotient(source, [size for size in target if size != -1])

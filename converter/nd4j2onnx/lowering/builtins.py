@@ -14,6 +14,7 @@ from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.limits import MAX_LIST_LENGTH, MAX_OUTPUTS
+from nd4j2onnx.lowering.budget import check_length
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant, tensors_in, untracked
 
 if TYPE_CHECKING:
@@ -63,11 +64,6 @@ def same(first: Any, second: Any) -> bool:
 def need_opset(g: Tracer, opset: int) -> None:
     if g.opset < opset:
         raise OpsetError("this form of the op", opset)
-
-
-def check_length(length: int) -> None:
-    if length > MAX_LIST_LENGTH:
-        raise ConversionError(f"a list of sizes or arguments is longer than the limit of {MAX_LIST_LENGTH:,} entries")
 
 
 def check_count(count: int, what: str) -> None:
@@ -166,7 +162,6 @@ BUILTINS.update({name: _ignoring_tracer(function) for name, function in _PURE.it
 
 def integers(operand: Any) -> list[int]:
     """A constant of any rank as a flat list."""
-    check_length(sum(each.array.size for each in tensors_in(operand) if each.array is not None))
     numbers = np.ravel(as_constant(operand)).tolist()
     if odd := [item for item in numbers if not (isinstance(item, int | float) and abs(item) <= 2**63)]:
         raise ConversionError(f"it needs a size, an axis or an index, but is given {odd[0]!r:.80}")

@@ -10,7 +10,8 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import BUILTINS, check_length
+from nd4j2onnx.lowering.budget import check_length
+from nd4j2onnx.lowering.builtins import BUILTINS
 from nd4j2onnx.lowering.functions import find_function
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.table.entry import Entry

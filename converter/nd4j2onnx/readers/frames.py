@@ -17,12 +17,12 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, Graph, Node, Value, constant
+from nd4j2onnx.limits import MAX_CONTROL_NESTING
 from nd4j2onnx.readers.bodies import Extraction, source_of, unchanged
 
 # A loop's frame, or a predicate with the side that it takes.
 Region: TypeAlias = str | tuple[Value, bool]
 Scope: TypeAlias = frozenset[Region]
-MAX_DEPTH = 32
 _INPUT_COUNTS = {"switch": 2, "enter": 1, "exit": 1, "next_iteration": 1, "loop_cond": 1}
 # TensorFlow gives a conditional a merge for each result, and names them alike.
 _SIBLING = re.compile(r"(.+)/(?:Merge|output/)(?:_\d+)?")
@@ -168,8 +168,8 @@ class _Nesting:
 
     def _place(self, node: Node) -> None:
         scope: Scope = frozenset().union(*(self.scopes.get(value, ()) for value in self._used_by(node)))
-        if len(scope) > MAX_DEPTH:
-            _refuse(node, f"it lies in over {MAX_DEPTH} nested branches and loops")
+        if len(scope) > MAX_CONTROL_NESTING:
+            _refuse(node, f"branches and loops nest deeper than the limit of {MAX_CONTROL_NESTING}")
             scope = frozenset()
         elif node in self.loops:
             scope -= {self.loops[node].frame}

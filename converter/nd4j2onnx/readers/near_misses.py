@@ -66,14 +66,8 @@ def refuse_by_likeness(source: Source) -> None:
     members = source.members
     if any(name.endswith(".sdnb") for name in members):
         raise _named(*_SDNB)
-    if "coefficients.bin" in members:
-        raise _named("a DL4J network without its configuration.json", _LOOSE)
     if "syn0.txt" in members:
         raise _named("a Word2Vec or ParagraphVectors table, not a network", "Load its vectors as an embedding.")
-    if inner := [name.removesuffix("configuration.json") for name in members if name.endswith("/configuration.json")]:
-        raise _named(
-            f"an archive or folder with a model inside {', '.join(inner[:5])}", "Name that model's own folder."
-        )
 
 
 def _refuse(source: Source, kinds: dict[bytes, tuple[str, str]]) -> None:

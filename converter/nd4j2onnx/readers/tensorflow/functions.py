@@ -8,12 +8,10 @@ from collections.abc import Iterable
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, Graph, Node, Value
+from nd4j2onnx.limits import MAX_INLINED_NODES
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
-
-# Every call is written out, so a small file could otherwise stand for more nodes than memory holds.
-MAX_INLINED_NODES = 2_000_000
 
 
 class Library:
@@ -46,7 +44,9 @@ class Library:
         if name not in self._written:
             raise ConversionError(f"it calls the function {name!r}, which the file does not have", remedy=DAMAGED)
         if name not in self._bodies:
-            raise ConversionError(f"the function {name!r} is recursive, or expands to over {MAX_INLINED_NODES:,} nodes")
+            raise ConversionError(
+                f"the function {name!r} is recursive, or expands past the limit of {MAX_INLINED_NODES:,} nodes"
+            )
         return self._bodies[name]
 
     def _calls(self, function: Message) -> list[str]:

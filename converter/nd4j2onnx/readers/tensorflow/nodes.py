@@ -8,10 +8,11 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, Node, Value, constant
+from nd4j2onnx.limits import MAX_OUTPUTS
 from nd4j2onnx.readers.bodies import unchanged
 from nd4j2onnx.readers.tensorflow.attributes import Decoder, attributes_of
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
-from nd4j2onnx.readers.tensorflow.outputs import MAX_OUTPUTS, output_ranges
+from nd4j2onnx.readers.tensorflow.outputs import output_ranges
 from nd4j2onnx.readers.tensorflow.recognition import FREEZE_CHECKPOINT
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX

@@ -6,9 +6,8 @@ import functools
 from collections.abc import Mapping
 from pathlib import Path
 
+from nd4j2onnx.limits import MAX_OUTPUTS
 from nd4j2onnx.readers.tensorflow.messages import Message
-
-MAX_OUTPUTS = 1 << 16
 
 
 def output_ranges(op: str, attributes: Mapping[str, Message]) -> dict[str, range] | None:

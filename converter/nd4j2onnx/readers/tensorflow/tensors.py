@@ -10,11 +10,9 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.limits import MAX_ELEMENTS, MAX_IMPLIED_BYTES, MAX_RANK
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, DATA_TYPES, REFERENCE, Message
 
-# A constant may list fewer values than its shape holds. This bounds what all of those in a file may stand for.
-MAX_IMPLIED_BYTES = 2 << 30
-_MAX_RANK = 32
 # Shorter contents are not worth finding in the file.
 _WEIGHT_BYTES = 4096
 _RENAMED = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16"}
@@ -61,8 +59,11 @@ class Constants:
         name, shape = dtype_name(tensor.dtype), sizes(tensor.tensor_shape)
         if name in HANDLES:
             raise ConversionError(f"a constant of the dtype {name} is not supported")
-        if shape is None or len(shape) > _MAX_RANK or min(shape, default=0) < 0 or math.prod(filter(None, shape)) >> 56:
+        if shape is None or min(shape, default=0) < 0:
             raise ConversionError(f"a constant cannot have the shape {shape!s:.80}", remedy=DAMAGED)
+        if len(shape) > MAX_RANK or math.prod(filter(None, shape)) > MAX_ELEMENTS:
+            limit = f"{MAX_RANK} axes or {MAX_ELEMENTS:,} elements"
+            raise ConversionError(f"a constant of the shape {shape!s:.80} passes the limit of {limit}", remedy=DAMAGED)
         dtype = np.dtype({"bfloat16": ml_dtypes.bfloat16, "string": object}.get(name, name))
         if not (content := tensor.tensor_content):
             return self._completed(_listed(tensor, name, dtype), shape)
@@ -89,7 +90,8 @@ class Constants:
             return values[: math.prod(shape)].reshape(shape)
         if self._implied + missing * values.itemsize > MAX_IMPLIED_BYTES:
             raise ConversionError(
-                f"with its shape {shape}, the constants that repeat a value pass {MAX_IMPLIED_BYTES >> 30} GiB",
+                f"with its shape {shape}, the constants that repeat a value pass "
+                f"the limit of {MAX_IMPLIED_BYTES >> 30} GiB",
                 remedy="Build so large a tensor with tf.fill from an input's shape.",
             )
         self._implied += missing * values.itemsize

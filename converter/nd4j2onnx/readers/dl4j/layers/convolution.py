@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from nd4j2onnx.graph import Value
+from nd4j2onnx.limits import MAX_ROUTINGS
 from nd4j2onnx.readers.dl4j.activations import activated, enumerated
 from nd4j2onnx.readers.dl4j.layers.windows import MODES, Window, shrunk_mask, window_of
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_first, stated
@@ -17,7 +18,6 @@ from nd4j2onnx.readers.dl4j.signals import Signal
 
 # From an input with its channels first to the weighted sums.
 Sums = Callable[[Scope, Settings, Window, Value], Value]
-_MAX_ROUTINGS = 100
 
 
 def _bias(scope: Scope, layer: Settings, size: int | None = None) -> Value | None:
@@ -154,7 +154,7 @@ def _capsules(scope: Scope, layer: Settings, x: Signal) -> Signal:
     bias = scope.parameter("bias", (1, 1, count, width, 1)) if layer.flag("hasBias", default=False) else None
     votes = scope.op("product", scope.op("drop_axes", weights, axes=[4]), scope.op("add_axes", x.value, axes=[3]))
     votes, bias = scope.op("view", votes, [-1, inputs, count, width]), bias and scope.op("view", bias, [count, width])
-    return x.becomes(scope.op("dl4j_route", votes, bias, turns=layer.integer("routings", most=_MAX_ROUTINGS)), "NCW")
+    return x.becomes(scope.op("dl4j_route", votes, bias, turns=layer.integer("routings", most=MAX_ROUTINGS)), "NCW")
 
 
 def _capsule_strength(scope: Scope, layer: Settings, x: Signal) -> Signal:
