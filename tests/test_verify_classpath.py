@@ -26,8 +26,8 @@ def seeded(name, folder, **options):
     return list(seeded_inputs(subject.session, subject.skeleton(), subject.graph, 0))
 
 
-def altered(source, weight, path):
-    model = nd4j2onnx.convert(source)
+def altered(source, weight, path, **options):
+    model = nd4j2onnx.convert(source, **options)
     stored = next(each for each in model.graph.initializer if each.name == weight)
     stored.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(stored) * np.float32(0.5), weight))
     onnx.save(model, path)
@@ -92,19 +92,21 @@ def test_a_failure_at_the_layers_is_only_a_warning(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "layers"),
     [
-        ("in_place_graph", {"dense_W": ["dense"], "y_W": ["y"]}),
-        ("in_place_list", {"0_W": ["layer0"], "2_W": ["layer2"]}),
-        ("train_lstm", {"1_RW": ["layer0", "layer1"], "2_b": ["layer1", "layer2"]}),
+        ("in_place_graph", {"dense_W": "dense", "y_W": "y"}),
+        ("in_place_list", {"0_W": "layer0", "2_W": "layer2"}),
+        ("train_lstm", {"1_RW": "layer1", "2_b": "layer2"}),
     ],
 )
 def test_an_altered_weight_is_traced_to_its_layer_even_without_java(tmp_path, name, layers):
     model, run = load(f"dl4j/{name}").model, tmp_path / "run.npz"
     invoke("verify", model, "--classpath", library("1.0.0-M2.1"), "--save", run)
-    for weight, (*fused, layer) in layers.items():
-        result = nd4j2onnx.verify(model, data=run, onnx=altered(model, weight, tmp_path / "altered.onnx"))
-        assert not result.matches
-        assert (result.first_divergence, set(result.hidden) - set(fused)) == (layer, set())
-        assert repr(layer) in str(result)
+    for weight, layer in layers.items():
+        plain = nd4j2onnx.verify(model, data=run, onnx=altered(model, weight, tmp_path / "m.onnx", optimize=False))
+        assert f"The first layer that diverges is {layer!r}" in str(plain)
+        # The optimiser may leave no value between two layers, and then both are named.
+        optimised = nd4j2onnx.verify(model, data=run, onnx=altered(model, weight, tmp_path / "m.onnx"))
+        assert layer in (optimised.first_divergence, *optimised.hidden)
+        assert repr(layer) in str(optimised)
 
 
 def test_a_wrong_release_is_traced_to_its_layer(tmp_path):
