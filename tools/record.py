@@ -42,12 +42,12 @@ def compile_recipe(recipe: Path, library: Path, classes: Path) -> None:
         sys.exit(process.stderr)
 
 
-def run_recipe(recipe: Path, release: str, match: str, scratch: Path) -> list[Path]:
+def run_recipe(recipe: Path, release: str, match: str, scratch: Path, *jvm_options: str) -> list[Path]:
     """Returns a folder for each case, with its model and the recipe's result.json."""
     library, classes, results = jars.fetch(release), scratch / "classes", scratch / "results"
     compile_recipe(recipe, library, classes)
-    command = java.java_command(f"{classes}{os.pathsep}{library}", scratch)
-    printed = java.run_past_crashes([*command, *QUICK_START, "Recipe", recipe.stem, str(results), match], results)
+    command = [*java.java_command(f"{classes}{os.pathsep}{library}", scratch), *QUICK_START, *jvm_options]
+    printed = java.run_past_crashes([*command, "Recipe", recipe.stem, str(results), match], results)
     print(*(line for line in printed.splitlines(keepends=True) if not line.startswith(NOISE)), sep="", end="")
     return sorted(results.glob("*"))
 

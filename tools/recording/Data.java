@@ -4,9 +4,6 @@ import java.util.Random;
 
 /** A description of seeded or explicit values: an input, a constant or a variable. */
 public class Data {
-    /** The sizes that the dynamic axes N, T and U take in the two runs. */
-    private static final long[][] DYNAMIC = {{2, 3}, {4, 6}, {5, 7}};
-
     final long[] shape;
     String dtype, name;
     private double low, high;
@@ -17,6 +14,15 @@ public class Data {
         this.dtype = dtype;
         this.shape = shape;
         range(low, high);
+    }
+
+    /** An axis with these sizes in the two runs. It is negative where they differ. */
+    static long axis(long first, long second) {
+        return first == second ? first : -(first << 32 | second);
+    }
+
+    static long size(long axis, int run) {
+        return axis >= 0 ? axis : run == 0 ? -axis >> 32 : (int) -axis;
     }
 
     /** Uniform between the bounds; for integers both are included. */
@@ -62,7 +68,7 @@ public class Data {
     Recorder.Tensor sample(long seed, int run) {
         Recorder.Tensor tensor = new Recorder.Tensor();
         tensor.dtype = dtype;
-        tensor.shape = Arrays.stream(shape).map(size -> size < 0 ? DYNAMIC[(int) -size - 1][run] : size).toArray();
+        tensor.shape = Arrays.stream(shape).map(axis -> size(axis, run)).toArray();
         int length = (int) Arrays.stream(tensor.shape).reduce(1, (a, b) -> a * b);
         Random random = new Random(new java.util.SplittableRandom(2 * seed + run).nextLong());
         ByteBuffer bytes = ByteBuffer.allocate(8 * length);

@@ -132,7 +132,11 @@ public abstract class NetworkRecipe extends Recipe {
         private Model build() throws Exception {
             Nd4j.getRandom().setSeed(seed("random"));
             Object built = builder.call();
-            if (built instanceof Model) return (Model) built;
+            return built instanceof Model ? (Model) built : seeded(built);
+        }
+
+        /** The network of a configuration or its builder. */
+        Model seeded(Object built) {
             if (built.getClass().getSimpleName().endsWith("Builder")) built = Recorder.call(built, "build");
             Model net = (Model) Recorder.network(built);
             // DL4J starts biases at zero and scales at one, which would hide a converter that mixes them up.

@@ -63,7 +63,7 @@ public class RawOp {
         if (outputs != null) return outputs;
         if (types == null) {
             types = new ArrayList<>();
-            INDArray[] trial = execute(name, withArguments(new DynamicCustomOp()), inputs, recipe.firstFeed());
+            INDArray[] trial = execute(name, withArguments(new DynamicCustomOp()), inputs, recipe.known());
             for (INDArray result : trial) types.add(result.dataType());
         }
         return outputs = withArguments(new Node(recipe.sd)).outputVariables();
@@ -79,10 +79,15 @@ public class RawOp {
 
     /** Computes a variable by handing each custom op straight to the native library, past SameDiff's session. */
     static INDArray evaluate(SDVariable variable, Map<String, INDArray> feed) {
+        if (feed.containsKey(variable.name())) return feed.get(variable.name()).dup();
         SameDiff sd = variable.getSameDiff();
         DifferentialFunction producer = sd.getVariableOutputOp(variable.name());
-        if (producer == null) return (variable.isPlaceHolder() ? feed.get(variable.name()) : variable.getArr()).dup();
-        if (!(producer instanceof DynamicCustomOp)) return sd.outputSingle(feed, variable.name());
+        if (producer == null) return variable.getArr().dup();
+        if (!(producer instanceof DynamicCustomOp)) {
+            Map<String, INDArray> placeholders = new HashMap<>(feed);
+            placeholders.keySet().retainAll(sd.inputs());
+            return sd.outputSingle(placeholders, variable.name());
+        }
         int index = Arrays.asList(sd.getOutputsForOp(producer)).indexOf(variable.name());
         return execute(producer.opName(), (DynamicCustomOp) producer, producer.args(), feed)[index];
     }

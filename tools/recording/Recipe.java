@@ -11,7 +11,7 @@ import org.nd4j.linalg.factory.Nd4j;
 /** A list of cases. tools/record.py compiles and starts it; docs/recording.md describes its use. */
 public abstract class Recipe {
     /** Dynamic axes: 2, 4 and 5 long in the first run, and 3, 6 and 7 in the second. */
-    static final long N = -1, T = -2, U = -3;
+    static final long N = Data.axis(2, 3), T = Data.axis(4, 6), U = Data.axis(5, 7);
 
     private final Map<String, Case<?>> cases = new LinkedHashMap<>();
     private String group = getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
@@ -71,6 +71,7 @@ public abstract class Recipe {
         String suite;
         List<String> routes = List.of("reloaded", "unsaved");
         int seconds = 60;
+        private Path marker;
 
         Case(String suite, String name, Callable<Object> builder) {
             this.suite = suite;
@@ -103,6 +104,11 @@ public abstract class Recipe {
         C fact(String key, Object value) {
             facts.put(key, value);
             return (C) this;
+        }
+
+        /** Leaves word of what is under way, for the report of a native crash. */
+        void progress(String doing) throws IOException {
+            Files.writeString(marker, "the JVM crashed or hung at " + doing);
         }
 
         long seed(String purpose) {
@@ -162,15 +168,16 @@ public abstract class Recipe {
                 Runtime.getRuntime().halt(1);
             }
         }, 1000L * each.seconds);
+        each.marker = new File(folder, route + ".started").toPath();
         try {
-            each.files.clear();
             each.record(folder, route);
             Object result = Map.of("suite", each.suite, "route", route, "facts", each.facts, "files", each.files);
             Recorder.JSON.writeValue(new File(folder, "result.json"), result);
         } catch (Throwable failure) {
-            Files.writeString(new File(folder, route + ".started").toPath(), Recorder.describe(failure));
+            Files.writeString(each.marker, Recorder.describe(failure));
         } finally {
             watchdog.cancel();
+            each.files.clear();
         }
     }
 }

@@ -12,7 +12,8 @@ public abstract class SameDiffRecipe extends Recipe {
     /** The graph of the case that is being built. */
     SameDiff sd;
 
-    private GraphCase current;
+    GraphCase current;
+
     private Map<String, Data> placeholders;
     private int stored;
 
@@ -54,11 +55,23 @@ public abstract class SameDiffRecipe extends Recipe {
         return new RawOp(this, name, variables(inputs).toArray(new SDVariable[0]));
     }
 
-    Map<String, INDArray> firstFeed() {
-        return Recorder.arrays(current.sample(placeholders, 0));
+    /** Starts the case's graph afresh. */
+    void begin() {
+        placeholders = new LinkedHashMap<>();
+        stored = 0;
+        sd = SameDiff.create();
     }
 
-    private List<SDVariable> variables(Object value) {
+    Map<String, Recorder.Tensor> feed(int run) {
+        return current.sample(placeholders, run);
+    }
+
+    /** The values in the first run that need not be computed. */
+    Map<String, INDArray> known() {
+        return Recorder.arrays(feed(0));
+    }
+
+    List<SDVariable> variables(Object value) {
         if (value instanceof SDVariable) return List.of((SDVariable) value);
         if (value instanceof Data) return List.of(in((Data) value));
         if (value instanceof RawOp) return List.of(((RawOp) value).outputs());
@@ -97,9 +110,7 @@ public abstract class SameDiffRecipe extends Recipe {
         @Override
         void record(File folder, String route) throws Exception {
             current = this;
-            placeholders = new LinkedHashMap<>();
-            stored = 0;
-            sd = SameDiff.create();
+            begin();
             Nd4j.getRandom().setSeed(seed("random"));
             List<SDVariable> outputs = variables(builder.call());
 

@@ -1,0 +1,87 @@
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.deeplearning4j.nn.conf.graph.*;
+import org.deeplearning4j.nn.conf.graph.rnn.*;
+import org.deeplearning4j.nn.conf.layers.DenseLayer;
+
+/** The vertices of a ComputationGraph. */
+class VertexParts extends Parts {
+    void vertex(String name, Predicate<NetworkGenerator.Signal> fits, Supplier<Object> body) {
+        part(name, fits.and(x -> x.network().isGraph), body);
+    }
+
+    /** Adds sources that have the shape of `x`, but for one axis. */
+    void join(int count, int freeAxis) {
+        List<NetworkGenerator.Signal> alike = earlier.stream().filter(other -> other.layout().equals(layout)
+                && Arrays.equals(x.sample().shape, freeAxis < 0 ? other.sample().shape : with(other.sample().shape, freeAxis, x.sample().shape[freeAxis])))
+                .toList();
+        List<NetworkGenerator.Signal> others = alike.stream().filter(other -> other != x).toList();
+        for (int i = 0; i < count; i++) sources.add(between(0, sources.size()), among(others.isEmpty() || i > 0 ? alike : others));
+    }
+
+    String input() {
+        return "in" + between(0, x.network().inputs.length - 1);
+    }
+
+    void parts() {
+        for (int i = 0; i < 4; i++) {
+            vertex("merge", ANY, () -> {
+                join(between(1, 2), layout.indexOf('C'));
+                MergeVertex merge = new MergeVertex();
+                merge.setMergeAxis(layout.indexOf('C'));
+                return merge;
+            });
+            vertex("elementwise", ANY, () -> {
+                ElementWiseVertex.Op op = pick(ElementWiseVertex.Op.values());
+                join(op == ElementWiseVertex.Op.Subtract ? 1 : between(1, 2), -1);
+                return new ElementWiseVertex(op);
+            });
+        }
+        vertex("dense of several", ROWS, () -> {
+            join(1, 1);
+            return sized(new DenseLayer.Builder()).nIn(sources.stream().mapToLong(source -> source.size('C')).sum());
+        });
+        vertex("stack", ANY, () -> {
+            join(between(1, 2), -1);
+            return new StackVertex();
+        });
+        for (int count : new int[] {2, 3}) {
+            vertex("unstack", ANY.and(x -> Data.size(x.size('N'), 0) % count + Data.size(x.size('N'), 1) % count == 0),
+                    () -> new UnstackVertex(between(0, count - 1), count));
+        }
+        // On higher ranks its values are not finite, or change between calls.
+        vertex("distance", ROWS, () -> {
+            join(1, -1);
+            return new L2Vertex();
+        });
+        vertex("subset", ANY, () -> {
+            int first = between(0, x.sample().least(1) - 1);
+            return new SubsetVertex(first, between(first, x.sample().least(1) - 1));
+        });
+        vertex("affine", ANY, () -> coin() ? new ScaleVertex(real(-2, 2)) : new ShiftVertex(real(-2, 2)));
+        // Over the channels of an image M2.1 mixes the examples of a batch.
+        vertex("normalize", ANY, () -> coin() ? new L2NormalizeVertex() : new L2NormalizeVertex(IntStream.range(1, layout.length()).toArray(), pick(1e-8, 1.5)));
+        vertex("pool helper", of("NCHW").and(x -> x.sample().least(2) > 1 && x.sample().least(3) > 1), PoolHelperVertex::new);
+        vertex("reshape", ANY.and(FIXED), () -> {
+            int total = (int) Arrays.stream(x.sample().shape).skip(1).reduce(1, (a, b) -> a * b);
+            layout = word("NC NCW NCHW");
+            int[] sizes = Arrays.copyOf(layout.length() == 2 ? new int[] {-1, total} : new int[] {-1, total / channels, channels, 1}, layout.length());
+            return new ReshapeVertex(pick('c', 'c', 'f'), sizes, null);
+        });
+        vertex("frozen", ANY, () -> new FrozenVertex(new ScaleVertex(real(-2, 2))));
+        vertex("last step", of("NCW"), () -> new LastTimeStepVertex(input()));
+        vertex("reverse", of("NCW"), () -> coin() ? new ReverseTimeSeriesVertex() : new ReverseTimeSeriesVertex(input()));
+        for (int i = 0; i < 2; i++) {
+            vertex("duplicate", ROWS.and(x -> x.network().signals.get(0).layout().equals("NCW")), () -> giving("NCW", new DuplicateToTimeSeriesVertex(input())));
+        }
+        vertex("attention", of("NCW"), () -> {
+            join(2, -1);
+            int heads = between(1, 2);
+            AttentionVertex.Builder vertex = new AttentionVertex.Builder().nInQueries(channels).nInKeys(channels).nInValues(channels);
+            return (coin() ? vertex.projectInput(true).nHeads(heads).nOut(2 * heads) : vertex.projectInput(false).nHeads(1).nOut(channels)).build();
+        });
+    }
+}
