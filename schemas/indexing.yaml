@@ -39,6 +39,8 @@ ops:
     emits: [Add, Concat, Gather, Greater, Less, Reshape, Slice, Unsqueeze, Where]
     notes:
       - With a negative stride, or an ellipsis that stands for several axes, ND4J mostly fails or gives an empty array. Here they mean what they do in numpy.
+      - Where the ends are a tensor and one is negative, M2.1 gives the result a wrong size. Here it counts from the
+        end, as it does in ND4J when the ends are arguments.
     examples:
       - op(floats(3, 4, 5), bounds=[0, 1, 0, 0, 4, 5, 1, 1, 2], begin_mask=1, end_mask=1)
       - op(floats(3, 4, 5), [0, 0, -1], [0, 0, 0], [1, 1, 1], new_axis_mask=1, ellipsis_mask=2, shrink_axis_mask=4)

@@ -264,6 +264,9 @@ ops:
     tensorflow: null
     onnx: null
     lower: triangle(broadcast(x, dims(x) * 2) if ndim(x) == 1 else x, k, upper=True)
+    notes:
+      - M2.1 keeps a matrix of one row or column whole if k is below 2, and else zeroes it. Here it is cut like any
+        other.
     examples: ["op(floats(3, 4), k=-1)", "op(floats(3))"]
 
   - name: matrix_band_part

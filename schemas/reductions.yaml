@@ -40,7 +40,8 @@ ops:
     lower: sum_over(x, axes=axes, keep=keep)
     notes:
       - ONNX's Sum adds tensors to each other. This op is ReduceSum.
-      - With a negative axis and keepDims, M2.1's legacy reductions return garbage. Here they follow the arguments.
+      - With keepDims and axes that are negative or out of order, M2.1's legacy reductions return garbage. Here they
+        follow the arguments.
     examples: &reduced ["op(floats(2, 3))", "op(floats(2, 3, 2), axes=[0, -1])", "op(floats(2, 3), axes=[1], keep=True)"]
 
   - name: reduce_prod

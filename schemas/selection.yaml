@@ -40,6 +40,9 @@ ops:
     tensorflow: [Assign]
     onnx: GivenTensorFill
     lower: broadcast_like(like(y, x), x)
+    notes:
+      - M2.1's session skips the op unless both operands are computed, and returns one of them as it is. Otherwise it
+        also overwrites x. Here the result is always y, broadcast, and x is left alone.
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: copy

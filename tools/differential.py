@@ -55,14 +55,15 @@ def judge(case: cases.Case, opset: int) -> tuple[str, str]:
 
 def culprit(case: cases.Case, opset: int) -> str:
     """The first value that differs from what M2.1 gave as the model grew, step by step."""
-    for run, file in enumerate(case.runs):
-        for step, (name, expected) in enumerate(case.arrays(f"alone{run}", "out:").items()):
+    trials = sorted(path.stem for path in case.folder.glob("trial*.npz"))
+    for file, trial in zip(case.runs, trials, strict=False):
+        for step, (name, expected) in enumerate(case.arrays(trial, "out:").items()):
             try:
                 model = case.convert(outputs=[name], opset=opset, optimize=False)
                 case.assert_close(cases.run(model, case.inputs(file))[name], expected)
             except Exception:
                 return f"It begins at value {step + 1}, {name}, in {file}."
-    return "Unoptimised, each step agrees with its trial. So the optimiser is at fault, or M2.1 disagrees with itself."
+    return "Unoptimised, each step agrees with its trial: see the optimiser, or M2.1's loader." if trials else ""
 
 
 def compare(kind: str, seeds: range, folder: Path, opset: int, *, verbose: bool) -> Counter[str]:

@@ -31,7 +31,7 @@ class ElementwiseSteps extends Steps {
             int shared = between(1, rank - 1);
             return sd.nn().prelu(x, like(with(slopes, shared - 1, 1)), shared);
         });
-        exact("clip", WIDE, () -> sd.math().clipByValue(x, real(-2, 0), real(0.1, 2)));
+        exact("clip", REAL, () -> sd.math().clipByValue(x, real(-2, 0), real(0.1, 2)));
         exact("cast", value -> value.within(-100, 100), () -> x.castTo(DataType.valueOf(word("FLOAT FLOAT DOUBLE INT LONG BOOL SHORT BYTE"))));
         exact("to float", REAL.negate(), () -> x.castTo(pick(DataType.FLOAT, DataType.FLOAT, DataType.DOUBLE)));
         exact("like", ANY, () -> pick(0, 1, 2) == 0 ? sd.zerosLike(x) : coin() ? sd.onesLike(x) : sd.onesLike(x, DataType.DOUBLE));
@@ -66,7 +66,8 @@ class ElementwiseSteps extends Steps {
         exact("extreme", NUMBER, () -> api(sd.math(), word("max min"), x, partner()));
         step("merge", REAL, () -> api(sd.math(), word("mergeAdd mergeAvg mergeMax"), (Object) twins()));
         exact("merge index", REAL, () -> sd.math().mergeMaxIndex(twins(), pick(DataType.INT, DataType.LONG)));
-        exact("assign", NUMBER, () -> sd.assign(x, like(sizes(between(0, rank), rank))));
+        // M2.1's session writes into the first operand, and skips the op unless both are computed.
+        exact("assign", WIDE, () -> sd.assign(x.add(0), like(sizes(between(0, rank), rank)).add(0)));
         step("mixed types", REAL, () -> api(x, word("add mul sub"), given(Recipe.floats(broadcastable()).as(word("FLOAT DOUBLE")))));
         step("bias", REAL.and(from(2)), () -> {
             boolean first = coin();

@@ -107,7 +107,7 @@ public class GraphGenerator extends SameDiffRecipe {
         visible = 1;
         for (Move move : moves) {
             for (SDVariable result : build(move)) {
-                for (int run = 0; run < 2; run++) current.keep("alone" + run, "out:", Map.of(result.name(), samples.get(visible).variants[run]));
+                for (int run = 0; run < 2; run++) current.keep("trial" + run, "out:", Map.of(result.name(), samples.get(visible).variants[run]));
                 built.put(visible++, result);
             }
         }

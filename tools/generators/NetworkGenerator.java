@@ -1,5 +1,7 @@
 import java.util.*;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.deeplearning4j.nn.api.Model;
 import org.deeplearning4j.nn.conf.*;
 import org.deeplearning4j.nn.conf.graph.GraphVertex;
 import org.deeplearning4j.nn.conf.graph.PreprocessorVertex;
@@ -10,6 +12,7 @@ import org.deeplearning4j.nn.conf.layers.Layer;
 import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.dataset.api.preprocessor.*;
+import org.nd4j.linalg.factory.Nd4j;
 
 /**
  * Random DL4J stacks and graphs. A network grows part by part and is run after each, so DL4J itself tells the shapes
@@ -26,7 +29,7 @@ public class NetworkGenerator extends NetworkRecipe {
     }
 
     /** An input, or what a part gives. A layout has a letter for each axis. */
-    record Signal(Growth network, String name, String layout, Sample sample) {
+    record Signal(Growth network, String name, String origin, String layout, Sample sample) {
         long size(char axis) {
             return sample.shape[layout.indexOf(axis)];
         }
@@ -35,7 +38,7 @@ public class NetworkGenerator extends NetworkRecipe {
     private record Move(Parts.Part part, long seed, int input) {}
 
     class Growth extends Dice {
-        final boolean isGraph, typed;
+        final boolean isGraph, typed, normalized;
         final String dtype;
         final List<Signal> signals = new ArrayList<>();
         final Data[] inputs, masks;
@@ -64,11 +67,12 @@ public class NetworkGenerator extends NetworkRecipe {
                 inputs[at] = indexed ? floats(shape).values(3, 0, 4, 1, 1, 2, 0) : floats(shape);
                 described.put(name, inputs[at].as(dtype));
                 if (masked && (at == 0 || chance(0.8))) described.put(name + "_mask", masks[at] = drawMask(shape[layout.indexOf('W')]));
-                signals.add(new Signal(this, name, layout, Sample.of(inputs[at], 0)));
+                signals.add(new Signal(this, name, "input", layout, Sample.of(inputs[at], 0)));
             }
             recorded = network("network_" + seed, this::grow, inputs).masks(masks).timeout(30);
-            if (chance(0.05)) recorded.loose();
-            else if (!indexed && !dtype.equals("HALF") && layout.matches("NC.{0,2}") && chance(0.12)) recorded.normalizer(drawNormalizer());
+            normalized = !indexed && !dtype.equals("HALF") && layout.matches("NC.{0,2}") && chance(0.12);
+            if (normalized) recorded.normalizer(drawNormalizer());
+            else if (chance(0.05)) recorded.loose();
             growthSeed = nextSeed();
         }
 
@@ -79,9 +83,17 @@ public class NetworkGenerator extends NetworkRecipe {
             return !typed && chance(0.25) ? pick(T, U) : between(3, layout.length() == 4 ? 8 : 5);
         }
 
-        /** Padding at the end, or holes. */
         private Data drawMask(long steps) {
-            return (chance(0.6) ? mask(N, steps) : floats(N, steps).values(0, 1, 1, 0, 1, 1, 1)).as(dtype);
+            return (chance(0.6) ? mask(N, steps) : floats(N, steps).values(holes(Data.size(steps, 0))).then(holes(Data.size(steps, 1)))).as(dtype);
+        }
+
+        /** Each row keeps its first or its last step. Otherwise ReverseTimeSeriesVertex reads past the end. */
+        private Number[] holes(long steps) {
+            return IntStream.range(0, 3).flatMap(row -> {
+                int[] kept = several((int) steps, 0, 1);
+                kept[coin() ? 0 : kept.length - 1] = 1;
+                return IntStream.of(kept);
+            }).boxed().toArray(Number[]::new);
         }
 
         private Normalizer<?> drawNormalizer() {
@@ -110,18 +122,26 @@ public class NetworkGenerator extends NetworkRecipe {
                     if (passes()) told.add(doing + " gives " + signals.get(signals.size() - 1).sample);
                 } catch (RuntimeException | AssertionError failure) {
                     declined.add(doing + ": " + Recorder.describe(failure));
+                    closeWorkspaces();
                 }
                 moves.subList(told.size(), moves.size()).clear();
             }
             if (moves.isEmpty()) throw new IllegalStateException("no part passed its trial: " + declined.stream().limit(1).toList());
             if (described.size() > inputs.length) told.add("with masks");
             if (typed) told.add("with an InputType");
+            for (int at = 0; at < moves.size() && !normalized; at++) {
+                Signal result = signals.get(inputs.length + at);
+                if (!isGraph && make(at).part() instanceof InputPreProcessor) continue;
+                for (int run = 0; run < 2; run++) recorded.keep("trial" + run, "out:", Map.of(result.name, result.sample.variants[run]));
+            }
             recorded.fact("steps", told).fact("declined", declined);
             return configuration();
         }
 
         private boolean passes() {
             Recorder.Network net = new Recorder.Network(recorded.seeded(configuration()), null);
+            // M2.1 loads a network without parameters as one of floats.
+            if (!dtype.equals("FLOAT") && ((Model) net.net).numParams() == 0) return false;
             String name = "p" + moves.size();
             Recorder.Tensor[] results = new Recorder.Tensor[Sample.VARIANTS];
             for (int variant = 0; variant < results.length; variant++) {
@@ -134,7 +154,7 @@ public class NetworkGenerator extends NetworkRecipe {
             Sample found = new Sample(results);
             String layout = make(moves.size() - 1).layout();
             if (layout.length() != found.rank) layout = List.of("N", "NC", "NCW", "NCHW", "NCDHW").get(found.rank - 1);
-            return found.usable() && signals.add(new Signal(this, name, layout, found));
+            return found.usable() && signals.add(new Signal(this, name, moves.get(moves.size() - 1).part.name(), layout, found));
         }
 
         private Parts.Made make(int index) {
@@ -178,6 +198,12 @@ public class NetworkGenerator extends NetworkRecipe {
             if (typed) graph.setInputTypes(given.stream().map(NetworkGenerator::inputType).toArray(InputType[]::new));
             return graph.setOutputs(outputs.toArray(String[]::new));
         }
+    }
+
+    /** A failed pass leaves its workspaces open, and every later one would fail. */
+    static void closeWorkspaces() {
+        Nd4j.getMemoryManager().setCurrentWorkspace(null);
+        Nd4j.getWorkspaceManager().destroyAllWorkspacesForCurrentThread();
     }
 
     static InputType inputType(Signal x) {

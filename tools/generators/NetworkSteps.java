@@ -21,7 +21,7 @@ class NetworkSteps extends Steps {
                 return sd.mmul(x, weights(list(sizes(0, rank - 2), turnY ? list(outer, inner) : list(inner, outer))), turnX, turnY, chance(0.2));
             });
         }
-        step("matmul of other ranks", REAL.and(rank(1, 3)), () -> coin() ? x.mmul(weights(size(-1), between(1, 4))) : x.mmul(weights(size(-1))));
+        step("matmul with a vector", REAL.and(rank(1, 2)), () -> coin() ? x.mmul(weights(size(-1), between(1, 4))) : x.mmul(weights(size(-1))));
         step("dense", MATRIX, () -> api(sd.nn(), word("linear reluLayer"), x, weights(size(1), 3), like(3)));
         step("tensordot", REAL.and(rank(1, 4)), () -> {
             int[] mine = forward(axes()), order = permutation(mine.length + 1), theirs = java.util.Arrays.copyOf(order, mine.length);
@@ -74,8 +74,6 @@ class NetworkSteps extends Steps {
                 () -> op("gruCell", x, like(size(0), 2), weights(size(1) + 2, 4), weights(size(1) + 2, 2), weights(4), weights(2)));
         step("lstm cell", MATRIX.and(value -> value.fixed(1)), () -> op("lstmBlockCell", x, like(size(0), 2), like(size(0), 2),
                 weights(size(1) + 2, 8), weights(2), weights(2), weights(2), weights(8)).iArgs(between(0, 1)).tArgs(pick(0.0, 1.0), pick(0.0, 0.7)));
-        step("sru", SEQUENCE.and(value -> value.fixed(1)),
-                () -> op("sru", x, weights(3 * size(1), size(1)), weights(2 * size(1)), like(size(0), size(1))));
     }
 
     Object lstm() {

@@ -1,5 +1,6 @@
 import org.nd4j.autodiff.loss.LossReduce;
 import org.nd4j.autodiff.samediff.SDVariable;
+import org.nd4j.linalg.api.buffer.DataType;
 
 /** Reductions, rankings, normalisations and losses. */
 class ReductionSteps extends Steps {
@@ -11,9 +12,9 @@ class ReductionSteps extends Steps {
         losses();
     }
 
-    /** With a negative axis and keepDims, M2.1's legacy reductions return garbage. */
+    /** With keepDims and axes that are negative or out of order, M2.1's legacy reductions return garbage. */
     int[] reduced(boolean keep) {
-        return rank == 0 || chance(0.15) ? new int[0] : keep ? forward(axes()) : axes();
+        return rank == 0 || chance(0.15) ? new int[0] : keep ? sortedAxes() : axes();
     }
 
     Object reduce(Object namespace, String methods, SDVariable operand) {
@@ -35,7 +36,7 @@ class ReductionSteps extends Steps {
             return sd.matchConditionCount(x, condition(), keep, reduced(keep));
         });
         step("axes as a tensor", REAL.and(from(1)), () -> api(sd.math(), word("sum mean prod reduceMax reduceMin norm1 norm2 normMax squaredNorm"),
-                x, vector(forward(axes())), coin()));
+                x, vector(sortedAxes()), coin()));
         step("native reduction", REAL.and(from(1)), () -> {
             String name = "reduce_" + word("sum mean prod max min norm1 norm2 norm_max sqnorm");
             return coin() ? op(name, x).iArgs(list(axes())).bArgs(coin()) : op(name, x, vector(axes())).bArgs(coin());
@@ -59,11 +60,11 @@ class ReductionSteps extends Steps {
             return coin() ? sd.variance(x, true, keep, reduced(keep)) : sd.standardDeviation(x, coin(), keep, reduced(keep));
         });
         step("native deviation", REAL.and(from(1)), () -> op(word("reduce_variance reduce_stdev"), x).iArgs(list(axes())).bArgs(coin(), coin()));
-        step("moments", REAL.and(from(1)), () -> coin() ? sd.math().moments(x, axes(), coin()) : sd.math().moments(x, vector(axes()), coin()));
+        step("moments", REAL.and(from(1)), () -> coin() ? sd.math().moments(x, axes(), coin()) : op("moments", x).iArgs(list(axes())));
         step("sufficient statistics", REAL.and(from(1)), () -> op("sufficient_statistics", x, vector(sortedAxes())));
         exact("percentile", REAL.and(from(1)), () -> op("percentile", x).tArgs(between(0, 100), between(0, 2), between(0, 1)).iArgs(list(sortedAxes())));
         exact("histogram", REAL.and(from(1)), () -> op("histogram_fixed_width", x, constant(data(2).values(-1.3, real(1, 2)))).iArgs(between(1, 6)));
-        exact("bincount", WHOLE.and(WIDE).and(rank(1, 1)).and(value -> value.within(-50, 50)), () -> op("bincount", sd.math().abs(x)));
+        exact("bincount", WHOLE.and(rank(1, 1)).and(value -> value.within(-50, 50)), () -> op("bincount", sd.math().abs(x.castTo(DataType.INT))));
         exact("confusion", WHOLE.and(WIDE).and(rank(1, 1)).and(value -> value.within(-5, 5)),
                 () -> sd.math().confusionMatrix(sd.math().abs(x), given(data(shape).range(0, 5)), between(6, 7)));
     }

@@ -1,4 +1,5 @@
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.deeplearning4j.nn.conf.RNNFormat;
 import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.misc.*;
@@ -38,10 +39,13 @@ class RowParts extends Parts {
     }
 
     void anyRank() {
-        part("activation", ANY, () -> new ActivationLayer(activation()));
+        // In a graph, these two overwrite an input of the network, even through a view, before other vertices read it.
+        Predicate<NetworkGenerator.Signal> unshared = ANY.and(
+                x -> !x.network().isGraph || x.origin().matches("dense|.*convolution.*|recurrent|merge|elementwise|pooling.*"));
+        part("activation", unshared, () -> new ActivationLayer(activation()));
         part("dropout", ANY, () -> new DropoutLayer.Builder(0.5).activation(activation()));
         part("mask", ANY, MaskLayer::new);
-        part("prelu", ANY.and(FIXED), () -> {
+        part("prelu", unshared.and(FIXED), () -> {
             int rank = layout.length();
             PReLULayer.Builder layer = new PReLULayer.Builder().inputShape(Arrays.copyOfRange(x.sample().shape, 1, rank));
             return coin() ? layer : layer.sharedAxes(Arrays.stream(permutation(rank - 1)).limit(between(1, rank - 1)).mapToLong(axis -> axis + 1).toArray());

@@ -1,6 +1,7 @@
 import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.recurrent.*;
 import org.deeplearning4j.nn.conf.layers.util.MaskZeroLayer;
+import org.deeplearning4j.nn.weights.WeightInit;
 import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.activations.IActivation;
 
@@ -36,7 +37,7 @@ class SequenceParts extends Parts {
         // A SimpleRnn with layer normalization throws.
         BaseRecurrentLayer.Builder<?> layer = pick(
                 new LSTM.Builder().gateActivationFunction(gate()), new GravesLSTM.Builder().gateActivationFunction(gate()), new SimpleRnn.Builder());
-        sized(layer).dataFormat(sequenceFormat());
+        sized(layer).dataFormat(sequenceFormat()).weightInit(WeightInit.XAVIER);
         return (coin() ? layer.activation(Activation.TANH) : layer).build();
     }
 

@@ -40,13 +40,13 @@ class ShapeSteps extends Steps {
             int[] order = permutation(rank);
             return sd.reverseSequence(x, indices(in.least(order[0]) + 1, size(order[1])), order[0], order[1]);
         });
-        // For most other shifts ND4J moves the elements by another amount.
-        exact("roll", NUMBER.and(from(1)), () -> op("roll", x).iArgs(1, between(0, rank - 1)));
+        // Along an axis, and for most other shifts, ND4J moves the elements by another amount.
+        exact("roll", NUMBER.and(from(1)).and(value -> value.least(0) > 1), () -> op("roll", x).iArgs(1));
         exact("pad", NUMBER.and(from(1)), () -> {
             PadMode mode = pick(PadMode.values());
             return sd.nn().pad(x, margins(mode == PadMode.CONSTANT ? -2 : mode == PadMode.REFLECT ? 1 : 0), mode, coin() ? 0 : between(1, 3));
         });
-        exact("mirror", NUMBER.and(from(1)), () -> {
+        exact("mirror", REAL.and(from(1)), () -> {
             boolean symmetric = coin();
             return op("mirror_pad", x, margins(symmetric ? 0 : 1)).iArgs(list(symmetric));
         });
@@ -83,7 +83,7 @@ class ShapeSteps extends Steps {
             int axis = axis(), count = pick(2, 3);
             return sd.split(x, Data.size(size(axis), 0) % count + Data.size(size(axis), 1) % count == 0 ? count : 1, axis);
         });
-        exact("split unevenly", from(1).and(value -> value.fixed(-1) && value.least(-1) > 1), () -> {
+        exact("split unevenly", NUMBER.and(from(1)).and(value -> value.fixed(-1) && value.least(-1) > 1), () -> {
             int first = between(1, size(-1) - 1);
             return op("split_v", x, vector(first, size(-1) - first), scalar(pick(-1, rank - 1)));
         });
@@ -111,9 +111,10 @@ class ShapeSteps extends Steps {
         exact("coordinates", BOOL.and(from(1)), () -> sd.where(x));
         exact("unique", WIDE.and(rank(1, 1)), () -> op(word("unique unique_with_counts"), x));
         exact("list difference", WHOLE.and(rank(1, 1)), () -> sd.math().listDiff(x, like(3)));
-        exact("partition", NUMBER.and(from(1)).and(value -> value.least(0) > 1),
+        exact("partition", NUMBER.and(rank(1, 2)).and(value -> value.least(0) > 1),
                 () -> sd.dynamicPartition(x, given(Recipe.ints(size(0)).values(1, 0, between(0, 1))), 2));
-        exact("triangle", NUMBER.and(from(2)), () -> coin() ? sd.linalg().triu(x, between(-2, 2))
+        // M2.1 keeps all or nothing of a single row or column.
+        exact("triangle", REAL.and(from(2)).and(value -> value.rank > 2 || value.least(0) > 1 && value.least(1) > 1), () -> coin() ? sd.linalg().triu(x, between(-2, 2))
                 : op("matrix_band_part", x).iArgs(between(-1, in.least(-2) - 1), between(-1, in.least(-1) - 1)));
         exact("diagonal", NUMBER.and(rank(1, 2)), () -> coin() ? sd.math().diag(x) : op("matrix_diag", x));
         exact("diagonal part", NUMBER.and(from(2)), () -> op("matrix_diag_part", x));
@@ -124,18 +125,21 @@ class ShapeSteps extends Steps {
     /** With a negative stride, or an ellipsis that stands for several axes, ND4J mostly fails or gives an empty array. */
     Object stridedSlice() {
         int count = chance(0.7) ? rank : between(1, rank), shrunk = 0;
+        // M2.1 sizes the result wrongly for a negative end in a tensor.
+        boolean listed = coin();
         long[] begin = new long[count], end = new long[count];
         for (int at = 0; at < count; at++) {
             int size = in.least(at);
             begin[at] = between(0, size - 1);
             end[at] = between(begin[at] + 1, size);
             if (chance(0.2)) shrunk |= 1 << at;
-            if (chance(0.25) && end[at] < size) end[at] -= size;
+            if (listed && chance(0.4) && end[at] < size) end[at] -= size;
             if (chance(0.25) && in.fixed(at)) begin[at] -= size;
         }
         long[] strides = list(several(count, () -> pick(1, 1, 2, 3)));
         int fromStart = between(0, (1 << count) - 1) & ~shrunk, toEnd = between(0, (1 << count) - 1) & ~shrunk;
-        if (coin()) return sd.stridedSlice(x, begin, end, strides, fromStart, toEnd, 0, 0, shrunk);
+        int added = rank < 5 && chance(0.15) ? 1 << between(0, count - 1) & ~shrunk : 0;
+        if (listed) return sd.stridedSlice(x, begin, end, strides, fromStart, toEnd, 0, added, shrunk);
         return sd.stridedSlice(x, vector(begin), vector(end), vector(strides), fromStart, toEnd, 0, 0, shrunk);
     }
 

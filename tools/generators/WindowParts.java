@@ -15,7 +15,7 @@ class WindowParts extends Parts {
         mode = ConvolutionMode.valueOf(word("Same Same Truncate Truncate Truncate Strict" + (room.length == 1 ? " Causal Causal" : "")));
         kernel = IntStream.of(room).map(size -> between(1, Math.min(4, size))).toArray();
         dilations = IntStream.range(0, room.length).map(at -> 2 * kernel[at] - 1 <= room[at] ? pick(1, 1, 2) : 1).toArray();
-        pads = IntStream.of(kernel).map(size -> coin() ? 0 : between(0, size / 2)).toArray();
+        pads = IntStream.of(kernel).map(size -> mode == ConvolutionMode.Same || coin() ? 0 : between(0, size / 2)).toArray();
         strides = several(room.length, () -> mode == ConvolutionMode.Strict && chance(0.7) ? 1 : pick(1, 1, 2, 2, 3));
     }
 
@@ -99,7 +99,8 @@ class WindowParts extends Parts {
         part("padding 1d", SEQUENCE, () -> new ZeroPadding1DLayer(several(2, 0, 2)));
         part("padding", IMAGE, () -> new ZeroPaddingLayer.Builder(several(4, 0, 2)).dataFormat(imageFormat()));
         part("padding 3d", VOLUME, () -> new ZeroPadding3DLayer.Builder(several(6, 0, 1)));
-        part("cropping 1d", SEQUENCE, () -> new Cropping1D(crops(2)));
+        // It leaves a mask too long, which most layers then reject.
+        part("cropping 1d", SEQUENCE.and(x -> x.network().masks[0] == null), () -> new Cropping1D(crops(2)));
         part("cropping", IMAGE, () -> new Cropping2D.Builder(crops(layout.indexOf('H'))).dataFormat(imageFormat()));
         part("cropping 3d", VOLUME, () -> new Cropping3D(crops(2)));
         part("space to depth", IMAGE.and(FIXED).and(x -> x.size('H') % 2 + x.size('W') % 2 == 0), () -> new SpaceToDepthLayer.Builder(2, imageFormat()));

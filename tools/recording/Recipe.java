@@ -172,7 +172,10 @@ public abstract class Recipe {
         try {
             each.record(folder, route);
             Object result = Map.of("suite", each.suite, "route", route, "facts", each.facts, "files", each.files);
-            Recorder.JSON.writeValue(new File(folder, "result.json"), result);
+            // Memory that an op has damaged can take the JVM down at any later moment.
+            File partial = new File(folder, "result.partial");
+            Recorder.JSON.writeValue(partial, result);
+            Files.move(partial.toPath(), partial.toPath().resolveSibling("result.json"));
         } catch (Throwable failure) {
             Files.writeString(each.marker, Recorder.describe(failure));
         } finally {
