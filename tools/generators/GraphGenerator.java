@@ -16,7 +16,7 @@ public class GraphGenerator extends SameDiffRecipe {
     private record Move(Steps.Step step, long seed, int input) {}
 
     private final List<Steps.Step> steps = Stream.of(
-                    new ElementwiseSteps(), new ReductionSteps(), new ShapeSteps(), new WindowSteps(), new NetworkSteps())
+                    new ElementwiseSteps(), new ReductionSteps(), new ShapeSteps(), new WindowSteps(), new NetworkSteps(), new NativeSteps())
             .flatMap(family -> family.offer(this).stream()).toList();
     private final Dice dice = new Dice();
     /** The input and each step's results, and the variables that stand for them in the graph that is being built. */

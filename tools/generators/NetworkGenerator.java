@@ -59,7 +59,7 @@ public class NetworkGenerator extends NetworkRecipe {
             dtype = chance(0.04) ? "HALF" : chance(0.2) ? "DOUBLE" : "FLOAT";
             inputs = new Data[isGraph && !indexed && chance(0.4) ? 2 : 1];
             masks = new Data[inputs.length];
-            String layout = indexed ? word("NC NW NCW") : word("NC NC NCW NCW NCW NWC NWC NCHW NCHW NCHW NHWC NHWC NCDHW NDHWC");
+            String layout = indexed ? word(isGraph ? "NC NW" : "NC NW NCW") : word("NC NC NCW NCW NCW NWC NWC NCHW NCHW NCHW NHWC NHWC NCDHW NDHWC");
             long[] shape = layout.chars().mapToLong(axis -> drawSize((char) axis, layout)).toArray();
             boolean masked = chance(layout.matches("N.?W.?") && !layout.contains("H") ? 0.45 : 0);
             for (int at = 0; at < inputs.length; at++) {
@@ -152,6 +152,8 @@ public class NetworkGenerator extends NetworkRecipe {
                 results[variant] = Recorder.Tensor.of(net.outputs(Recorder.arrays(feed), new Recorder.Job()).get(isGraph ? name : "output"));
             }
             Sample found = new Sample(results);
+            // With a mask, LastTimeStep rounds a network of doubles to floats.
+            if (!found.dtype.equals(dtype)) return false;
             String layout = make(moves.size() - 1).layout();
             if (layout.length() != found.rank) layout = List.of("N", "NC", "NCW", "NCHW", "NCDHW").get(found.rank - 1);
             return found.usable() && signals.add(new Signal(this, name, moves.get(moves.size() - 1).part.name(), layout, found));

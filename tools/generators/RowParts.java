@@ -58,7 +58,9 @@ class RowParts extends Parts {
             });
         }
         part("global pooling", SPATIAL, () -> {
-            GlobalPoolingLayer.Builder layer = new GlobalPoolingLayer.Builder(pick(PoolingType.values())).pnorm(between(1, 3)).collapseDimensions(chance(0.7));
+            // Where it keeps its axes, it takes channels-last data for channels-first.
+            boolean collapse = layout.endsWith("C") || chance(0.6);
+            GlobalPoolingLayer.Builder layer = new GlobalPoolingLayer.Builder(pick(PoolingType.values())).pnorm(between(1, 3)).collapseDimensions(collapse);
             int rank = layout.length();
             return chance(0.7) ? layer : layer.poolingDimensions(Arrays.stream(permutation(rank - 1)).limit(between(1, rank - 2)).map(axis -> axis + 1).sorted().toArray());
         });

@@ -9,7 +9,7 @@ import org.nd4j.linalg.activations.IActivation;
 class SequenceParts extends Parts {
     void parts() {
         for (int i = 0; i < 3; i++) part("recurrent", SEQUENCE, this::recurrent);
-        for (int i = 0; i < 2; i++) part("bidirectional", SEQUENCE, () -> bidirectional(chance(0.8) ? recurrent() : coin() ? maskZero() : new LastTimeStep(recurrent())));
+        for (int i = 0; i < 2; i++) part("bidirectional", SEQUENCE, () -> bidirectional(chance(0.85) ? recurrent() : new LastTimeStep(recurrent())));
         part("Graves bidirectional", SEQUENCE, () -> sized(new GravesBidirectionalLSTM.Builder()).gateActivationFunction(gate()).dataFormat(sequenceFormat()));
         part("last step", SEQUENCE, () -> new LastTimeStep(coin() ? recurrent() : coin() ? maskZero() : bidirectional(recurrent())));
         part("mask zero", SEQUENCE, () -> chance(0.7) ? maskZero() : new MaskZeroLayer(bidirectional(recurrent()), 0));
