@@ -35,7 +35,8 @@ ops:
     inputs: [x]
     tensorflow: [Swish]
     onnx: null
-    lower: Swish(x) if opset >= 24 else x * sigmoid(x)
+    # onnxruntime runs Swish in opset 24 alone.
+    lower: Swish(x) if opset == 24 else x * sigmoid(x)
     # The usual result + s * (1 - result) cancels to 0 for large x.
     gradient:
       x: |

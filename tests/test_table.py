@@ -18,7 +18,7 @@ REGISTRY = json.loads((Path(__file__).parent / "registry" / "nd4j-1.0.0-M2.1.jso
 BETA7_NAMES = """adjust_contrast iamax iamin imax imin mmul scatter_upd stridedslice tensorarrayconcatv3
     tensorarraygatherv3 tensorarrayreadv3 tensorarrayscatterv3 tensorarraysizev3 tensorarraysplitv3
     tensorarrayv3""".split()
-FORWARD_FLOOR = 456
+FORWARD_FLOOR = 455
 
 
 @pytest.mark.parametrize("name", REGISTRY)

@@ -40,6 +40,8 @@ def convert(
 ) -> onnx.ModelProto:
     """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
 
+    A ModelProto cannot hold more than 2 GB; `convert_file` writes larger models.
+
     Args:
         source: the model's file; its format is told from the content.
         outputs: the names of the values or layers to keep, in this order.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -67,4 +69,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Graphs are many small objects that live long. Searching them for cycles often, and at exit, only costs time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     cli(prog_name="nd4j2onnx")
