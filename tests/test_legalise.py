@@ -90,6 +90,15 @@ def test_a_sum_of_large_integers_is_exact(dtype):
     np.testing.assert_array_equal(run(lambda b, x: b.ReduceSum(x, [1], keepdims=0), x), x.sum(1), strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+def test_a_product_of_transposed_halves_loads(dtype):
+    x, w = np.arange(24, dtype="float16").reshape(2, 3, 4), np.ones((4, 3), dtype)
+    # The crash that this avoids does not come at every load.
+    for _ in range(8):
+        got = run(lambda b, x, w: b.MatMul(b.Cast(b.Transpose(b.Relu(x), perm=[1, 0, 2]), to=dtype), w), x, w)
+        np.testing.assert_array_equal(got, x.transpose(1, 0, 2) @ w, strict=True)
+
+
 def test_going_through_float_is_reported():
     with pytest.warns(ConversionWarning, match="Det in float64.*float32"):
         assert run(lambda b, x: b.Det(x), np.eye(2) * 3) == pytest.approx(9)

@@ -49,8 +49,31 @@ def _misbehaves(node: Node) -> bool:
     # onnxruntime fuses Relu into a Clip that follows it, and then fails to load unless they are floats.
     if node.op == "Clip":
         return dtype == "float64"
+    # It can crash while fusing a Transpose of halves into the product that follows.
+    if node.op == "MatMul":
+        return any(map(_half_transpose, node.inputs))
     # It also sums int64 in double. That is exact for counts and other values that were widened from a narrower dtype.
     return node.op == "ReduceSum" and dtype == "int64" and not _is_widened(node.inputs[0])
+
+
+def _half_transpose(value: Value | None) -> Node | None:
+    """The Transpose of halves that gives the value, directly or through a Cast."""
+    node = value.producer if value else None
+    if node and node.op == "Cast" and node.inputs[0]:
+        node = node.inputs[0].producer
+    return node if node and node.op == "Transpose" and node.outputs[0].dtype == "float16" else None
+
+
+def _product_of_widened(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+    dtype = node.outputs[0].dtype
+    wide = "float32" if dtype == "float16" else dtype
+    operands = [
+        b.Transpose(b.Cast(moved.inputs[0], to=wide), **moved.attributes)
+        if (moved := _half_transpose(value))
+        else b.Cast(value, to=wide)
+        for value in inputs
+    ]
+    return [b.Cast(b.MatMul(*operands), to=dtype)]
 
 
 def _is_widened(value: Value | None) -> bool:
@@ -69,6 +92,8 @@ class Dtypes(Rewriter):
         opset = self.builder.opset
         if not is_illegal(node, opset):
             return None
+        if node.op == "MatMul" and _misbehaves(node):
+            return _product_of_widened(self.builder, node, inputs)
         too_new = opset > LAST_OPSET.get(node.op, opset)
         # A half is better computed in float and rounded once than composed from ops that each round.
         if node.op in self._compositions and (too_new or node.outputs[0].dtype not in ("float16", "bfloat16")):
