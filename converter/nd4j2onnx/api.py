@@ -128,7 +128,7 @@ def verify(
         atol: the absolute tolerance, likewise.
         options: the arguments of `convert`.
     """
-    arguments = locals() | {"options": Options(**options)}
+    arguments: dict[str, Any] = locals() | {"options": Options(**options)}
     from nd4j2onnx.proof import verification
 
     return verification.verify(verification.Question(**arguments))
