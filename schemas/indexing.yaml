@@ -115,6 +115,9 @@ ops:
     gradient:
       x: reverse_sequence(grad, lengths, time_axis=time_axis, batch_axis=batch_axis)
       lengths: zero
+    notes:
+      - In a batch of one vector, ND4J takes a length of 0 for the whole length. Here it reverses nothing, as in any
+        batch.
     examples: ["op(floats(3, 4), given([4, 0, 2]), time_axis=1)", "op(floats(4, 2, 2), given([3, 2]), time_axis=0, batch_axis=2)"]
 
   - name: roll

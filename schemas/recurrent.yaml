@@ -201,6 +201,7 @@ ops:
     notes:
       - ONNX's GRU runs a whole sequence.
       - ND4J's gradient fails.
+      - With one input feature ND4J multiplies wrongly or fails. Here the formula holds.
     examples: ["op(floats(2, 1), floats(2, 2), floats(3, 4), floats(3, 2), floats(4), floats(2))"]
 
   # --- SRU

@@ -68,6 +68,18 @@ ops:
     emits: [Expand, Greater, Less, Reshape, ScatterElements, Slice, Unsqueeze, Where]
     examples: ['op(floats(2, 2, 3), given([[2, -1], [0, 2]]), 4, how="max", empty=0, drops_negative=True)']
 
+  - name: without_lone_first
+    summary: x, but a vector or column has a filler for its first element if no other shares that element's id
+    internal: true
+    inputs: [x, ids]
+    args:
+      filler: number
+    lower: |
+      first = view(ids, [-1] + [1] * (ndim(x) - 1)) == view(narrow(view(ids, [-1]), 0, 1, axis=0), [])
+      lone = first & (sum_over(as_type(first, to="int64")) == 1)
+      where(lone, like(filler, x), x) if ndim(x) == 1 or ndim(x) == 2 and static(x)[1] == 1 else x
+    examples: ["op(floats(3), given([0, 1, 1]), filler=1)"]
+
   # --- Whole rows
 
   - name: scatter_add
@@ -267,6 +279,9 @@ ops:
     onnx: null
     lower: segments(x, ids, how="add")
     emits: [Add, Concat, ConstantOfShape, Expand, Gather, ReduceMax, Reshape, ScatterElements, Unsqueeze]
+    notes:
+      - ND4J takes a matrix of one row for a vector, and reads only its first element; so do the other segment ops. Here
+        the whole row counts.
     examples: &sorted ["op(floats(4, 2), given([0, 0, 2, 3]))"]
 
   - name: segment_mean
@@ -285,32 +300,44 @@ ops:
     summary: the product of the rows with each id; 1 for an id that is absent
     ids: {custom: -5711506511083683282}
     inputs: [x, ids]
-    tensorflow: [SegmentProd]
+    tensorflow:
+      - SegmentProd(x, ids): segments(x, ids, how="mul")
     onnx: null
-    lower: segments(x, ids, how="mul")
+    lower: segments(without_lone_first(x, ids, filler=1), ids, how="mul")
     emits: [Add, Concat, ConstantOfShape, Expand, Gather, ReduceMax, Reshape, ScatterElements, Unsqueeze]
+    notes:
+      - In a vector or a column, ND4J loses a first segment that has only one element, and gives 1 for it. That is kept.
+        A TensorFlow graph gets the element.
     examples: *sorted
 
   - name: segment_max
     summary: the maximum of the rows with each id; 0 for an id that is absent
     ids: {custom: -998578239979670530}
     inputs: [x, ids]
-    tensorflow: [SegmentMax]
+    tensorflow:
+      - SegmentMax(x, ids): segments(x, ids, how="max", empty=0)
     onnx: null
-    lower: segments(x, ids, how="max", empty=0)
+    lower: segments(without_lone_first(x, ids, filler=0), ids, how="max", empty=0)
     emits: [Add, Concat, ConstantOfShape, Expand, Gather, Greater, ReduceMax, Reshape, ScatterElements, Unsqueeze,
       Where]
+    notes:
+      - In a vector or a column, ND4J loses a first segment that has only one element, and gives 0 for it. That is kept.
+        A TensorFlow graph gets the element.
     examples: *sorted
 
   - name: segment_min
     summary: the minimum of the rows with each id; 0 for an id that is absent
     ids: {custom: 7888544307832674108}
     inputs: [x, ids]
-    tensorflow: [SegmentMin]
+    tensorflow:
+      - SegmentMin(x, ids): segments(x, ids, how="min", empty=0)
     onnx: null
-    lower: segments(x, ids, how="min", empty=0)
+    lower: segments(without_lone_first(x, ids, filler=0), ids, how="min", empty=0)
     emits: [Add, Concat, ConstantOfShape, Expand, Gather, Greater, ReduceMax, Reshape, ScatterElements, Unsqueeze,
       Where]
+    notes:
+      - In a vector or a column, ND4J loses a first segment that has only one element, and gives 0 for it. That is kept.
+        A TensorFlow graph gets the element.
     examples: *sorted
 
   # --- Segments in any order. TensorFlow drops the rows whose id is negative.

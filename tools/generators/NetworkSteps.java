@@ -70,7 +70,8 @@ class NetworkSteps extends Steps {
     void recurrences() {
         for (int i = 0; i < 2; i++) step("lstm", SEQUENCE, this::lstm);
         step("gru", SEQUENCE, () -> sd.rnn().gru(x, like(size(1), 2), weights(size(2), 6), weights(2, 6), weights(6)));
-        step("gru cell", MATRIX.and(value -> value.fixed(1)),
+        // With one input feature ND4J multiplies wrongly.
+        step("gru cell", MATRIX.and(value -> value.fixed(1) && value.least(1) > 1),
                 () -> op("gruCell", x, like(size(0), 2), weights(size(1) + 2, 4), weights(size(1) + 2, 2), weights(4), weights(2)));
         step("lstm cell", MATRIX.and(value -> value.fixed(1)), () -> op("lstmBlockCell", x, like(size(0), 2), like(size(0), 2),
                 weights(size(1) + 2, 8), weights(2), weights(2), weights(2), weights(8)).iArgs(between(0, 1)).tArgs(pick(0.0, 1.0), pick(0.0, 0.7)));

@@ -124,7 +124,9 @@ class ReductionSteps extends Steps {
             int axis = axis();
             return sd.loss().cosineDistance(twin(), x, lossWeights(with(shape, axis, 1)), pick(LossReduce.values()), axis);
         });
-        step("pairwise loss", REAL.and(from(2)), () -> sd.loss().meanPairwiseSquaredError(twin(), x, coin() ? null : above(0.2), pick(LossReduce.values())));
+        // Unreduced and above rank 2, ND4J writes only the start of its result, and the converter refuses it.
+        step("pairwise loss", REAL.and(from(2)), () -> sd.loss().meanPairwiseSquaredError(
+                twin(), x, coin() ? null : above(0.2), rank > 2 ? LossReduce.SUM : pick(LossReduce.values())));
         step("sparse loss", REAL.and(from(2)), () -> sd.loss().sparseSoftmaxCrossEntropy(x, indices(in.least(-1), sizes(0, rank - 1))));
         step("logits loss", REAL.and(from(1)), () -> op("softmax_cross_entropy_loss_with_logits", x, shares()).iArgs(axis()));
         step("weighted loss", REAL.and(from(1)), () -> op("weighted_cross_entropy_with_logits", shares(), x, coin() ? above(0.2) : above(0.2, size(-1))));

@@ -38,7 +38,9 @@ class ShapeSteps extends Steps {
         exact("reverse", from(1), () -> sd.reverse(x, axes()));
         exact("reverse sequence", from(2), () -> {
             int[] order = permutation(rank);
-            return sd.reverseSequence(x, indices(in.least(order[0]) + 1, size(order[1])), order[0], order[1]);
+            // In a batch of one, ND4J takes a length of 0 for the whole length.
+            Data lengths = Recipe.ints(size(order[1])).range(in.least(order[1]) > 1 ? 0 : 1, in.least(order[0]));
+            return sd.reverseSequence(x, given(lengths), order[0], order[1]);
         });
         // Along an axis, and for most other shifts, ND4J moves the elements by another amount.
         exact("roll", NUMBER.and(from(1)).and(value -> value.least(0) > 1), () -> op("roll", x).iArgs(1));
@@ -157,9 +159,10 @@ class ShapeSteps extends Steps {
             int depth = between(1, rank), count = between(1, 4);
             return op("scatter_nd_" + word("add sub update"), x, coordinates(depth, list(count)), like(list(count, sizes(depth, rank))));
         });
-        step("segments", WIDE.and(from(1)).and(value -> value.fixed(0)), () -> api(sd, "segment" + word("Sum Mean Prod Max Min"),
+        // The segment ops take a matrix of one row for a vector.
+        step("segments", WIDE.and(from(1)).and(value -> value.fixed(0) && value.least(0) > 1), () -> api(sd, "segment" + word("Sum Mean Prod Max Min"),
                 x, vector(IntStream.of(several(in.least(0), 0, 3)).sorted().toArray())));
-        step("unsorted segments", REAL.and(from(1)), () -> {
+        step("unsorted segments", REAL.and(from(1)).and(value -> value.least(0) > 1), () -> {
             int count = between(1, 3);
             return api(sd, "unsortedSegment" + word("Sum Mean Prod Max Min SqrtN"), x, indices(count, size(0)), count);
         });
