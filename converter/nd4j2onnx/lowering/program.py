@@ -6,8 +6,9 @@ import dataclasses
 from collections import Counter
 
 from nd4j2onnx.emit import ir
+from nd4j2onnx.emit.shapes import checked
 from nd4j2onnx.emit.signatures import OpsetError
-from nd4j2onnx.errors import ConversionError, Refusals
+from nd4j2onnx.errors import ConversionError, Refusals, located
 from nd4j2onnx.graph import Graph, Node, Shape, Value, all_nodes
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.tensor import Tensor
@@ -48,7 +49,7 @@ def select(graph: Graph, options: Options) -> Request:
 
 
 def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.Program:
-    g = Tracer(table, options)
+    g = Tracer(table, options, len(request.nodes))
     blocked = {node: problem for node in request.nodes if (problem := _problem(node, table))}
     walk = Walk(g, list(request.wrt.values()), blocked)
     shapes = {value.name: value.shape for value in request.inputs} | _stated_shapes(graph, options)
@@ -153,7 +154,8 @@ def _unranked(name: str) -> ConversionError:
 def _input(value: Value, shape: Shape, dtype: str) -> ir.Value:
     # Unnamed axes get a symbol each: nothing says that two inputs have the same batch size.
     sizes = (f"{value.name}_{axis}" if size is None else size for axis, size in enumerate(shape))
-    return ir.Value(dtype, tuple(sizes), value.name)
+    with located(node=value.name):
+        return ir.Value(dtype, checked(tuple(sizes)), value.name)
 
 
 def _check_differentiable(tensors: dict[str, Tensor]) -> None:

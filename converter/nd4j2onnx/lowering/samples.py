@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +12,7 @@ import numpy as np
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.builtins import BUILTINS
 from nd4j2onnx.lowering.interpreter import evaluate
@@ -63,6 +66,8 @@ def build_sample(
         results = [
             g.tensor(each) for each in (result if isinstance(result, list | tuple) else [result]) if each is not None
         ]
+        if not results:
+            raise ConversionError("its example gives no tensor")
         names = [f"y{at}" for at in range(len(results))] if len(results) > 1 else ["y"]
         if order:
             names, results = _differentiated(g, inputs, dict(zip(names, results, strict=True)), order, dtype)
@@ -100,6 +105,12 @@ def _weighed(g: Tracer, results: Sequence[Tensor], dtype: str) -> Tensor:
     return score
 
 
+def _small(shape: Sequence[int]) -> Sequence[int]:
+    if math.prod(map(operator.index, shape)) > MAX_SEEDED_ELEMENTS:
+        raise ConversionError(f"an example's input passes the limit of {MAX_SEEDED_ELEMENTS:,} elements")
+    return shape
+
+
 class _Inputs:
     def __init__(self, g: Tracer, dtype: str, *, tracked: bool, dynamic: bool) -> None:
         self.feed: dict[str, ir.Array] = {}
@@ -110,22 +121,22 @@ class _Inputs:
     def floats(
         self, g: Tracer, *shape: int, low: float = -2, high: float = 2, open: Sequence[int] | None = None
     ) -> Tensor:
-        tensor = self._add(g, self._random.uniform(low, high, shape).astype(self._dtype), open)
+        tensor = self._add(g, self._random.uniform(low, high, _small(shape)).astype(self._dtype), open)
         self.varied[tensor.value.name] = g.track(tensor) if self._tracked else tensor
         return self.varied[tensor.value.name]
 
     def ints(self, g: Tracer, *shape: int, low: int = 0, high: int = 5, dtype: str = "int32") -> Tensor:
-        return self._add(g, self._random.integers(low, high, shape).astype(dtype), ())
+        return self._add(g, self._random.integers(low, high, _small(shape)).astype(dtype), ())
 
     def bools(self, g: Tracer, *shape: int) -> Tensor:
-        return self._add(g, np.asarray(self._random.random(shape) < 0.5), ())
+        return self._add(g, np.asarray(self._random.random(_small(shape)) < 0.5), ())
 
     def given(self, g: Tracer, values: Any, dtype: str | None = None) -> Tensor:
         array = np.asarray(values)
         return self._add(g, array.astype(dtype or (self._dtype if array.dtype.kind == "f" else array.dtype)), ())
 
     def like(self, g: Tracer, tensor: Tensor, name: str) -> Tensor:
-        self.feed[name] = np.ones([size if isinstance(size, int) else 1 for size in tensor.shape], tensor.dtype)
+        self.feed[name] = np.ones(_small([size if isinstance(size, int) else 1 for size in tensor.shape]), tensor.dtype)
         g.builder.block.inputs.append(ir.Value(tensor.dtype, tensor.shape, name))
         return Tensor(g, g.builder.block.inputs[-1])
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lowering.budget import check_length
 
 if TYPE_CHECKING:
     from nd4j2onnx.lowering.tracer import Tracer
@@ -73,6 +75,8 @@ class Tensor:
                 f"{self.value.name or 'a value that it takes'!r} is computed at run time, but must be constant",
                 remedy=f"If it comes from a shape: {STATE_SHAPES} Otherwise make it a constant in the model.",
             )
+        # An empty array still makes a list for each of its rows.
+        check_length(math.prod(filter(None, self.array.shape)))
         return self.array.tolist()
 
     def __bool__(self) -> bool:

@@ -13,6 +13,7 @@ from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_DEPTH
+from nd4j2onnx.lowering.budget import Budget
 from nd4j2onnx.lowering.interpreter import evaluate
 from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.options import Options
@@ -42,10 +43,11 @@ class Tracer:
     Both forms are typed as giving one tensor. `g.call(name, ...)` is the same for ops that give a list.
     """
 
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: Options, nodes: int = 0) -> None:
         self.table, self.options = table, options
         self.opset = options.opset
         self.builder = Builder(max(options.opset, ir.BASE_OPSET))
+        self.budget = Budget(nodes)
         self.tape: list[Step] = []
         # Whether gradients are themselves tracked, so that they can be differentiated again.
         self.higher_order = False
@@ -65,8 +67,9 @@ class Tracer:
         """The op's result: a tensor, or a list of them."""
         if entry.lower is None:
             raise ConversionError(f"{entry.name} is not supported: {entry.unsupported}")
-        if len(self._applying) > MAX_RULE_DEPTH:
+        if len(self._applying) > MAX_RULE_DEPTH + 2 * self.budget.depth:
             raise ConversionError(f"the rule of {entry.name} calls itself without end", file=entry.place)
+        self.budget.spend()
         scope = _bind(entry, operands, keywords)
         self._applying.append(entry.name)
         try:
@@ -92,7 +95,10 @@ class Tracer:
         """State a shape that inference cannot find. Entries are sizes, symbols of another shape, or None."""
         known = tuple(_symbol(size) for size in shape)
         if tensor.array is None:
-            tensor.value.shape = shapes.merge(known, tensor.value.shape)
+            if shapes.contradict(known, tensor.value.shape):
+                found, due = shapes.describe(tensor.value.shape), shapes.describe(known)
+                raise ConversionError(f"its inputs and arguments do not fit: they give {found} where {due} is due")
+            tensor.value.shape = shapes.checked(shapes.merge(known, tensor.value.shape))
         return tensor
 
     def differentiated(self, *operands: Any) -> bool:
@@ -112,6 +118,7 @@ class Tracer:
         return result
 
     def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        self.budget.spend(1 + len(operands) // 8 + keywords.get("outputs", 0))
         values = self.builder.emit(op, *_values(operands), **{name: _values(each) for name, each in keywords.items()})
         outputs = [Tensor(self, each) for each in values]
         result = outputs if len(outputs) > 1 or "outputs" in keywords else outputs[0]

@@ -49,6 +49,8 @@ class Walk:
                 # The other nodes are still tried, so that the user learns of every refusal at once.
                 errors += error.errors if isinstance(error, Refusals) else [error]
                 failed.add(node)
+                if self.g.budget.is_spent:
+                    break
         self.g.builder.origin = origin
         if failed:
             raise Refusals(errors)
@@ -92,7 +94,8 @@ class Walk:
     def _lower_body(self, body: Body, tensors: Sequence[Tensor]) -> list[Tensor]:
         if len(tensors) != len(body.inputs):
             raise ConversionError(f"its body takes {len(body.inputs)} values, but is given {len(tensors)}")
-        return self.lower(body.outputs, dict(zip(body.inputs, tensors, strict=True)))
+        with self.g.budget.body():
+            return self.lower(body.outputs, dict(zip(body.inputs, tensors, strict=True)))
 
     def _leaf(self, value: Value) -> Tensor:
         if value not in self.leaves:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from nd4j2onnx.lowering.builtins import entries, same, wrap
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lowering.builtins import check_count, entries, same, wrap
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -45,6 +46,7 @@ def pile(g: Tracer, xs: list[Tensor], axis: int) -> Tensor:
 @rule
 def unpile(g: Tracer, x: Tensor, axis: int, count: int | None) -> list[Tensor]:
     length = count if count is not None else g.tensor(x.dim(axis)).const()
+    check_count(length, "pieces")
     parts = g.call("chop", x, [1] * length, axis=axis) if length else []
     return [g.drop_axes(part, axes=[axis]) for part in parts]
 
@@ -57,6 +59,9 @@ def join_gradient(g: Tracer, xs: list[Any], axis: int, grad: Tensor) -> list[Ten
 @rule
 def chop(g: Tracer, x: Tensor, sizes: Any, axis: int) -> list[Tensor]:
     lengths = entries(g, sizes)
+    check_count(len(lengths), "pieces")
+    if not lengths:
+        raise ConversionError("it cannot cut a tensor into no pieces")
     if len(lengths) == 1:
         return [x]
     axis = wrap(axis, x)
