@@ -45,6 +45,10 @@ OPS = {
     "does not fit 64 bits": lambda g, x: g.pad_with(x, [0, 0, 0], [0, 0, 2**64]),
     "is given nan": lambda g, x: g.squeeze(x, g.tensor([np.nan])),
     "is given an empty array": lambda g, x: g.concat(x, x, ones(g, 0, dtype="int32"), axis_is_last_input=True),
+    "axis 9223372036854775807 is out of range": lambda g, x: g.take(x, [0], axis=2**63 - 1),
+    "needs numbers, but is given strings": lambda g, x: g.range(listed=[1.0, 3.0], to="string"),
+    "lengths must have rank 1": lambda g, x: g.call("tf.TensorListSplit", x, g.tensor([-1]), g.tensor(2)),
+    "beside a size of 0": lambda g, x: g.view(g.narrow(x, 0, 0), [0, -1]),
     "where .* is due": lambda g, x: g.crop_and_resize(
         ones(g, 1, 4, 4, 1), g.view(x, [6, 4]), ones(g, 1, 1, dtype="int32"), g.tensor([2, 2])
     ),
@@ -56,6 +60,23 @@ def test_inputs_that_do_not_fit_an_op(cause):
     with pytest.raises(ConversionError, match=cause) as refusal:
         Traced(OPS[cause], {"x": np.ones((2, 3, 4), np.float32)})
     assert refusal.value.__cause__ is None
+
+
+def test_an_axis_that_is_named_twice_is_reduced_once():
+    def pooled(g, x):
+        planes = g.Conv(g.reorder(x, perm=[0, 3, 1, 2]), g.tensor(np.eye(2, dtype=np.float32)[..., None, None]))
+        return g.reduce_mean(g.reorder(planes, perm=[0, 2, 3, 1]), axes=[-2, 2])
+
+    feed = {"x": np.arange(24, dtype=np.float32).reshape(1, 3, 4, 2)}
+    np.testing.assert_allclose(Traced(pooled, feed).run(feed)[0], feed["x"].mean(2), strict=True)
+
+
+def test_sizes_broadcast_against_a_tensor_of_open_shape():
+    def added(g, x):
+        return g.view(g.add_axes(g.Shape(x), axes=[1]) + g.view(x, [x.dim(0), 3]), [-1])
+
+    feed = {"x": np.ones((2, 3), np.int64)}
+    assert Traced(added, feed, {"x": [0]}).run(feed)[0].tolist() == [3, 3, 3, 4, 4, 4]
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,8 @@ class Builder:
         if isinstance(operand, list | tuple) and any(isinstance(item, Value) for item in operand):
             return self._vector(operand, dtype)
         array = np.asarray(operand)
+        if dtype == "string":
+            raise ConversionError("it needs numbers, but is given strings")
         if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
             raise ConversionError(f"{operand!r:.80} does not fit 64 bits")
         if array.dtype.kind not in "biuf":
@@ -70,6 +72,8 @@ class Builder:
         node = Node(op, self._typed_inputs(op, formal, operand_list), attributes, [], self.origin)
         if op == "Cast" and node.inputs[0] and node.inputs[0].dtype == attributes["to"]:
             return [node.inputs[0]]
+        if op.startswith("Reduce") and len(node.inputs) == 2:
+            node.inputs[1] = self._distinct_axes(*node.inputs)
         count = outputs or max(formal.schema.min_output, 1)
         key = _key(node, count)
         if (results := self._shared.get(key)) is None:
@@ -129,6 +133,14 @@ class Builder:
                 value = self.Cast(value, to="int64")
             inputs.append(value)
         return inputs
+
+    def _distinct_axes(self, x: Value | None, axes: Value | None) -> Value | None:
+        """An axis that is named twice is reduced once. The passes count the axes."""
+        if x is None or not x.shape or axes is None or axes.array is None:
+            return axes
+        rank = len(x.shape)
+        distinct = {axis % rank if -rank <= axis < rank else axis for axis in np.unique(axes.array).tolist()}
+        return axes if len(distinct) == axes.array.size else self.value(sorted(distinct), "int64")
 
     def _vector(self, items: Sequence[Any], dtype: str | None) -> Value:
         first = next(item.dtype for item in items if isinstance(item, Value))

@@ -212,7 +212,8 @@ def _known_sizes(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Any] 
     if node.op == "Concat":
         return _compute(node, [_entries(value) for value in inputs], result_shapes)
     if node.op in ("Add", "Sub", "Mul", "Div") and any(value.sizes is not None for value in inputs):
-        return [np.frompyfunc(functools.partial(_combine, node.op), 2, 1)(*map(_entries, inputs))]
+        combined = np.frompyfunc(functools.partial(_combine, node.op), 2, 1)(*map(_entries, inputs))
+        return [np.broadcast_to(np.asarray(combined, object), result_shapes[0])]
     if not inputs or inputs[0].sizes is None:
         return None
     if node.op == "Cast":

@@ -39,16 +39,19 @@ def infer(node: Node, signature: Signature, count: int) -> list[Value]:
         return [Value(inputs[0].dtype, shape)]
     if node.op == "Reshape":
         return [Value(inputs[0].dtype, shapes.checked(shapes.reshaped(node)))]
-    if node.op == "Transpose" and (shape := inputs[0].shape) is not None:
-        _check_permutation(node.attributes.get("perm"), shape)
+    if inputs and inputs[0].shape is not None and node.attributes:
+        _check_axes(node, inputs[0].shape)
     outputs = _ask_onnx(node, signature, count)
     if node.op in shapes.REFINEMENTS and (known := shapes.REFINEMENTS[node.op](node)) is not None:
         outputs[0].shape = shapes.checked(shapes.merge(known, outputs[0].shape))
     return outputs
 
 
-def _check_permutation(perm: Sequence[int] | None, shape: Shape) -> None:
-    # ONNX's inference takes one that is too short.
+def _check_axes(node: Node, shape: Shape) -> None:
+    """ONNX's inference cuts an axis to 32 bits, and takes a permutation that is too short."""
+    axis, perm = node.attributes.get("axis", 0), node.attributes.get("perm")
+    if abs(axis) > len(shape) + 1:
+        raise ConversionError(f"axis {axis} is out of range for rank {len(shape)}")
     if perm is not None and sorted(perm) != list(range(len(shape))):
         raise ConversionError(f"{list(perm)} is not an order of the axes of {shapes.describe(shape)}")
 

@@ -45,6 +45,8 @@ def wrap(axes: Any, of: Tensor | int) -> Any:
 
 def limits(dtype: str) -> tuple[Any, Any]:
     """The lowest and the highest finite value."""
+    if dtype == "string":
+        raise ConversionError("strings have no limits")
     if dtype == "bool":
         return False, True
     if dtype in ir.FLOATS:
@@ -174,8 +176,8 @@ def entries(g: Tracer, vector: Any) -> list[Size]:
         return list(vector) if isinstance(vector, list | tuple) else [vector]
     known = shapes.contents(vector.value)
     if known is None:
-        return integers(vector)
+        return [*integers(vector)]
     if vector.array is not None:
-        return integers(untracked(vector))
+        return [*integers(untracked(vector))]
     flat = g.view(g.tensor(vector, "int64"), [-1])
     return [g.take(flat, at) if isinstance(item, str) else int(item) for at, item in enumerate(known)]

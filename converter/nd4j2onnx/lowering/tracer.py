@@ -88,7 +88,7 @@ class Tracer:
             first = tensors_in(operand)[0]
             return self.pile(*(self.tensor(item, dtype or first.dtype) for item in operand))
         if isinstance(operand, np.ndarray) and dtype:
-            operand = operand.astype(dtype)
+            operand = operand.tolist() if dtype == "string" else operand.astype(dtype)
         return Tensor(self, self.builder.value(_values(operand), dtype))
 
     def assume(self, tensor: Tensor, shape: Sequence[int | str | Tensor | None]) -> Tensor:

@@ -106,8 +106,6 @@ def eye(g: Tracer, vectors: list[Any], sizes: list[int], to: str) -> Tensor:
 
 @rule
 def dtype_limit(g: Tracer, of: str, is_maximum: bool) -> Tensor:
-    if of == "string":
-        raise ConversionError("strings have no limits")
     lowest, highest = limits(of)
     if of in ir.FLOATS - {"bfloat16"}:
         lowest = float(np.finfo(of).tiny)

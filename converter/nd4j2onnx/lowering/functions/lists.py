@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import entries, same
+from nd4j2onnx.lowering.builtins import check_ranks, entries, same
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.lists import TensorList, resized
 from nd4j2onnx.lowering.tensor import Size, Tensor
@@ -172,6 +172,7 @@ def concat(g: Tracer, handle: Any, flow: Any = None) -> list[Tensor]:
 
 @rule
 def split(g: Tracer, value: Tensor, lengths: Tensor, handle: Any = None, flow: Any = None) -> Tensor:
+    check_ranks(lengths=(lengths, 1))
     if not isinstance(lengths.shape[0], int):
         raise ConversionError("the number of pieces must be known during conversion")
     target = TensorList(g, lengths.shape[0], value.dtype) if handle is None else _list(handle, flow)
