@@ -17,7 +17,7 @@ MAY_IMPORT = {
     "emit": {"__version__", "numpy", "onnx"},
     "lowering": {"graph", "table", "emit", "numpy", "ml_dtypes"},
     "passes": {"emit", "numpy", "onnx"},
-    **{name: set() for name in BASE},
+    **{name: set() for name in sorted(BASE)},
 }
 LIBRARIES = {"click", "google", "ml_dtypes", "numpy", "onnx", "onnxruntime", "yaml", "tensorflow", "pickle"}
 FORMATS = {"dl4j", "samediff", "tensorflow"}
