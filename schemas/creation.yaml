@@ -131,6 +131,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: tensor(iota(rows if columns is None else columns) <= add_axes(iota(rows) + diagonal, axes=[1]), to)
+    notes:
+      - M2.1 leaves the zeros unwritten, so from a graph's second run on they hold earlier values. Here they are zeros.
     examples: ["op(rows=3, columns=4, diagonal=-1)"]
 
   - name: min_max_datatype

@@ -1,7 +1,6 @@
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.nd4j.autodiff.samediff.SDVariable;
-import org.nd4j.linalg.api.buffer.DataType;
 
 /** Rarer ops, most of which only imported graphs hold. */
 class NativeSteps extends Steps {
@@ -60,14 +59,14 @@ class NativeSteps extends Steps {
 
     void matrices() {
         Predicate<Sample> matrix = REAL.and(rank(2, 3)).and(value -> value.fixed(-1, -2) && value.least(-1) < 7 && value.least(-2) < 7);
-        step("masked by a pattern", matrix, () -> x.mul(pattern()));
+        step("eye", matrix, () -> x.mul(identity()));
         step("singular values", matrix, () -> op("svd", x).iArgs(0, 0, 16));
         step("least squares", matrix, () -> op("lstsq", x, like(with(shape, -1, between(1, 2)))).tArgs(real(1, 3)).bArgs(true));
-        step("lu", matrix.and(value -> value.least(-1) == value.least(-2)), () -> op("lu", x.add(pattern().mul(0.7))));
+        step("lu", matrix.and(value -> value.least(-1) == value.least(-2)), () -> op("lu", x.add(identity().mul(0.7))));
     }
 
-    SDVariable pattern() {
-        int rows = in.least(-2), columns = in.least(-1);
-        return (coin() ? sd.math().eye(rows, columns) : sd.linalg().tri(DataType.FLOAT, rows, columns, between(-1, 1))).castTo(type());
+    /** Not tri, whose zeros M2.1 leaves unwritten. */
+    SDVariable identity() {
+        return sd.math().eye(in.least(-2), in.least(-1)).castTo(type());
     }
 }

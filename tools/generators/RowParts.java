@@ -43,7 +43,8 @@ class RowParts extends Parts {
         Predicate<NetworkGenerator.Signal> unshared = ANY.and(
                 x -> !x.network().isGraph || x.origin().matches("dense|.*convolution.*|recurrent|merge|elementwise|pooling.*"));
         part("activation", unshared, () -> new ActivationLayer(activation()));
-        part("dropout", ANY, () -> new DropoutLayer.Builder(0.5).activation(activation()));
+        // It applies a mask to its input in place, which other vertices then read.
+        part("dropout", ANY.and(x -> !x.network().isGraph || x.network().masks[0] == null), () -> new DropoutLayer.Builder(0.5).activation(activation()));
         part("mask", ANY, MaskLayer::new);
         part("prelu", unshared.and(FIXED), () -> {
             int rank = layout.length();
@@ -58,11 +59,11 @@ class RowParts extends Parts {
             });
         }
         part("global pooling", SPATIAL, () -> {
-            // Where it keeps its axes, it takes channels-last data for channels-first.
-            boolean collapse = layout.endsWith("C") || chance(0.6);
+            // Where it keeps its axes, it takes all but the first two for the pooled ones.
+            boolean collapse = layout.endsWith("C") || chance(0.7);
             GlobalPoolingLayer.Builder layer = new GlobalPoolingLayer.Builder(pick(PoolingType.values())).pnorm(between(1, 3)).collapseDimensions(collapse);
             int rank = layout.length();
-            return chance(0.7) ? layer : layer.poolingDimensions(Arrays.stream(permutation(rank - 1)).limit(between(1, rank - 2)).map(axis -> axis + 1).sorted().toArray());
+            return !collapse || chance(0.6) ? layer : layer.poolingDimensions(Arrays.stream(permutation(rank - 1)).limit(between(1, rank - 2)).map(axis -> axis + 1).sorted().toArray());
         });
     }
 

@@ -26,6 +26,11 @@ class VertexParts extends Parts {
         return "in" + between(0, x.network().inputs.length - 1);
     }
 
+    boolean asLongAsInputs() {
+        NetworkGenerator.Signal first = earlier.get(0);
+        return first.layout().contains("W") && first.size('W') == x.size('W');
+    }
+
     void parts() {
         for (int i = 0; i < 4; i++) {
             vertex("merge", ANY, () -> {
@@ -73,7 +78,8 @@ class VertexParts extends Parts {
         });
         vertex("frozen", ANY, () -> new FrozenVertex(new ScaleVertex(real(-2, 2))));
         vertex("last step", of("NCW"), () -> new LastTimeStepVertex(input()));
-        vertex("reverse", of("NCW"), () -> coin() ? new ReverseTimeSeriesVertex() : new ReverseTimeSeriesVertex(input()));
+        // The converter refuses the mask of an input that has another length.
+        vertex("reverse", of("NCW"), () -> !asLongAsInputs() || coin() ? new ReverseTimeSeriesVertex() : new ReverseTimeSeriesVertex(input()));
         for (int i = 0; i < 2; i++) {
             vertex("duplicate", ROWS.and(x -> x.network().signals.get(0).layout().equals("NCW")), () -> giving("NCW", new DuplicateToTimeSeriesVertex(input())));
         }
