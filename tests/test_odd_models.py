@@ -7,6 +7,7 @@ import nd4j2onnx
 from nd4j2onnx import ConversionError
 from tests.support import flat
 from tests.support.traced import Traced
+from tests.test_graphdef import node, placeholder
 from tests.test_schema_files import ENTRY, checked
 
 X, Y, Z = flat.variable("x", 1, flat.PLACEHOLDER, [2]), flat.variable("y", 2), flat.variable("z", 3)
@@ -25,6 +26,12 @@ def test_broken_samediff_wiring_is_named(tmp_path, cause):
     (tmp_path / "model").write_bytes(flat.graph(*WIRING[cause]))
     with pytest.raises(ConversionError, match=cause):
         nd4j2onnx.convert(tmp_path / "model", outputs=["z"] if Z in WIRING[cause][0] else None)
+
+
+def test_an_attribute_of_the_wrong_kind(tmp_path):
+    (tmp_path / "model").write_text(placeholder() + node("y", "LeakyRelu", "x", alpha='s: "steep"'))
+    with pytest.raises(ConversionError, match="alpha must be a number, not 'steep'"):
+        nd4j2onnx.convert(tmp_path / "model")
 
 
 def ones(g, *shape, dtype="float32"):
@@ -87,6 +94,7 @@ def test_sizes_broadcast_against_a_tensor_of_open_shape():
         ("lower: x * (1 // (ndim(x) - 2))", "has no finite value for 1 and 0"),
         ("lower: x * len('%999999999d' % 1)", "does not format text"),
         ("lower: unbroadcast(x, 1)", r"`unbroadcast\(x, 1\)` in the rule of mine"),
+        ("lower: Mul(None, x)", "Mul lacks its input A"),
         ("lower: '[]'", "gives no tensor"),
     ],
 )

@@ -122,6 +122,8 @@ class Builder:
         for index, operand in enumerate(operands):
             parameter = formal.input(index)
             if operand is None:
+                if formal.schema.inputs[min(index, len(formal.inputs) - 1)].option.name != "Optional":
+                    raise ConversionError(f"ONNX's {op} lacks its input {parameter.name}")
                 inputs.append(None)
                 continue
             if not isinstance(operand, Value | np.ndarray):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, constant
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.tensors import Constants, dtype_name, sizes
+from nd4j2onnx.table.arguments import Argument
 
 # They repeat what the inputs show, tune a kernel, or ask for a check that valid inputs pass.
 _HARMLESS = frozenset(
@@ -20,6 +21,7 @@ _HARMLESS = frozenset(
 _RESULT_TYPES = frozenset({"Targmax", "Tout", "Toutput"})
 # Later releases added these, and write them even where they have no effect.
 _NEUTRAL = {"Truncate": False, "explicit_paddings": [], "batch_dims": 0, "bad_indices_policy": ""}
+_KINDS = {"true or false": (bool,), "a number": (int, float), "text": (str,), "a list": (list, tuple)}
 
 
 def attributes_of(node: Message) -> dict[str, Message]:
@@ -50,7 +52,7 @@ class Decoder:
             raise ConversionError("one of its attributes has no value", remedy=DAMAGED)
         return self._decoders[kind](getattr(attribute, kind))
 
-    def args(self, attributes: Mapping[str, Message], named: Container[str]) -> dict[str, Any]:
+    def args(self, attributes: Mapping[str, Message], named: Mapping[str, Argument]) -> dict[str, Any]:
         """The attributes that the alias names. Any other that could change the result is refused."""
         args, unknown = {}, []
         for name, attribute in attributes.items():
@@ -58,7 +60,7 @@ class Decoder:
                 continue
             value = self.value(attribute)
             if name in named:
-                args[name] = value
+                args[name] = _of_its_kind(named[name], value)
             elif not _is_harmless(name, attribute, value):
                 unknown.append(f"{name} = {value!r:.60}")
         if unknown:
@@ -67,6 +69,14 @@ class Decoder:
                 remedy="They could change the result. Describe them in a schema of your own (--schemas).",
             )
         return args
+
+
+def _of_its_kind(argument: Argument, value: Any) -> Any:
+    """An alias states no types, but an attribute's default shows its kind."""
+    for word, kind in _KINDS.items():
+        if type(argument.default) in kind and value is not None and type(value) not in kind:
+            raise ConversionError(f"its attribute {argument.name} must be {word}, not {value!r:.60}", remedy=DAMAGED)
+    return value
 
 
 def _is_harmless(name: str, attribute: Message, value: Any) -> bool:
