@@ -136,6 +136,19 @@ def test_dilated_pooling_warns_if_beta7_may_have_saved_it(tmp_path):
         edited.convert(saved_by="1.0.0-beta7")
 
 
+def test_an_activation_that_overwrites_a_shared_input_warns(tmp_path):
+    edited = Edited("sample_graph", tmp_path)
+    graph, classes = edited.configuration, "org.deeplearning4j.nn.conf"
+    relu = {"@class": "org.nd4j.linalg.activations.impl.ActivationReLU"}
+    layer = {"@class": f"{classes}.layers.ActivationLayer", "activationFn": relu}
+    conf = graph["vertices"]["y"]["layerConf"] | {"layer": layer, "variables": []}
+    graph["vertices"]["relu"] = {"@class": f"{classes}.graph.LayerVertex", "layerConf": conf}
+    graph["vertexInputs"]["relu"] = ["a"]
+    graph["topologicalOrderStr"] = ["a", "b", "relu", "both", "y"]
+    with pytest.warns(ConversionWarning, match="'relu' overwrite 'a' before 'both'"):
+        edited.convert()
+
+
 def test_an_op_that_its_release_miscomputed_warns(tmp_path):
     edited = Edited("v091_pool2d_nchw_avg_same", tmp_path)
     edited.layer(0)["convolution"]["activationFn"] = {"Softmax": {}}

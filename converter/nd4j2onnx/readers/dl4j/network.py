@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Graph, Node, Part, Shape, Value, call
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers.dl4j.arrays import Stored
@@ -41,6 +41,7 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
     with _deferred(graph):
         normalizer = _chosen_normalizer(build, files, network)
     inputs = _add_inputs(build, network, normalizer)
+    _warn_of_overwritten_inputs(network)
     signals = dict(build.inputs)
     for previous, vertex in zip([None, *network.vertices], network.vertices, strict=False):
         signals[vertex.key] = _add_vertex(build, vertex, [signals[name] for name in vertex.sources], previous)
@@ -120,6 +121,27 @@ def _add_inputs(build: Build, network: Network, normalizer: Normalizer) -> list[
                 value = call("dl4j_masked_sequence", value, mask, node="normalizer")
         build.inputs[name] = Signal(value, mask=mask, ties={each: frozenset()})
     return inputs
+
+
+def _warn_of_overwritten_inputs(network: Network) -> None:
+    """At inference these layers work in place on the caller's array, which dropout passes on uncopied."""
+    arrays = {name: name for name in network.inputs}
+    # By input: the layer that overwrote it. Only that layer's own result is meant to hold the new values.
+    writers: dict[str, str] = {}
+    current: set[str] = set(arrays)
+    for vertex in network.vertices:
+        for source in set(vertex.sources) & (arrays.keys() - current):
+            warn(
+                f"at inference DL4J lets layer {writers[arrays[source]]!r} overwrite {source!r} before "
+                f"{vertex.name!r} reads it; the conversion leaves it as it is, as DL4J does in training"
+            )
+        kind, array = vertex.settings.kind, arrays.get(vertex.sources[0]) if vertex.sources else None
+        if array is not None and kind in ("ActivationLayer", "PReLULayer", "DropoutLayer"):
+            if kind != "DropoutLayer":
+                writers[array] = vertex.name
+                current -= {name for name, held in arrays.items() if held == array}
+            arrays[vertex.key] = array
+            current.add(vertex.key)
 
 
 def _add_vertex(build: Build, vertex: Vertex, sources: list[Signal], previous: Vertex | None) -> Signal:
