@@ -1,6 +1,6 @@
 """Fuzzes the converter's parsers with atheris: python tools/fuzz.py FOLDER [TARGET...] [--seconds N].
 
-A finding is anything but a result or a ConversionError. The run goes on after one, and FOLDER/findings keeps the
+A finding is anything but valid ONNX or a ConversionError. The run goes on after one, and FOLDER/findings keeps the
 shortest input of each kind. --replay runs those again and drops the ones that are mended.
 """
 
@@ -98,7 +98,9 @@ def fuzz(folder, name, target, count, deadline, scratch, blind):
                 last.unlink()
         return
     os.dup2(os.open(folder / f"{name}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
-    flags = ["-timeout=86400", "-rss_limit_mb=0", "-max_len=65536", f"-artifact_prefix={folder}/findings/{name}."]
+    # Time and memory are watched here, not by libFuzzer.
+    flags = ["-timeout=86400", "-report_slow_units=86400", "-rss_limit_mb=0", "-max_len=65536"]
+    flags.append(f"-artifact_prefix={folder}/findings/{name}.")
     atheris.Setup([sys.argv[0], str(folder / name), *flags], one, custom_mutator=mutate)
     atheris.Fuzz()
 
