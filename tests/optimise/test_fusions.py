@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.passes.optimise import optimise
 from tests.optimise.graphs import NHWC
 
 PADS = [0, 0, 1, 0, 0, 0, 1, 1]
@@ -68,6 +70,11 @@ def test_what_is_not_a_private_finite_scale_of_channels_stays(b, after, op):
 def test_a_scale_that_would_overflow_the_weights_stays(b):
     y = b.MatMul(b.input(1, 1), np.full((1, 1), 1e30, "float32"))
     assert b.ops(b.Mul(y, 1e30), feed=[np.full((1, 1), 1e-30, "float32")]) == ["MatMul", "Mul"]
+
+
+def test_channels_that_an_input_merely_claims_take_no_memory(b):
+    b.block.outputs = [b.Add(b.Conv(b.input(1, 2, 3), b.input(10**12, 2, 1)), 1)]
+    assert [node.op for node in optimise(Program(b.block, b.opset, ["x", "w"], ["y"])).block.nodes] == ["Conv", "Add"]
 
 
 def test_shared_weights_are_not_duplicated(b):

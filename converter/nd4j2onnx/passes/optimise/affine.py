@@ -14,7 +14,7 @@ import numpy as np
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.ir import Array, Node, Program, Value
 from nd4j2onnx.emit.rewriter import Rewriter
-from nd4j2onnx.passes.optimise.patterns import RESHAPES, Inputs, Uses, operand, permutation, required
+from nd4j2onnx.passes.optimise.patterns import MAX_COPIED_BYTES, RESHAPES, Inputs, Uses, operand, permutation, required
 
 _LINEAR = frozenset({"Conv", "ConvTranspose", "Gemm", "MatMul"})
 
@@ -82,7 +82,10 @@ def _plan(node: Node, uses: Uses) -> _Fold | None:
         return None
     axis: int | None = 1 if node.op.startswith("Conv") else len(value.shape) - 1
     channels = value.shape[axis or 0]
-    if not isinstance(channels, int) or not channels or (bias := _own_bias(node, channels)) is None:
+    # Weights that are an input can claim any number of channels.
+    if not isinstance(channels, int) or not 0 < 8 * channels <= MAX_COPIED_BYTES:
+        return None
+    if (bias := _own_bias(node, channels)) is None:
         return None
     scale, steps, chain = np.ones(channels), {}, [value]
     with np.errstate(all="ignore"):
