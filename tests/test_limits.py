@@ -146,6 +146,9 @@ MILLION = "list { i: [1, 1000000, 1000000, 1] }"
 LARGE = {
     "eye": flat.graph([flat.variable("y", 1)], [flat.op("y", "eye", [], [10**8])]),
     "fill": integers("s", 10**6, 10**6) + const("v", [], "float_val: 1") + node("y", "Fill", "s", "v"),
+    "channels": placeholder(shape="dim { size: 1 } " * 4)
+    + placeholder("w", shape="dim { size: 1 } " * 3 + "dim { size: 1000000000 }")
+    + node("y", "Conv2D", "x", "w", **WINDOW),
     "pooling kernel": IMAGE + node("y", "AvgPool", "x", ksize=MILLION, **WINDOW),
     "patches": IMAGE + node("y", "ExtractImagePatches", "x", ksizes=MILLION, rates=WINDOW["strides"], **WINDOW),
 }
