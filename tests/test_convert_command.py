@@ -89,6 +89,13 @@ def test_bad_options(earlier, options, status, message):
     assert not result.stdout
 
 
+@pytest.mark.parametrize("case", ["samediff/swish", "graphdef/calls_functional"])
+@pytest.mark.parametrize("option", ["--params=p.bin", "--normalizer=n.bin", "--masks=x0", "--state", "--loss"])
+def test_an_option_for_networks_is_not_ignored_on_a_graph(earlier, case, option):
+    message = invoke("convert", load(case).model, "-o", earlier, option, status=1).stderr
+    assert f"only a DL4J network takes {option.partition('=')[0]}" in message
+
+
 def test_every_unsupported_op_is_listed_at_once(tmp_path, earlier):
     entries = [
         f"{{name: {op}, summary: s, tensorflow: null, onnx: null, unsupported: not here}}" for op in ("swish", "relu6")

@@ -16,7 +16,7 @@ from nd4j2onnx.errors import ConversionError, Refusals, located
 from nd4j2onnx.graph import Array, Graph, Value
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.recordings import save_arrays
-from nd4j2onnx.readers.detect import find_reader
+from nd4j2onnx.readers.detect import find_reader, read_model
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.saving import describe
 from nd4j2onnx.summary import TensorInfo
@@ -27,10 +27,9 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
     table = load_table(options.schemas)
     blockers: list[ConversionError] = []
     with located(file=str(path)), Source(path) as source:
-        name, reader = find_reader(source)
-        graph, conversion = Graph(name), None
+        graph, conversion = Graph(find_reader(source)[0]), None
         try:
-            graph = reader.read(source, options, table)
+            graph = read_model(source, options, table)
             conversion = pipeline.convert_graph(graph, table, options, {})
         except ConversionError as error:
             blockers = error.errors if isinstance(error, Refusals) else [error]

@@ -21,7 +21,7 @@ from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.comparison import compare
 from nd4j2onnx.proof.recordings import Recorded
 from nd4j2onnx.proof.runtime import Session
-from nd4j2onnx.readers.detect import read_model
+from nd4j2onnx.readers.detect import find_reader, read_model
 from nd4j2onnx.readers.source import Source, read_file
 from nd4j2onnx.summary import TensorInfo
 from nd4j2onnx.table.table import load_table
@@ -35,10 +35,10 @@ class Fresh:
 
     def __init__(self, source: FilePath, options: Options, run: Recorded, scratch: Path) -> None:
         arrays = run.unlabelled | run.inputs
-        masks = [name for name in arrays if f"{name}_mask" in arrays]
-        options = replace(options, masks=options.masks or masks or None)
         self._table, self._scratch = load_table(options.schemas), scratch
         with Source(source) as opened:
+            if not options.masks and find_reader(opened)[0] == "DL4J":
+                options = replace(options, masks=[name for name in arrays if f"{name}_mask" in arrays])
             self.graph = read_model(opened, options, self._table)
         if "" in arrays and len(self.graph.inputs) == 1:
             arrays[self.graph.inputs[0].name] = arrays.pop("")

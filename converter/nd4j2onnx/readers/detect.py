@@ -26,7 +26,12 @@ _READERS: dict[str, Reader] = {"DL4J": dl4j, "SameDiff": samediff, "TensorFlow":
 
 def read_model(source: Source, options: Options, table: Table) -> Graph:
     progress.report("reading")
-    return find_reader(source)[1].read(source, options, table)
+    name, reader = find_reader(source)
+    graph = reader.read(source, options, table)
+    if name != "DL4J" and (flags := _network_flags(options, graph)):
+        cause = f"this is a {name} graph, and only a DL4J network takes {', '.join(flags)}"
+        graph.problems.append(ConversionError(cause, remedy=f"Leave out {', '.join(flags)}."))
+    return graph
 
 
 def find_reader(source: Source) -> tuple[str, Reader]:
@@ -40,3 +45,15 @@ def find_reader(source: Source) -> tuple[str, Reader]:
         "this is not a DL4J network, a SameDiff graph or a frozen TensorFlow graph",
         remedy="Give the file that ModelSerializer.writeModel or SameDiff.save wrote, or a frozen GraphDef.",
     )
+
+
+def _network_flags(options: Options, graph: Graph) -> list[str]:
+    """The options given that only the DL4J reader acts on. A mask that is an input already needs nothing."""
+    given = {
+        "--params": options.params,
+        "--normalizer": options.normalizer,
+        "--masks": any(f"{name}_mask" not in graph.named for name in options.masks or ()),
+        "--state": options.state,
+        "--loss": options.loss,
+    }
+    return [flag for flag, value in given.items() if value]
