@@ -96,6 +96,14 @@ def test_an_option_for_networks_is_not_ignored_on_a_graph(earlier, case, option)
     assert f"only a DL4J network takes {option.partition('=')[0]}" in message
 
 
+def test_saved_by_must_name_a_release_that_could_have_written_the_graph():
+    model = load("samediff/b7_model_transformer_block").model
+    assert nd4j2onnx.inspect(model, saved_by="BETA7")["releases"] == ["1.0.0-beta7"]
+    for release in ("1.0.0-M2.1", "b7"):
+        with pytest.raises(ConversionError, match=r"--saved-by takes 1\.0\.0-beta4"):
+            nd4j2onnx.convert(model, saved_by=release)
+
+
 def test_every_unsupported_op_is_listed_at_once(tmp_path, earlier):
     entries = [
         f"{{name: {op}, summary: s, tensorflow: null, onnx: null, unsupported: not here}}" for op in ("swish", "relu6")

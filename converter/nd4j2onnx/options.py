@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Literal, SupportsIndex
@@ -49,6 +49,12 @@ class Options:
         if self.input_shapes:
             shapes = {name: [_size(name, size) for size in sizes] for name, sizes in self.input_shapes.items()}
             object.__setattr__(self, "input_shapes", shapes)
+
+
+def release_named(text: str, releases: Iterable[str]) -> str | None:
+    """The release that a `saved_by` means: in any letter case, and with or without the leading 1.0.0."""
+    wanted = text.strip().lower()
+    return next((each for each in releases if each.lower() in (wanted, f"1.0.0-{wanted}")), None)
 
 
 def _size(name: str, size: object) -> int | str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.options import release_named
 from nd4j2onnx.readers.dl4j.arrays import OLDEST_FORM, Stored
 from nd4j2onnx.readers.dl4j.eras import Network
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -141,8 +142,7 @@ class Releases:
             self._narrow(RELEASES[-1:] if rank == 1 else RELEASES[:-1], f"the parameter array has rank {rank}")
 
     def _accept(self, saved_by: str) -> None:
-        wanted = saved_by.strip().lower()
-        release = next((each for each in RELEASES if each.lower() in (wanted, f"1.0.0-{wanted}")), None)
+        release = release_named(saved_by, RELEASES)
         if release not in self.possible or release is None:
             cause = f"the file cannot be from {release}" if release else f"{saved_by!r} is not a release of DL4J"
             reasons = f": {'; '.join(self.evidence)}" if release else ""

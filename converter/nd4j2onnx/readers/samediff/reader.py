@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Graph, Node, Part, Value, constant
-from nd4j2onnx.options import Options
+from nd4j2onnx.options import Options, release_named
 from nd4j2onnx.readers.samediff import nodes as flat_node
 from nd4j2onnx.readers.samediff.arrays import dtype_name, read_array
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable, damaged
@@ -15,7 +15,8 @@ from nd4j2onnx.table.table import Table
 _VARIABLES, _NODES, _LOSS_VARIABLES, _TRAINING_CONFIG, _LAST_GRAPH_SLOT = 1, 2, 6, 7, 9
 _ID, _NAME, _DTYPE, _SHAPE, _ARRAY, _KIND, _CONTROL_DEPS = 0, 1, 2, 3, 4, 6, 7
 _TRAINABLE, _CONSTANT, _OP_OUTPUT, _PLACEHOLDER = range(4)
-_M2, _BETA = "1.0.0-M2.1", "1.0.0-beta7"
+_BEFORE_M2 = ("1.0.0-beta4", "1.0.0-beta5", "1.0.0-beta6", "1.0.0-beta7", "1.0.0-M1", "1.0.0-M1.1")
+_FROM_M2 = ("1.0.0-M2", "1.0.0-M2.1")
 
 Id = tuple[int, int]
 
@@ -96,16 +97,22 @@ def _read_variable(flat: FlatTable, name: str, graph: Graph, options: Options) -
     return Value(name, DTYPES.get(flat.number(_DTYPE, "b")))
 
 
-def _tell_release(flat_nodes: list[FlatTable], graph: Graph, options: Options) -> str | None:
-    if any(flat_node.STRING_ARGS in flat.slots() for flat in flat_nodes):
-        graph.releases, graph.evidence = (
-            ["1.0.0-M2", _M2],
-            ["Its nodes have string arguments, which came with 1.0.0-M2."],
+def _tell_release(flat_nodes: list[FlatTable], graph: Graph, options: Options) -> str:
+    """The release whose values the ops follow."""
+    has_strings = any(flat_node.STRING_ARGS in flat.slots() for flat in flat_nodes)
+    graph.releases = list(_FROM_M2 if has_strings else _BEFORE_M2)
+    graph.evidence = [f"Its nodes have {'' if has_strings else 'no '}string arguments, which came with 1.0.0-M2."]
+    if options.saved_by is None:
+        return "1.0.0-M2.1" if has_strings else "1.0.0-beta7"
+    possible = graph.releases if flat_nodes else [*_BEFORE_M2, *_FROM_M2]
+    if (release := release_named(options.saved_by, possible)) is None:
+        raise ConversionError(
+            f"the file cannot be from {options.saved_by!r}",
+            remedy=f"For this file --saved-by takes {', '.join(possible)}.",
         )
-        return _M2
-    graph.releases = ["1.0.0-beta4", "1.0.0-beta5", "1.0.0-beta6", _BETA, "1.0.0-M1", "1.0.0-M1.1"]
-    graph.evidence = ["Its nodes have no string arguments, which came with 1.0.0-M2."]
-    return options.saved_by or _BETA
+    graph.releases = [release]
+    graph.evidence.append(f"--saved-by names {release}.")
+    return release
 
 
 def _read_node(flat: FlatTable, graph: Graph, by_id: dict[Id, Value], table: Table, release: str | None) -> Node:
