@@ -66,3 +66,9 @@ def test_a_trained_graph_says_what_is_left_out():
     text = invoke("inspect", load("samediff/model_mlp_adam").model).stdout
     assert "left out the training parts (cost, label)" in text
     assert "softmax_cross_entropy_loss" in text
+
+
+def test_it_lists_the_names_that_the_options_take():
+    assert {"input", "output", "hidden1", "0_W"} <= set(nd4j2onnx.inspect(EXAMPLE)["names"])
+    case = load("samediff/model_mlp_adam")
+    assert {"cost", "label", *case.facts["outputs"]} <= set(nd4j2onnx.inspect(case.model)["names"])

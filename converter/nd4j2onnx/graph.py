@@ -102,9 +102,10 @@ class Graph:
         if name in self.named:
             return self.named[name]
         close = difflib.get_close_matches(name, self.named, n=5, cutoff=0.5)
-        remedy = f"Did you mean {', '.join(map(repr, close))}? " if close else ""
+        suggestion = f"Did you mean {', '.join(map(repr, close))}? " if close else ""
         raise ConversionError(
-            f"the model has no value named {name!r}", remedy=remedy + "`nd4j2onnx inspect` lists its names."
+            f"the model has no value named {name!r}",
+            remedy=f"{suggestion}`nd4j2onnx inspect --format json` lists them all under `names`.",
         )
 
 
