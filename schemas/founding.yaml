@@ -35,7 +35,6 @@ ops:
     inputs: [x]
     tensorflow: [Swish]
     onnx: null
-    # onnxruntime runs Swish in opset 24 alone.
     lower: Swish(x) if opset == 24 else x * sigmoid(x)
     # The usual result + s * (1 - result) cancels to 0 for large x.
     gradient:
@@ -43,6 +42,7 @@ ops:
         s = sigmoid(x)
         grad * s * (1 + x * (1 - s))
     notes:
+      - It becomes ONNX's Swish in opset 24 alone, because onnxruntime runs that op in no other.
       - ND4J's gradient overflows to NaN from x = 45 in float. This one stays finite.
 
   - name: zeroslike

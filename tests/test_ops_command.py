@@ -140,6 +140,13 @@ def test_export_writes_the_op_and_its_gradient(tmp_path):
     assert "no subgraph" in invoke("ops", "export", "conv2d_bp", "-o", tmp_path / "op.onnx", status=1).stderr
 
 
+def test_export_names_its_file_after_the_op(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    invoke("ops", "export", "swish")
+    invoke("ops", "export", "swish", "--gradient")
+    assert {path.name for path in tmp_path.iterdir()} == {"swish.onnx", "swish-gradient.onnx"}
+
+
 def test_check_finds_a_wrong_gradient(tmp_path):
     (tmp_path / "mine.yaml").write_text(HOSTILE + "    gradient: {x: grad * 2}\n")
     assert "1 passed" in invoke("ops", "check", "--schemas", tmp_path).stdout

@@ -19,7 +19,7 @@ from nd4j2onnx.summary import TensorInfo
 _MAX_PARTS = 200
 
 
-@click.command()
+@click.command(short_help="Show what a model holds, and what would block it.")
 @click.argument("model", type=click.Path(readable=False))
 @format_option
 @click.option("--weights", metavar="FILE.npz", type=click.Path(readable=False), help="Also write the named weights.")

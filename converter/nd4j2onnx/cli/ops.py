@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from typing import Any
 
@@ -102,21 +103,23 @@ def find(words: tuple[str, ...], form: str, **criteria: Any) -> None:
 
 @ops.command()
 @click.argument("name", shell_complete=_complete_op)
-@click.option("-o", "--output", type=click.Path(), required=True, help="The .onnx file to write.")
+@click.option("-o", "--output", type=click.Path(), help="The file to write. By default here, under NAME with .onnx.")
 @click.option("--gradient", is_flag=True, help="Write the gradient's subgraph.")
 @opset_option
 @schemas_option
-def export(name: str, output: str, **options: Any) -> None:
+def export(name: str, output: str | None, **options: Any) -> None:
     """Write an op's subgraph as a model, to open in Netron."""
     from nd4j2onnx.atomic import staged
 
     model = queries.export(name, **options)
+    # A user's schema can give an op any name, and a name never chooses a path.
+    output = output or re.sub(r"\W", "_", name) + ("-gradient" if options["gradient"] else "") + ".onnx"
     with staged(output) as path:
         path.write_bytes(model.SerializeToString())
     click.echo(printable(f"{output}: {', '.join(node.op_type for node in model.graph.node)}"))
 
 
-@ops.command()
+@ops.command(short_help="Build ops' subgraphs and run them in onnxruntime.")
 @click.argument("names", nargs=-1, shell_complete=_complete_op)
 @click.option("--gradients", is_flag=True, help="Also compare gradients with central differences, in double.")
 @format_option

@@ -134,7 +134,11 @@ def read_file(path: FilePath) -> memoryview:
     """The bytes of a file that goes with a model, such as its parameters or its normalizer."""
     with Source(path) as source:
         if source.members:
-            raise ConversionError("it is an archive or a folder, where one file is needed", file=source.path)
+            raise ConversionError(
+                "it is an archive or a folder, where one file is needed",
+                remedy="Unpack it, and name that file.",
+                file=source.path,
+            )
         return source.data
 
 

@@ -74,7 +74,8 @@ def _contents(folder: str) -> dict[str, bytes]:
                     raise ConversionError(f"a schema file is limited to {MAX_YAML_BYTES >> 20} MiB", file=path)
                 contents[path] = stream.read()
     except OSError as error:
-        raise ConversionError(f"cannot read the schemas: {error.strerror}", file=str(error.filename)) from None
+        cause = f"cannot read the schemas: {error.strerror}"
+        raise ConversionError(cause, remedy="Check the path.", file=str(error.filename)) from None
     return contents
 
 
