@@ -102,7 +102,8 @@ def _extreme(on_numbers: Callable[..., Any], op: str) -> Callable[..., Any]:
     return extreme
 
 
-def _product(items: Sequence[Any]) -> Any:
+def prod(items: Sequence[Any]) -> Any:
+    """The product of numbers and tensors. The numbers are multiplied first, so that they cost one node at most."""
     tensors = tensors_in(items)
     factor = math.prod(item for item in items if not isinstance(item, Tensor))
     return functools.reduce(lambda x, y: x * y, [factor, *tensors] if factor != 1 or not tensors else tensors)
@@ -124,7 +125,7 @@ _PURE: dict[str, Callable[..., Any]] = {
     "inverse": lambda perm: [perm.index(axis) for axis in range(len(perm))],
     "is_const": lambda x: all(each.array is not None and not each.tracked for each in tensors_in(x)),
     "len": len,
-    "prod": _product,
+    "prod": prod,
     "replaced": _replaced,
     "same": same,
     "sorted": sorted,
@@ -181,3 +182,8 @@ def entries(g: Tracer, vector: Any) -> list[Size]:
         return [*integers(untracked(vector))]
     flat = g.view(g.tensor(vector, "int64"), [-1])
     return [g.take(flat, at) if isinstance(item, str) else int(item) for at, item in enumerate(known)]
+
+
+def sizes_of(g: Tracer, operand: Any) -> list[Size]:
+    """Integers in any form and rank as a flat list: ints where they are known, scalars where they are not."""
+    return entries(g, g.tensor(operand))

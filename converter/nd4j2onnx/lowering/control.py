@@ -14,6 +14,8 @@ from nd4j2onnx.lowering.tracer import Tracer
 Branch = Callable[[], Sequence[Tensor]]
 # From the state and one slice of each sequence, to the next state and one slice of each result.
 ScanBody = Callable[[list[Tensor], list[Tensor]], tuple[Sequence[Tensor], Sequence[Tensor]]]
+# From the index of a turn and the state, to the next state.
+Turn = Callable[[Tensor, list[Tensor]], Sequence[Tensor]]
 Grads = list[Tensor | None]
 Pairs = list[tuple[Tensor, Tensor]]
 
@@ -32,7 +34,7 @@ def cond(g: Tracer, predicate: Tensor, if_true: Branch, if_false: Branch) -> lis
     if len(blocks["then_branch"].outputs) != len(blocks["else_branch"].outputs):
         raise ConversionError("its branches give different numbers of results")
     types = [_either(a, b) for a, b in zip(*(block.outputs for block in blocks.values()), strict=True)]
-    outputs = _tensors(g, g.builder.add("If", [_truth(g, predicate).value], dict(blocks), types))
+    outputs = _tensors(g, g.builder.add("If", [g.scalar(predicate, "bool").value], dict(blocks), types))
 
     def pullback(grads: Grads) -> Pairs:
         def through(branch: Branch) -> Branch:
@@ -81,7 +83,7 @@ def scan(
 
 def loop(
     g: Tracer,
-    body: Callable[[Tensor, list[Tensor]], Sequence[Tensor]],
+    body: Turn,
     state: Sequence[Tensor],
     *,
     times: Size | None = None,
@@ -93,7 +95,7 @@ def loop(
     """
     types = [ir.Value(each.dtype, each.value.shape, is_sequence=each.value.is_sequence) for each in state]
     plain = untracked(state)
-    first = _truth(g, while_(plain)) if while_ else g.tensor(True)
+    first = g.scalar(while_(plain), "bool") if while_ else g.tensor(True)
     # A shape may change from one turn to the next, so the body is traced until its types hold for every turn.
     while True:
         start = len(g.tape)
@@ -101,7 +103,7 @@ def loop(
             index, running, *inner = _tensors(g, block.inputs)
             everything = list(body(index, inner))
             returned = everything[: len(state)]
-            again = _truth(g, while_(returned)) if while_ else running
+            again = g.scalar(while_(returned), "bool") if while_ else running
             block.outputs = [each.value for each in (again, *everything)]
         captured = _take_captured(g, start, everything)
         if all(_covers(kind, each.value) for kind, each in zip(types, returned, strict=True)):
@@ -116,12 +118,23 @@ def loop(
     return _recorded(g, [each for each in (*state, *captured) if each.tracked], _tensors(g, values), None)
 
 
+def repeat(
+    g: Tracer, turn: Turn, state: list[Tensor], times: Size, while_: Callable[[list[Tensor]], Tensor] | None = None
+) -> list[Tensor]:
+    """A loop whose state keeps its shapes."""
+
+    def body(index: Tensor, before: list[Tensor]) -> list[Tensor]:
+        return shaped_as(g, turn(index, before), before)
+
+    return shaped_as(g, loop(g, body, state, times=times, while_=while_), state)
+
+
+def shaped_as(g: Tracer, tensors: Sequence[Tensor], models: Sequence[Tensor]) -> list[Tensor]:
+    return [g.assume(each, model.shape) for each, model in zip(tensors, models, strict=True)]
+
+
 def _tensors(g: Tracer, values: Sequence[ir.Value]) -> list[Tensor]:
     return [Tensor(g, value) for value in values]
-
-
-def _truth(g: Tracer, predicate: Tensor) -> Tensor:
-    return g.view(g.tensor(predicate, "bool"), [])
 
 
 def _either(first: ir.Value, second: ir.Value) -> ir.Value:

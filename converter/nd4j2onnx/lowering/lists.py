@@ -129,7 +129,7 @@ def resized(g: Tracer, stack: Tensor, length: Size) -> Tensor:
     return g.assume(g.pad_with(stack, [0, *rest], [length - stack.dim(0), *rest]), [length, *stack.shape[1:]])
 
 
-def sizes_of(shape: ir.Shape | None, among: Sequence[Tensor]) -> list[Size] | None:
+def sizes_outside(shape: ir.Shape | None, among: Sequence[Tensor]) -> list[Size] | None:
     """A shape from inside a body as sizes outside it, found on the tensors that the body takes."""
     owners = {
         symbol: (tensor, axis)

@@ -10,7 +10,7 @@ from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering import control
 from nd4j2onnx.lowering.builtins import same
-from nd4j2onnx.lowering.lists import TensorList, resized, sizes_of
+from nd4j2onnx.lowering.lists import TensorList, resized, sizes_outside
 from nd4j2onnx.lowering.lstm_loop import fused_lstm
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -102,7 +102,7 @@ class WhileLoop:
                 initial = self.lists[at] = initial.derived()
                 initial.value = ir.Value(returned.writes[-1][1].dtype, None, is_sequence=True)
             if at not in self.filled:
-                self.first[at] = initial.stacked(sizes_of(returned.sample(), self.given))
+                self.first[at] = initial.stacked(sizes_outside(returned.sample(), self.given))
 
     def _item(self, given: Tensor, returned: Tensor, turn: _Turn) -> Tensor | None:
         """The element that the turn wrote, if its index is the turn's and nothing else was done with the list."""
@@ -212,7 +212,7 @@ class WhileLoop:
             return [each for part in control.scan(g, step, first, [g.iota(trips)]) for each in part]
 
         def no_turn() -> list[Tensor]:
-            shapes = [sizes_of(item.shape, self.given) or [0] * item.ndim for item in items]
+            shapes = [sizes_outside(item.shape, self.given) or [0] * item.ndim for item in items]
             return first + [g.full([0, *shape], to=item.dtype) for shape, item in zip(shapes, items, strict=True)]
 
         return control.cond(g, g.tensor(trips > 0), some_turns, no_turn)
@@ -234,7 +234,7 @@ class WhileLoop:
         else:
             whole = g.join(stack, g.narrow(initial.stacked(), stack.dim(0)))
         result = initial.holding(whole)
-        result.may_be_ragged = sizes_of(shape, self.given) is None and not initial.is_even
+        result.may_be_ragged = sizes_outside(shape, self.given) is None and not initial.is_even
         return result
 
 

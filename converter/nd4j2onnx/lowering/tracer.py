@@ -91,6 +91,10 @@ class Tracer:
             operand = operand.tolist() if dtype == "string" else operand.astype(dtype)
         return Tensor(self, self.builder.value(_values(operand), dtype))
 
+    def scalar(self, operand: Any, dtype: str) -> Tensor:
+        """A number, or a tensor of one element, as a tensor of rank 0."""
+        return self.view(self.tensor(operand, dtype), [])
+
     def assume(self, tensor: Tensor, shape: Sequence[int | str | Tensor | None]) -> Tensor:
         """State a shape that inference cannot find. Entries are sizes, symbols of another shape, or None."""
         known = tuple(_symbol(size) for size in shape)

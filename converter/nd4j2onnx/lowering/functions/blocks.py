@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import entries, integers
+from nd4j2onnx.lowering.builtins import integers, sizes_of
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.functions.windows import spatial
 from nd4j2onnx.lowering.tensor import Size, Tensor
@@ -100,7 +100,7 @@ def _blocks(sizes: Any) -> list[int]:
 
 
 def _margins(g: Tracer, x: Tensor, pairs: Any, count: int) -> tuple[list[Size], list[Size]]:
-    amounts = entries(g, g.tensor(pairs))
+    amounts = sizes_of(g, pairs)
     if len(amounts) != 2 * count or x.ndim <= count:
         raise ConversionError(f"{count} blocks need {count} pairs of margins and an input of a higher rank")
     if any(isinstance(amount, int) and amount < 0 for amount in amounts):

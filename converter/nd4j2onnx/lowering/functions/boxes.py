@@ -150,4 +150,4 @@ def _choose(g: Tracer, scores: Tensor, limit: Any, score: Any, penalty: Penalty)
 
 
 def _scalar(g: Tracer, number: Any, dtype: str) -> Tensor:
-    return g.view(g.tensor(untracked(number), dtype), [])
+    return g.scalar(untracked(number), dtype)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import BUILTINS, wrap
+from nd4j2onnx.lowering.builtins import prod, wrap
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -97,4 +97,4 @@ def _contracted(g: Tracer, x: _Labelled, y: _Labelled, kept: list[Hashable]) -> 
 def _grouped(g: Tracer, x: _Labelled, groups: list[list[Hashable]]) -> Tensor:
     """x with one axis for each group of labels."""
     arranged = x.arranged(g, [label for group in groups for label in group])
-    return g.view(arranged, [BUILTINS["prod"](g, x.sizes(group)) for group in groups])
+    return g.view(arranged, [prod(x.sizes(group)) for group in groups])

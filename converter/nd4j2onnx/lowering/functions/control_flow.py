@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering import control
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.lists import TensorList, sizes_of
+from nd4j2onnx.lowering.lists import TensorList, sizes_outside
 from nd4j2onnx.lowering.loops import WhileLoop, trial
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -61,7 +61,7 @@ def _elements_written(g: Tracer, xs: list[Tensor], branches: Sequence[LoweredBod
     with trial(g):
         results = [pair for branch in branches for pair in enumerate(branch(xs))]
     samples = {at: each.sample() for at, each in results if isinstance(each, TensorList) and each.sample() is not None}
-    return {at: sizes_of(shape, xs) for at, shape in samples.items()}
+    return {at: sizes_outside(shape, xs) for at, shape in samples.items()}
 
 
 @rule

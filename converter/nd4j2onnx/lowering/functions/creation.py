@@ -8,16 +8,16 @@ import numpy as np
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import limits, same, wrap
+from nd4j2onnx.lowering.builtins import limits, same, sizes_of, wrap
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.functions.layout import C_ORDER, FORTRAN_ORDER, sizes_of
+from nd4j2onnx.lowering.functions.layout import C_ORDER, FORTRAN_ORDER
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 
 
 def _scalar(g: Tracer, operand: Any, dtype: str) -> Tensor:
     """A number or a tensor of one element as a scalar, truncated as a cast would."""
-    return g.view(g.tensor(operand if isinstance(operand, Tensor) else np.asarray(operand), dtype), [])
+    return g.scalar(operand if isinstance(operand, Tensor) else np.asarray(operand), dtype)
 
 
 def _holds(tensor: Tensor, number: int) -> bool:

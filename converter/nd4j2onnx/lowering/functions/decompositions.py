@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.shapes import describe
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.control import cond, loop, scan
+from nd4j2onnx.lowering.control import cond, repeat, scan, shaped_as
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
+from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
-
-Turn = Callable[[Tensor, list[Tensor]], Sequence[Tensor]]
 
 
 def matrices(g: Tracer, x: Tensor, *, square: bool = True) -> Tensor:
@@ -23,21 +19,6 @@ def matrices(g: Tracer, x: Tensor, *, square: bool = True) -> Tensor:
     if square and isinstance(rows, int) and isinstance(columns, int) and rows != columns:
         raise ConversionError(f"it takes square matrices, not {rows} x {columns}")
     return x if x.dtype == "float64" else g.tensor(x, "float32")
-
-
-def repeat(
-    g: Tracer, turn: Turn, state: list[Tensor], times: Size, while_: Callable[[list[Tensor]], Tensor] | None = None
-) -> list[Tensor]:
-    """A loop whose state keeps its shapes."""
-
-    def body(index: Tensor, before: list[Tensor]) -> list[Tensor]:
-        return _shaped_as(g, turn(index, before), before)
-
-    return _shaped_as(g, loop(g, body, state, times=times, while_=while_), state)
-
-
-def _shaped_as(g: Tracer, tensors: Sequence[Tensor], models: Sequence[Tensor]) -> list[Tensor]:
-    return [g.assume(each, model.shape) for each, model in zip(tensors, models, strict=True)]
 
 
 def _row(g: Tracer, x: Tensor, k: Tensor) -> Tensor:
@@ -158,7 +139,7 @@ def qr(g: Tracer, x: Tensor, full: bool, tensorflow_signs: bool) -> list[Tensor]
         normal, squares = g.where(g.equals(rows, k), first, tail), first * first + tail_squares
         needed = needed & (squares > 0)
         scaled = g.where(needed, 2 * normal / g.where(needed, squares, 1), 0)
-        return _shaped_as(g, [each - scaled @ (g.swap_last(normal) @ each) for each in state], state), []
+        return shaped_as(g, [each - scaled @ (g.swap_last(normal) @ each) for each in state], state), []
 
     (r, q_transposed), _ = scan(g, reflect, [a, _against_batch(g, g.identity_like(a), a)], [g.iota(rank)])
     r = g.triangle(r, 0, upper=True)

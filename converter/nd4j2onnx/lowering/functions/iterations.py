@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.lowering.builtins import same
+from nd4j2onnx.lowering.control import repeat
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.functions.decompositions import matrices, repeat
+from nd4j2onnx.lowering.functions.decompositions import matrices
 from nd4j2onnx.lowering.tensor import Size, Tensor, untracked
 from nd4j2onnx.lowering.tracer import Tracer
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import check_count, entries, integers, like, same, wrap
+from nd4j2onnx.lowering.builtins import check_count, integers, like, same, sizes_of, wrap
 from nd4j2onnx.lowering.functions import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
@@ -23,24 +23,11 @@ def one_integer(operand: Any) -> int:
     return numbers[0]
 
 
-def sizes_of(g: Tracer, operand: Any) -> list[Size]:
-    """Integers in any form and rank as a flat list: ints where they are known, scalars where they are not."""
-    return entries(g, g.tensor(operand))
-
-
 def may_be_negative(size: Size) -> bool:
     """False for a number from 0 up, and for a scalar that is known to be the size of an axis."""
     if isinstance(size, int):
         return size < 0
     return size.value.sizes is None or None in size.value.sizes.flat
-
-
-def element_count(sizes: list[Size]) -> Size:
-    count: Size = math.prod(size for size in sizes if isinstance(size, int))
-    for size in sizes:
-        if isinstance(size, Tensor):
-            count = size if same(count, 1) else count * size
-    return count
 
 
 def _chosen_axis(axis: int | None, place: Any) -> int:
@@ -80,7 +67,7 @@ def reshape(g: Tracer, x: Tensor, shape: Any, sizes: list[int]) -> Tensor:
 def expand_dims(g: Tracer, x: Tensor, place: Any, axis: int | None) -> Tensor:
     if axis is not None or not isinstance(place, Tensor) or place.array is not None:
         return g.add_axes(x, axes=[0 if x.value.shape == () else _chosen_axis(axis, place)])
-    at, positions = g.view(g.tensor(place, "int64"), []) % (x.ndim + 1), g.iota(x.ndim + 1)
+    at, positions = g.scalar(place, "int64") % (x.ndim + 1), g.iota(x.ndim + 1)
     return g.view(x, g.where(positions < at, g.tensor([*x.dims(), 1]), g.where(positions > at, [1, *x.dims()], 1)))
 
 

@@ -26,11 +26,9 @@ def _list(handle: Any, flow: Any = None) -> TensorList:
 def _size(g: Tracer, scalar: Any) -> Size:
     if not isinstance(scalar, Tensor):
         return int(scalar)
-    return int(scalar.array.item()) if scalar.array is not None and scalar.array.size == 1 else _runtime(g, scalar)
-
-
-def _runtime(g: Tracer, scalar: Tensor) -> Tensor:
-    return g.view(g.tensor(scalar, "int64"), [])
+    if scalar.array is not None and scalar.array.size == 1:
+        return int(scalar.array.item())
+    return g.scalar(scalar, "int64")
 
 
 def _element(g: Tracer, shape: Any) -> list[Size] | None:

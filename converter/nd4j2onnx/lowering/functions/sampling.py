@@ -9,8 +9,8 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.builtins import entries
+from nd4j2onnx.lowering.control import repeat
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.functions.decompositions import repeat
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 
@@ -95,7 +95,7 @@ def multinomial(g: Tracer, logits: Tensor, count: Any, batch_axis: int, to: str)
     if logits.ndim != 2:
         raise ConversionError(f"it takes a matrix of logits, not rank {logits.ndim}")
     rows = g.tensor(g.move_axis(logits, source=batch_axis, to=0), _widest(g))
-    drawn = _categories(g, rows, g.view(g.tensor(count, "int64"), []))
+    drawn = _categories(g, rows, g.scalar(count, "int64"))
     return g.tensor(g.move_axis(drawn, source=0, to=batch_axis), to)
 
 

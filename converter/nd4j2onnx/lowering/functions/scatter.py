@@ -8,9 +8,8 @@ import numpy as np
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import like, limits
+from nd4j2onnx.lowering.builtins import like, limits, prod, sizes_of
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.functions.layout import element_count, sizes_of
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 
@@ -19,7 +18,7 @@ def as_rows(g: Tracer, x: Tensor, axes: int) -> Tensor:
     """x with this many leading axes merged into one."""
     if axes > x.ndim:
         raise ConversionError(f"its indices address {axes} axes of a tensor of rank {x.ndim}")
-    return x if axes == 1 else g.view(x, [element_count(x.dims()[:axes]), *x.dims()[axes:]])
+    return x if axes == 1 else g.view(x, [prod(x.dims()[:axes]), *x.dims()[axes:]])
 
 
 def _flat_indices(g: Tracer, indices: Any) -> Tensor:
@@ -76,7 +75,7 @@ def points(g: Tracer, x: Tensor, indices: Any, updates: Any, how: str) -> Tensor
     depth = as_constant(indices.dim(-1))
     table = as_rows(g, x, depth)
     if depth > 1:
-        strides = [element_count(x.dims()[axis + 1 : depth]) for axis in range(depth)]
+        strides = [prod(x.dims()[axis + 1 : depth]) for axis in range(depth)]
         indices = g.sum_over(indices * g.tensor(strides), axes=[-1])
     elif depth == 0:
         indices = g.full(indices.dims()[:-1], to="int64")

@@ -7,9 +7,9 @@ from typing import Any
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import integers, limits, same, wrap
+from nd4j2onnx.lowering.builtins import integers, limits, prod, same, sizes_of, wrap
 from nd4j2onnx.lowering.functions import rule
-from nd4j2onnx.lowering.functions.layout import element_count, may_be_negative, one_integer, sizes_of
+from nd4j2onnx.lowering.functions.layout import may_be_negative, one_integer
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 
@@ -164,8 +164,8 @@ def batched_gather(g: Tracer, x: Tensor, indices: Tensor, axis: Any, batch_dims:
         raise ConversionError(f"batch_dims is {batch_dims}, which does not fit axis {at} and indices of rank {rank}")
     moved = g.move_axis(x, source=at, to=batch)
     sizes = moved.dims()
-    rows = g.view(moved, [element_count(sizes[: batch + 1]), *sizes[batch + 1 :]])
-    offsets = g.view(g.iota(element_count(sizes[:batch])) * sizes[batch], sizes[:batch] + [1] * (rank - batch))
+    rows = g.view(moved, [prod(sizes[: batch + 1]), *sizes[batch + 1 :]])
+    offsets = g.view(g.iota(prod(sizes[:batch])) * sizes[batch], sizes[:batch] + [1] * (rank - batch))
     picked = g.take(rows, g.tensor(indices, "int64") + offsets)
     passed = rank + at - batch
     return g.reorder(

@@ -13,4 +13,4 @@ def settings(g: Tracer, x: Tensor, settings: list[Tensor], stored: list[float], 
     given = settings or stored
     if len(given) != count:
         raise ConversionError(f"it takes {count} settings, not {len(given)}")
-    return [g.view(g.tensor(each, x.dtype), []) for each in given]
+    return [g.scalar(each, x.dtype) for each in given]
