@@ -42,7 +42,7 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
         inputs, outputs = _as_declared(graph.inputs, graph), _as_declared(graph.outputs, graph)
     weights = _weights(graph)
     if weights_file:
-        refuse_to_overwrite(weights_file, [path, options.params, options.normalizer or None])
+        refuse_to_overwrite(weights_file, [path, *options.companions()])
         if not weights:
             raise blockers[0] if blockers else ConversionError("the model has no weights to write", file=str(path))
         save_arrays(weights_file, _harmless_names(weights))

@@ -37,6 +37,10 @@ class Options:
     parameters_as_inputs: bool = False
     schemas: FilePath | Sequence[FilePath] | None = None
 
+    def companions(self) -> list[FilePath]:
+        """The files that are read beside the model, and so must not be written."""
+        return [path for path in (self.params, self.normalizer) if path]
+
     def __post_init__(self) -> None:
         if not isinstance(self.opset, int) or not OLDEST_OPSET <= self.opset <= NEWEST_OPSET:
             raise ConversionError(f"opset {self.opset!r} is not one of {OLDEST_OPSET} to {NEWEST_OPSET}")

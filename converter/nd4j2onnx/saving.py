@@ -18,7 +18,7 @@ from nd4j2onnx.table.composition import status
 
 def save(source: FilePath, destination: FilePath, options: Options, *, check: bool) -> Summary:
     for written in (destination, f"{destination}.data"):
-        refuse_to_overwrite(written, [source, options.params, options.normalizer or None])
+        refuse_to_overwrite(written, [source, *options.companions()])
     with staged(destination) as path, located(file=str(source)):
         conversion = pipeline.run(source, options)
         progress.report("writing")

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 import click
 
 from nd4j2onnx import __version__
+from nd4j2onnx.cli.text import CLEAR_LINE
 from nd4j2onnx.errors import ConversionError, ConversionWarning, printable, unexpected
 
 # Each is a module of this package with a command of that name, imported only when it is used.
@@ -54,7 +55,7 @@ def _fail(message: str) -> NoReturn:
 
 def _show_warning(message: Warning | str, *details: object, **named: object) -> None:
     # On a terminal, the status line may be in the way.
-    click.echo("\r\x1b[K" * sys.stderr.isatty() + f"warning: {printable(message)}", err=True)
+    click.echo((CLEAR_LINE if sys.stderr.isatty() else "") + f"warning: {printable(message)}", err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

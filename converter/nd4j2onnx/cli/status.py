@@ -12,9 +12,9 @@ from contextlib import contextmanager
 import click
 
 from nd4j2onnx import progress
+from nd4j2onnx.cli.text import CLEAR_LINE
 from nd4j2onnx.errors import printable
 
-CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.5, 0.1
 
 

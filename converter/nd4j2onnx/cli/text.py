@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from nd4j2onnx.errors import printable
 
+CLEAR_LINE = "\r\x1b[K"
+
 
 def columns(rows: Sequence[Sequence[object]]) -> str:
     cells = [[printable(cell) for cell in row] for row in rows]

@@ -103,14 +103,7 @@ def evaluate(
 class _Interpreter:
     def __init__(self, g: Tracer, scope: Mapping[str, Any], functions: Mapping[str, Callable[..., Any]]) -> None:
         self.g, self.functions = g, functions
-        self.names = {
-            "opset": g.opset,
-            "dropout_policy": g.options.dropout,
-            "inf": math.inf,
-            "nan": math.nan,
-            "pi": math.pi,
-            **scope,
-        }
+        self.names = {"opset": g.opset, "inf": math.inf, "nan": math.nan, "pi": math.pi, **scope}
 
     def run(self, statement: ast.stmt) -> Any:
         match statement:

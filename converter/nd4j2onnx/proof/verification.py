@@ -80,10 +80,7 @@ def _check_question(question: Question) -> None:
         raise ConversionError("a tolerance is a finite number, and not negative")
     if question.save:
         files = [*_by_name(question.inputs).values(), *_by_name(question.expected).values(), question.data]
-        options = question.options
-        refuse_to_overwrite(
-            question.save, [question.source, question.onnx, options.params, options.normalizer or None, *files]
-        )
+        refuse_to_overwrite(question.save, [question.source, question.onnx, *question.options.companions(), *files])
 
 
 def _by_name(files: Files) -> dict[str, FilePath]:

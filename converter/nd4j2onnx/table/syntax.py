@@ -16,7 +16,7 @@ BUILTINS = frozenset(
     is_integer least len like lowest ndim need_opset prod replaced same sorted span static tensor total warn without
     wrap""".split()
 )
-GLOBALS = frozenset({"opset", "dropout_policy", "inf", "nan", "pi"})
+GLOBALS = frozenset({"opset", "inf", "nan", "pi"})
 
 OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "add",

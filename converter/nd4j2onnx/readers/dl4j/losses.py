@@ -9,6 +9,7 @@ from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Value, call, constant
 from nd4j2onnx.readers.dl4j.activations import Activation
 from nd4j2onnx.readers.dl4j.eras import Network
+from nd4j2onnx.readers.dl4j.layouts import channels_last
 from nd4j2onnx.readers.dl4j.scope import Build, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Input
@@ -90,8 +91,8 @@ def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
     if kind not in _LOSSES:
         raise ConversionError(f"its loss {loss.stated} cannot be added", remedy=_REMEDY)
     op, averaged = _LOSSES[kind]
-    channels_last = head.layout.replace("C", "") + "C"
-    labels = scope.arranged(labels, head.layout, channels_last)
+    inner = channels_last(head.layout)
+    labels = scope.arranged(labels, head.layout, inner)
     if kind == "BinaryXENT" and head.activation.op == "softmax":
         loss.ignore("clipEps")
         losses = scope.op("dl4j_cross_entropy", head.output, labels)
@@ -104,7 +105,7 @@ def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
         losses = scope.op("multiply", losses, constant(weights, f"{scope.key}_loss_weights"))
     loss.ignore("configProperties", "numOutputs")
     loss.check_all_read()
-    losses = scope.masked(losses, label_mask or head.mask, channels_last)
+    losses = scope.masked(losses, label_mask or head.mask, inner)
     # The layers without parameters divide by the batch whatever the configuration says.
     per_example = scope.conf.flag("miniBatch", default=True) or layer.kind.endswith("LossLayer")
     return scope.op("dl4j_score", losses, scope.build.batch() if per_example else None, averaged=averaged)

@@ -45,10 +45,6 @@ def _elementwise_multiplication(scope: Scope, layer: Settings, x: Signal) -> Sig
     return _masked_around_activation(scope, layer, x, scope.op("add", scaled, scope.vector("b", size)))
 
 
-def _activation(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    return activated(scope, layer, x)
-
-
 def _masking(scope: Scope, layer: Settings, x: Signal) -> Signal:
     return x.alike(scope.masked(x.value, x.mask, x.layout))
 
@@ -156,7 +152,7 @@ def _repeat(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 
 LAYERS: dict[str, Layer] = {
-    "ActivationLayer": _activation,
+    "ActivationLayer": activated,
     "AutoEncoder": _autoencoder,
     "DenseLayer": _dense,
     "DropoutLayer": _masking,
