@@ -92,7 +92,9 @@ class TensorList(Tensor):
 
     def sample(self) -> ir.Shape | None:
         """The shape of some element. None for a list that has had none."""
-        return self.writes[-1][1].shape if self.writes else None if self.stack is None else self.stack.shape[1:]
+        if self.writes:
+            return self.writes[-1][1].shape
+        return None if self.stack is None else self.stack.shape[1:]
 
     def stacked(self, element: Sequence[Size] | None = None) -> Tensor:
         """All elements as one tensor. `element` is their shape, for a list that has had none."""

@@ -45,7 +45,8 @@ def compare(name: str, got: Array, expected: Array, rtol: float | None, atol: fl
     actual, wanted = got.astype("float64"), expected.astype("float64")
     # Rounding grows with the values that were summed, which the largest output stands in for.
     scale = max(1.0, float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0)))
-    rtol, atol = default_rtol if rtol is None else rtol, default_atol * min(scale, 100) if atol is None else atol
+    rtol = default_rtol if rtol is None else rtol
+    atol = default_atol * min(scale, 100) if atol is None else atol
     close = np.isclose(actual, wanted, rtol, atol, equal_nan=True) if rtol or atol else got == expected
     with np.errstate(all="ignore"):
         same = (actual == wanted) | (np.isnan(actual) & np.isnan(wanted))

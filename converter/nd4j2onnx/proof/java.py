@@ -214,7 +214,7 @@ def _encode(name: str, array: NDArray[Any]) -> dict[str, Any]:
     dtype = next((key for key, known in _DTYPES.items() if known.name == array.dtype.name), None)
     if dtype is None:
         raise ConversionError(f"ND4J has no type for {name!r}, which is {array.dtype}")
-    data = array.astype(">f8" if dtype in _FLOATING else ">i8").tobytes()
+    data = array.astype(_carrier(dtype)).tobytes()
     return {"dtype": dtype, "shape": array.shape, "data": base64.b64encode(data).decode()}
 
 
@@ -227,6 +227,9 @@ def _values(tensor: Mapping[str, Any]) -> NDArray[Any]:
     dtype = tensor["dtype"]
     if dtype == "UTF8":
         return np.array(tensor["strings"] or [], dtype=str)
-    return np.frombuffer(base64.b64decode(tensor["data"]), ">f8" if dtype in _FLOATING else ">i8").astype(
-        _DTYPES[dtype]
-    )
+    return np.frombuffer(base64.b64decode(tensor["data"]), _carrier(dtype)).astype(_DTYPES[dtype])
+
+
+def _carrier(dtype: str) -> str:
+    """Numbers travel as Java's doubles or longs."""
+    return ">f8" if dtype in _FLOATING else ">i8"

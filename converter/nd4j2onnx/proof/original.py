@@ -50,11 +50,8 @@ class Original:
 
         def attempt(some: Sequence[Arrays]) -> list[tuple[Arrays, java.Recording | ConversionError]]:
             jobs = [replace(self._job, runs=[feed], outputs=names) for feed in some]
-            return (
-                list(zip(some, java.record_all(jobs, self._classpath, jvm_options=_QUICK_START), strict=True))
-                if jobs
-                else []
-            )
+            recordings = java.record_all(jobs, self._classpath, jvm_options=_QUICK_START) if jobs else []
+            return list(zip(some, recordings, strict=True))
 
         results = attempt([next(feeds)])
         if isinstance(first := results[0][1], java.RunError):

@@ -52,9 +52,8 @@ def _suggestions(name: str, known: list[tuple[str, str]]) -> str:
     close = difflib.get_close_matches(name.lower(), owners, n=5)
     close += [spelling for spelling in sorted(owners, key=len) if name.lower() in spelling]
     suggested = list(dict.fromkeys(owners[spelling] for spelling in close))[:5]
-    return (
-        f"Did you mean {', '.join(suggested)}? " if suggested else ""
-    ) + "`nd4j2onnx ops find WORDS` searches the table."
+    question = f"Did you mean {', '.join(suggested)}? " if suggested else ""
+    return f"{question}`nd4j2onnx ops find WORDS` searches the table."
 
 
 def has_id(op: Mapping[str, Any], family: str | None, number: int | None) -> bool:

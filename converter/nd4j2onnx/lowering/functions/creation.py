@@ -109,7 +109,9 @@ def dtype_limit(g: Tracer, of: str, is_maximum: bool) -> Tensor:
     lowest, highest = limits(of)
     if of in ir.FLOATS - {"bfloat16"}:
         lowest = float(np.finfo(of).tiny)
-    return _scalar(g, highest if is_maximum else 1 if of == "int64" else lowest, of)
+    elif of == "int64":
+        lowest = 1
+    return _scalar(g, highest if is_maximum else lowest, of)
 
 
 @rule

@@ -216,8 +216,8 @@ def _written(source: TensorList, wanted: Size | None = None) -> TensorList:
     places = {at for at, _ in source.writes if isinstance(at, int)}
     if source.stack is not None or not all(isinstance(at, int) for at, _ in source.writes):
         return source
-    needed = range(max(len(places), 1)) if wanted is None else [wanted] if isinstance(wanted, int) else []
-    if missing := [at for at in needed if at not in places]:
+    needed = range(max(len(places), 1)) if wanted is None else [wanted]
+    if missing := [at for at in needed if isinstance(at, int) and at not in places]:
         raise ConversionError(
             f"no write to element {missing[0]} leads to the list that it reads",
             remedy="Pass each op the flow that the last write returned: TensorArray.gather and stack take one.",

@@ -55,8 +55,10 @@ def _of_one_rank(sources: list[Signal], value: Value, changed: range | list[int]
 def _any_unmasked(scope: Scope, sources: list[Signal]) -> Value | None:
     """A step counts if any input has it, and an input without a mask has every step."""
     masks = [each.mask for each in sources]
-    if None in masks or len(masks) == 1:
-        return None if None in masks else masks[0]
+    if None in masks:
+        return None
+    if len(masks) == 1:
+        return masks[0]
     return scope.op("dl4j_nonzero", functools.reduce(lambda a, b: scope.op("maximum", a, b), masks))
 
 

@@ -24,9 +24,7 @@ Id = tuple[int, int]
 def read_graph(data: memoryview, training_config: bytes, options: Options, table: Table) -> Graph:
     root = FlatTable.root(data)
     flat_nodes = root.tables(_NODES)
-    if max(root.slots(), default=0) > _LAST_GRAPH_SLOT or any(
-        max(n.slots(), default=0) > flat_node.STRING_ARGS for n in flat_nodes
-    ):
+    if _uses_slot_after(_LAST_GRAPH_SLOT, [root]) or _uses_slot_after(flat_node.STRING_ARGS, flat_nodes):
         raise ConversionError(
             "the SameDiff file has fields that no release up to 1.0.0-M2.1 writes",
             remedy="Save the graph with a released ND4J.",
@@ -53,6 +51,10 @@ def read_graph(data: memoryview, training_config: bytes, options: Options, table
             else "The file names no outputs, so the values that nothing uses were chosen; --outputs chooses others."
         )
     return graph
+
+
+def _uses_slot_after(last: int, tables: list[FlatTable]) -> bool:
+    return any(slot > last for each in tables for slot in each.slots())
 
 
 def _id(pair: FlatTable | None) -> Id:
