@@ -62,6 +62,10 @@ def test_a_library_stays_in_its_part(library, parts):
     assert {module[0] for module in MODULES if library in parts_imported(module)} == parts
 
 
+def test_only_the_entry_point_imports_the_command_line():
+    assert {module[0] for module in MODULES if "cli" in parts_imported(module)} == {"cli", "__main__"}
+
+
 def test_nothing_runs_text_as_python():
     called = {
         node.func.id
