@@ -37,7 +37,7 @@ def imports(module):
 
 def parts_imported(module):
     return {
-        path[1] if path[0] == "nd4j2onnx" else path[0]
+        path[1] if path[0] == "nd4j2onnx" and len(path) > 1 else path[0]
         for path in imports(module)
         if path[0] in {"nd4j2onnx", *LIBRARIES}
     }
