@@ -124,7 +124,7 @@ def test_stored_arguments_that_the_schema_lacks_are_refused(tmp_path):
 
 
 def test_a_failed_check_writes_nothing(tmp_path, earlier):
-    schemas = swish_as(tmp_path, "lower: 'assume(Compress(x, x > 0), [1, 2, 3, 4, 5])'")
+    schemas = swish_as(tmp_path, "lower: 'Pad(x, [1, 1, 1, 1], mode=\"unheard_of\")'")
     assert "Nothing was written" in invoke("convert", SWISH.model, "-o", earlier, "--schemas", schemas, status=1).stderr
 
 
