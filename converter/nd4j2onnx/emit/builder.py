@@ -122,7 +122,7 @@ class Builder:
         for index, operand in enumerate(operands):
             parameter = formal.input(index)
             if operand is None:
-                if formal.schema.inputs[min(index, len(formal.inputs) - 1)].option.name != "Optional":
+                if not parameter.optional:
                     raise ConversionError(f"ONNX's {op} lacks its input {parameter.name}")
                 inputs.append(None)
                 continue

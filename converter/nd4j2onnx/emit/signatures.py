@@ -44,6 +44,7 @@ class Parameter:
     # Parameters that share a variable share a dtype. Empty where each entry of a variadic one is free.
     variable: str
     dtypes: frozenset[str]
+    optional: bool
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def signature(op: str, opset: int) -> Signature:
     def parameter(formal: onnx.defs.OpSchema.FormalParameter) -> Parameter:
         types = allowed.get(formal.type_str, [formal.type_str])
         dtypes = frozenset(_BY_TYPE_STRING[each] for each in types if each in _BY_TYPE_STRING)
-        return Parameter(formal.name, formal.type_str if formal.is_homogeneous else "", dtypes)
+        optional = formal.option == onnx.defs.OpSchema.FormalParameterOption.Optional
+        return Parameter(formal.name, formal.type_str if formal.is_homogeneous else "", dtypes, optional)
 
     attributes = {name: int(attribute.type) for name, attribute in schema.attributes.items()}  # type: ignore[call-overload]
     return Signature(
