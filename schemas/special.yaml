@@ -8,7 +8,7 @@ ops:
     tensorflow: [Erfc]
     onnx: null
     lower: {python: special.erfc}
-    emits: [Abs, Add, Div, Exp, Greater, Mul, Neg, ReduceSum, Sign, Unsqueeze, Where]
+    emits: [Abs, Add, Div, Erf, Exp, Floor, Greater, Max, Min, Mul, Neg, ReduceSum, Sign, Sub, Unsqueeze, Where]
     gradient:
       x: grad * (-2 / pi ** 0.5) * exp(-square(x))
 
