@@ -68,7 +68,9 @@ ops:
     tensorflow: [Enter]
     onnx: null
     lower: x
-    notes: &loop ["The ops of a frame become one Loop. Only a loop that counts up to a bound has a gradient."]
+    notes:
+      - &loop The ops of a frame become one Loop. Only a loop that counts up to a bound has a gradient.
+      - Given a later output of an op with several, M2.1 can pass on the first. Here it is the one that the file names.
 
   - name: exit
     summary: a loop variable's last value, outside the loop
@@ -77,7 +79,7 @@ ops:
     tensorflow: [Exit]
     onnx: null
     lower: x
-    notes: *loop
+    notes: [*loop]
 
   - name: next_iteration
     summary: a loop variable's value in the next turn
@@ -86,7 +88,7 @@ ops:
     tensorflow: [NextIteration]
     onnx: null
     lower: x
-    notes: *loop
+    notes: [*loop]
 
   - name: loop_cond
     summary: marks x as a loop's condition
@@ -95,7 +97,7 @@ ops:
     tensorflow: [LoopCond]
     onnx: null
     lower: x
-    notes: *loop
+    notes: [*loop]
 
   - name: While
     # Native placeholders for structured control flow, which share its hash of -1.

@@ -94,7 +94,8 @@ class ElementwiseSteps extends Steps {
         });
         step("while", REAL, () -> {
             int turns = between(0, 3);
-            SDVariable[] start = {constant(Recipe.ints().values(0)), x};
+            // Given a later output of an op, M2.1 enters the loop with the first.
+            SDVariable[] start = {constant(Recipe.ints().values(0)), sd.identity(x)};
             return sd.whileLoop(null, name(), start, (graph, state) -> state[0].lt(turns),
                     (graph, state) -> new SDVariable[] {state[0].add(1), graph.math().sin(state[1]).mul(1.5)})[1];
         });

@@ -21,7 +21,8 @@ class ShapeSteps extends Steps {
         exact("transpose", from(1), () -> sd.transpose(x));
         for (int i = 0; i < 2; i++) exact("reshape", ANY, () -> coin() ? sd.reshape(x, regrouped()) : sd.reshape(x, vector(regrouped())));
         exact("reshape by size", from(2), () -> sd.reshape(x, sd.stack(0, sd.sizeAt(x, between(0, rank - 1)), constant(Recipe.longs().values(-1)))));
-        exact("expand", rank(0, 4), () -> sd.expandDims(x, between(-rank - 1, rank)));
+        // ND4J returns a 1 x 1 matrix as it is.
+        exact("expand", rank(0, 4).and(value -> value.rank != 2 || value.least(0) * value.least(1) > 1), () -> sd.expandDims(x, between(-rank - 1, rank)));
         exact("squeeze", value -> Arrays.stream(value.shape).anyMatch(size -> size == 1), () -> {
             int axis = IntStream.of(permutation(rank)).filter(each -> shape[each] == 1).findFirst().getAsInt();
             return sd.squeeze(x, coin() ? axis : axis - rank);
@@ -118,7 +119,8 @@ class ShapeSteps extends Steps {
         // M2.1 keeps all or nothing of a single row or column.
         exact("triangle", REAL.and(from(2)).and(value -> value.rank > 2 || value.least(0) > 1 && value.least(1) > 1), () -> coin() ? sd.linalg().triu(x, between(-2, 2))
                 : op("matrix_band_part", x).iArgs(between(-1, in.least(-2) - 1), between(-1, in.least(-1) - 1)));
-        exact("diagonal", NUMBER.and(rank(1, 2)), () -> coin() ? sd.math().diag(x) : op("matrix_diag", x));
+        // ND4J takes a matrix for a vector whenever an axis turns out to be 1 long.
+        exact("diagonal", NUMBER.and(rank(1, 2)).and(value -> value.rank == 1 || value.least(0) > 1 && value.least(1) > 1), () -> coin() ? sd.math().diag(x) : op("matrix_diag", x));
         exact("diagonal part", NUMBER.and(from(2)), () -> op("matrix_diag_part", x));
         exact("set diagonal", NUMBER.and(from(2)).and(value -> value.fixed(-1, -2)),
                 () -> sd.math().setDiag(x, like(list(sizes(0, rank - 2), Math.min(size(-1), size(-2))))));
