@@ -42,6 +42,9 @@ def ones(g, *shape, dtype="float32"):
 OPS = {
     "r must have rank 2": lambda g, x: g.lstm_steps(x, ones(g, 4, 8), ones(g)),
     "state must have rank 2": lambda g, x: g.rnn_steps(x, ones(g, 4, 2), ones(g, 2, 2), h0=ones(g), mask=ones(g, 2, 3)),
+    "state starts with the shape": lambda g, x: g.lstm_steps(
+        x, ones(g, 4, 8), ones(g, 2, 8), c0=ones(g, 1, 2), clip=1.0
+    ),
     "an index has 1 entries": lambda g, x: g.create_view(x, g.tensor([0])),
     "is incomplete": lambda g, x: g.create_view(x, g.tensor([1, 0, 0, 1])),
     "blocks .* must be positive": lambda g, x: g.batch_to_space_nd(x, g.tensor([[-1], [-2]]), g.tensor([0] * 4)),

@@ -59,6 +59,10 @@ def scan(
     with g.builder.nested(formal) as block:
         inner = _tensors(g, formal)
         next_state, slices = body(inner[:count], inner[count:])
+        for before, after in zip(state, next_state, strict=True):
+            if shapes.contradict(before.value.shape, after.value.shape):
+                first, second = (shapes.describe(each.value.shape) for each in (before, after))
+                raise ConversionError(f"its state starts with the shape {first}, but a step gives {second}")
         captured = _take_captured(g, start, [*next_state, *slices])
         tracked = [each for each in (*given, *captured) if each.tracked]
         # The backward pass recomputes each step from the state before it.
