@@ -75,6 +75,9 @@ def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
 def _global_pooling(scope: Scope, layer: Settings, x: Signal) -> Signal:
     (kind, power), axes = _kind_and_power(layer), layer.integers("poolingDimensions", default=[], least=-8)
     keep = not layer.flag("collapseDimensions", default=True)
+    # Under a mask DL4J pools a sequence's last axis, whatever is stated. Only for channels-last data is that a fault.
+    if x.mask is not None and axes == [1] and x.rank in (None, 3) and x.layout != "NWC":
+        axes = [2]
     if x.rank is None and tuple(axes) in _LAYOUTS_BY_AXES:
         x = x.expect(_LAYOUTS_BY_AXES[tuple(axes)])
     layout = x.layout
