@@ -62,9 +62,11 @@ class WhileLoop:
         start = len(self.g.tape)
         # Only the general form tells which shapes hold in every turn, so it is traced even where it is not kept.
         last, stacks = self._general()
+        # A body reads constants without being given them, so only its trace tells whether a gradient passes.
+        differentiated = self.g.differentiated([*last.values(), *stacks.values()])
         if (trips := self._trips()) is not None:
             del self.g.tape[start:]
-            last, stacks = self._counted(trips)
+            last, stacks = self._counted(trips, differentiated=differentiated)
         return self._variables(last, {at: self._completed(at, stack) for at, stack in stacks.items()})
 
     def _variables(self, state: State, lists: State) -> list[Tensor]:
@@ -173,7 +175,7 @@ class WhileLoop:
             )
         return trips
 
-    def _counted(self, trips: Size) -> tuple[State, State]:
+    def _counted(self, trips: Size, *, differentiated: bool) -> tuple[State, State]:
         g, general, counters = self.g, self.turn, self.turn.counters()
         carried = [at for at in self.first if at not in counters]
 
@@ -188,7 +190,7 @@ class WhileLoop:
         first = [self.first[at] for at in carried]
         if not carried and not self.filled:
             results = []
-        elif not self._is_differentiated():
+        elif not differentiated:
             steps = [general.before[at] for at in counters if same(self.first[at], 0)]
             before, after = ([state[at] for at in carried] for state in (general.before, general.after))
             fused = fused_lstm(g, trips, steps, first, before, after, list(general.items.values()))
@@ -216,12 +218,6 @@ class WhileLoop:
             return first + [g.full([0, *shape], to=item.dtype) for shape, item in zip(shapes, items, strict=True)]
 
         return control.cond(g, g.tensor(trips > 0), some_turns, no_turn)
-
-    def _is_differentiated(self) -> bool:
-        return any(
-            self.g.differentiated([each.stack, each.writes] if isinstance(each, TensorList) else each)
-            for each in self.given
-        )
 
     def _completed(self, at: int, stack: Tensor) -> Tensor:
         """The list, with the turns' elements in place of its first ones."""
