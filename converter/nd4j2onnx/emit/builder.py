@@ -30,6 +30,8 @@ class Builder:
         self._shared: dict[Hashable, list[Value]] = {}
         self._constants: dict[Hashable, Value] = {}
         self._allowance = Allowance()
+        # The values of the block that is being built. None in the outermost, which owns every value.
+        self._own: set[Value] | None = None
 
     def __getattr__(self, op: str) -> Callable[..., Value]:
         if not op[0].isupper():
@@ -94,15 +96,23 @@ class Builder:
     @contextmanager
     def nested(self, inputs: Sequence[Value] = ()) -> Iterator[Block]:
         """Emit into a new block. The caller sets its outputs."""
-        outer, known = self.block, len(self._shared)
-        self.block = Block(list(inputs))
+        outer, own, known = self.block, self._own, len(self._shared)
+        self.block, self._own = Block(list(inputs)), set(inputs)
         try:
             yield self.block
         finally:
-            self.block = outer
+            self.block, self._own = outer, own
             # The block's own nodes are the newest entries, and cannot be read from outside it.
             while len(self._shared) > known:
                 self._shared.popitem()
+
+    def owns(self, value: Value) -> bool:
+        """Whether `value` is of this block. What a body learns of any other holds only when that body runs."""
+        return self._own is None or value in self._own
+
+    def alias(self, value: Value) -> Value:
+        """A copy of `value` that this block owns."""
+        return self._append(Node("Identity", [value], {}, [value.like()], self.origin))[0]
 
     def _fold_or_append(self, node: Node) -> list[Value]:
         if (arrays := fold(node, self._allowance)) is not None:
@@ -111,8 +121,13 @@ class Builder:
             results = [self.constant(array, name) for array in arrays]
             self._allowance.counted.update(results)
             return results
+        return self._append(node)
+
+    def _append(self, node: Node) -> list[Value]:
         for output in node.outputs:
             output.producer = node
+        if self._own is not None:
+            self._own.update(node.outputs)
         self.block.nodes.append(node)
         return node.outputs
 

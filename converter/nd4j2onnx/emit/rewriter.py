@@ -55,4 +55,5 @@ class Rewriter:
             self.replacements[old] = new
             if new.producer is not None:
                 new.name = new.name or old.name
-                new.shape = shapes.merge(old.shape, new.shape)
+                if self.builder.owns(new):
+                    new.shape = shapes.merge(old.shape, new.shape)

@@ -18,7 +18,7 @@ def backward(g: Tracer, steps: Sequence[Step], seeds: Iterable[tuple[Tensor, Ten
             if tensor.tracked:
                 share = g.tensor(share, tensor.dtype)
                 if tensor.value.shape is not None:
-                    g.assume(share, tensor.shape)
+                    share = g.assume(share, tensor.shape)
                 grads[tensor] = grads[tensor] + share if tensor in grads else share
 
     accumulate(seeds)

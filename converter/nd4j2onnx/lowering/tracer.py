@@ -96,14 +96,24 @@ class Tracer:
         return self.view(self.tensor(operand, dtype), [])
 
     def assume(self, tensor: Tensor, shape: Sequence[int | str | Tensor | None]) -> Tensor:
-        """State a shape that inference cannot find. Entries are sizes, symbols of another shape, or None."""
+        """The tensor, with a shape that inference cannot find. Entries are sizes, symbols of another shape, or None."""
         known = tuple(_symbol(size) for size in shape)
         if tensor.array is None:
             if shapes.contradict(known, tensor.value.shape):
                 found, due = shapes.describe(tensor.value.shape), shapes.describe(known)
                 raise ConversionError(f"its inputs and arguments do not fit: they give {found} where {due} is due")
-            tensor.value.shape = shapes.checked(shapes.merge(known, tensor.value.shape))
+            merged = shapes.checked(shapes.merge(known, tensor.value.shape))
+            if merged != tensor.value.shape and not self.builder.owns(tensor.value):
+                tensor = self._alias(tensor)
+            tensor.value.shape = merged
         return tensor
+
+    def _alias(self, tensor: Tensor) -> Tensor:
+        def pullback(grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:
+            return [(tensor, grad) for grad in grads if grad is not None]
+
+        alias = Tensor(self, self.builder.alias(tensor.value))
+        return self.record([tensor], alias, pullback) if tensor.tracked else alias
 
     def differentiated(self, *operands: Any) -> bool:
         """Whether a gradient may be asked through any of them, so that a fused ONNX op will not do."""

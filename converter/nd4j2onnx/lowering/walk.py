@@ -71,7 +71,7 @@ class Walk:
         if value.dtype and not tensor.value.is_sequence:
             tensor = self.g.tensor(tensor, self.dtype(value.dtype))
         if value.shape is not None and tensor.value.shape is None:
-            self.g.assume(tensor, value.shape)
+            tensor = self.g.assume(tensor, value.shape)
         if tensor.value.producer is not None:
             tensor.value.name = tensor.value.name or value.name
         return tensor
