@@ -5,7 +5,7 @@ import pytest
 
 import nd4j2onnx
 from tests.support import cases
-from tests.test_graphdef import const, node, placeholder
+from tests.test_graphdef import const, function, names, node, placeholder
 
 OPEN = "dim { size: -1 }"
 TRUE, FALSE = np.array(True), np.array(False)
@@ -43,3 +43,26 @@ def test_the_gradient_of_branches_that_differ_in_shape(convert, optimize, fed):
         result = cases.run(model, {"p": p, "y-grad": slope})
         np.testing.assert_array_equal(result[f"{taken}-grad"], -slope, strict=True)
         assert not result[f"{other}-grad"].any()
+
+
+def test_a_weight_that_a_branch_returns_as_it_is_is_a_parameter(convert):
+    graph = conditional("chosen:1", "side") + const("w", [2], "float_val: 3") + node("chosen", "Switch", "w", "p")
+    model = convert(graph, outputs=["y"], gradient_of="y", wrt_parameters=True, parameters_as_inputs=True)
+    w = np.array([4, 5], np.float32)
+    result = cases.run(model, {"x": w[:1], "p": TRUE, "w": w})
+    assert {name: each.tolist() for name, each in result.items()} == {"y": [4, 5], "w-grad": [1, 1]}
+
+
+def test_weights_of_one_name_in_two_functions_stay_apart(convert):
+    def scaling(name, factor):
+        body = const("w", [2], f"float_val: {factor}") + node("product", "Mul", "a", "w:output:0")
+        return function(name, body, "product:z:0")
+
+    graph = placeholder() + node("half_way", "first", "x") + node("y", "second", "half_way")
+    graph += f"library {{ {scaling('first', 2)} {scaling('second', 3)} }}"
+    x = np.array([1, -2], np.float32)
+    result = cases.run(convert(graph, gradient_of="y", wrt_parameters=True), {"x": x})
+    assert sorted(each.tolist() for name, each in result.items() if name != "y") == [[2, -4], [3, -6]]
+    model = convert(graph, parameters_as_inputs=True)
+    assert names(model.graph.input) == ["x", "w", "w_1"]
+    assert cases.run(model, {"x": x, "w": 2 * x, "w_1": 5 * x})["y"].tolist() == [10, -80]

@@ -35,8 +35,9 @@ def select(graph: Graph, options: Options) -> Request:
     roots = [*outputs.values(), *([gradient_of] if gradient_of else [])]
     wrt = {name: graph.find(name) for name in options.wrt or ()}
     nodes = all_nodes([*roots, *wrt.values()])
-    used = dict.fromkeys([*roots, *wrt.values(), *graph.kept_inputs, *(v for node in nodes for v in node.operands())])
+    used = dict.fromkeys([*roots, *wrt.values(), *graph.kept_inputs, *(v for node in nodes for v in _read_by(node))])
     parameters = [value for value in dict.fromkeys([*graph.named.values(), *used]) if value.trainable and value in used]
+    _name_apart(parameters, {value.name for value in graph.inputs})
     if options.wrt_parameters:
         wrt |= {value.name: value for value in parameters}
     if bool(wrt) != bool(gradient_of):
@@ -46,6 +47,22 @@ def select(graph: Graph, options: Options) -> Request:
         )
     inputs = [value for value in graph.inputs if value in used] + (parameters if options.parameters_as_inputs else [])
     return Request(outputs, gradient_of, wrt, inputs, nodes)
+
+
+def _read_by(node: Node) -> list[Value]:
+    """A body may return a constant that none of its nodes takes."""
+    return [*node.operands(), *(value for body in node.bodies() for value in body.outputs)]
+
+
+def _name_apart(parameters: list[Value], taken: set[str]) -> None:
+    """Each of TensorFlow's functions names its constants for itself."""
+    repeats: Counter[str] = Counter()
+    for value in parameters:
+        wish = value.name
+        while value.name in taken:
+            repeats[wish] += 1
+            value.name = f"{wish}_{repeats[wish]}"
+        taken.add(value.name)
 
 
 def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.Program:
