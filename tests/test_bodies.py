@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import nd4j2onnx
+from nd4j2onnx import ConversionError
 from tests.support import cases
 from tests.test_graphdef import const, function, names, node, placeholder
 
@@ -66,3 +67,11 @@ def test_weights_of_one_name_in_two_functions_stay_apart(convert):
     model = convert(graph, parameters_as_inputs=True)
     assert names(model.graph.input) == ["x", "w", "w_1"]
     assert cases.run(model, {"x": x, "w": 2 * x, "w_1": 5 * x})["y"].tolist() == [10, -80]
+
+
+def test_a_gradient_through_a_branch_that_draws_numbers_is_refused(convert):
+    """The backward pass runs the branch again, and would draw other numbers."""
+    graph = conditional("noisy", "side") + node("sizes", "Shape", "side:1")
+    graph += node("noise", "RandomUniform", "sizes", dtype="type: DT_FLOAT") + node("noisy", "Mul", "side:1", "noise")
+    with pytest.raises(ConversionError, match="draws random numbers"):
+        convert(graph, outputs=["y"], gradient_of="y", wrt=["x"])

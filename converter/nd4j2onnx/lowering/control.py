@@ -192,7 +192,21 @@ def _recomputed_gradients(g: Tracer, run: Branch, grads: Grads, wrt: Sequence[Te
     seeds = [(result, grad) for result, grad in zip(run(), grads, strict=True) if grad is not None]
     found = backward(g, g.tape[start:], seeds)
     del g.tape[start:]
-    return [found[each] if each in found else g.zeroslike(each) for each in wrt]
+    results = [found[each] if each in found else g.zeroslike(each) for each in wrt]
+    if _draws_again(g.builder.block, results):
+        raise ConversionError(
+            "its body draws random numbers, and the gradient would be that of another draw",
+            remedy="Draw them before the branch or the loop, or make its condition a constant.",
+        )
+    return results
+
+
+def _draws_again(block: ir.Block, results: Sequence[Tensor]) -> bool:
+    if not any(node.op in ir.RANDOM_OPS for node in block.all_nodes()):
+        return False
+    needed = ir.Block([], list(block.nodes), [each.value for each in results])
+    needed.drop_dead_nodes()
+    return any(node.op in ir.RANDOM_OPS for node in needed.all_nodes())
 
 
 def _scan_gradients(
