@@ -29,7 +29,7 @@ _REMEDY = f"The loss can be added for {', '.join(_LOSSES)}. For another, use --g
 
 @dataclass(frozen=True)
 class Head:
-    """An output layer. `output` has its channels last, and `layout` is that of its labels."""
+    """An output layer. `layout` is that of its output and of its labels."""
 
     scope: Scope
     layer: Settings
@@ -92,12 +92,12 @@ def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
         raise ConversionError(f"its loss {loss.stated} cannot be added", remedy=_REMEDY)
     op, averaged = _LOSSES[kind]
     inner = channels_last(head.layout)
-    labels = scope.arranged(labels, head.layout, inner)
+    output, labels = (scope.arranged(each, head.layout, inner) for each in (head.output, labels))
     if kind == "BinaryXENT" and head.activation.op == "softmax":
         loss.ignore("clipEps")
-        losses = scope.op("dl4j_cross_entropy", head.output, labels)
+        losses = scope.op("dl4j_cross_entropy", output, labels)
     else:
-        losses = scope.op(op, head.output, labels, **_clipping(op, loss, head.activation))
+        losses = scope.op(op, output, labels, **_clipping(op, loss, head.activation))
     if loss.raw("weights") is not None:
         weights = loss.array("weights").ravel().astype(scope.build.parameters.dtype)
         if head.channels not in (None, weights.size):

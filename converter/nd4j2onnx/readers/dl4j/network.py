@@ -54,6 +54,7 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
         raise ConversionError("the network has no layer that keeps a state", remedy="Leave --state out.")
     if options.loss:
         add_loss(build, network, lambda index, labels: _normalized_labels(build, normalizer, index, labels))
+        _check_scored(build, network, signals)
     return graph
 
 
@@ -227,11 +228,12 @@ def _add_outputs(build: Build, network: Network, signals: dict[str, Signal], nor
         value, layout = signals[key].value, signals[key].layout
         if index in normalizer.labels:
             value = normalizer.labels[index].revert(value, name, build.parameters.dtype)
+        # The name stands for the value itself, since no gradient of the loss would pass through a copy.
+        graph.named.setdefault(name, value)
         if value.name != name:
             value = call("dl4j_same", value)
             value.name = name
         graph.outputs.append(value)
-        graph.named.setdefault(name, value)
         if layout is not None and UNKNOWN not in layout:
             graph.layouts[name] = layout
 
@@ -246,6 +248,18 @@ def _name_the_rest(build: Build, network: Network, signals: dict[str, Signal]) -
     for value in [*build.graph.extra_outputs, *(slot.value for slot in build.parameters.slots)]:
         while named.setdefault(value.name, value) is not value:
             value.name += "_"
+
+
+def _check_scored(build: Build, network: Network, signals: dict[str, Signal]) -> None:
+    """The loss would seem not to depend on an output that is changed after it is scored."""
+    named, options = build.graph.named, build.options
+    for output, key in network.outputs.items():
+        unscored = {named[output], signals[key].value} - {build.heads[key].output}
+        if options.gradient_of == "loss" and (found := [n for n in options.wrt or () if named.get(n) in unscored]):
+            raise ConversionError(
+                f"the loss scores {found[0]!r} before it is masked or brought back to the labels' units",
+                remedy="Choose an earlier layer as --wrt.",
+            )
 
 
 def _normalized_labels(build: Build, normalizer: Normalizer, index: int, labels: Value) -> Value:

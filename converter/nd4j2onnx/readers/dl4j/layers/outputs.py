@@ -19,9 +19,9 @@ def _head(
 ) -> Value:
     """The output in `layout`, from sums that have their channels last."""
     activation = activation_of(scope, layer)
-    output = activation(scope, sums)
+    output = scope.arranged(activation(scope, sums), channels_last(layout), layout)
     scope.build.heads[scope.key] = Head(scope, layer, activation, output, layout, channels, mask)
-    return scope.arranged(output, channels_last(layout), layout)
+    return output
 
 
 def _output(scope: Scope, layer: Settings, x: Signal) -> Signal:
