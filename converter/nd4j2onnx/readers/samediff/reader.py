@@ -5,6 +5,7 @@ from __future__ import annotations
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Graph, Node, Part, Value, constant
 from nd4j2onnx.options import Options, release_named
+from nd4j2onnx.readers.list_order import has_lists, order_list_ops
 from nd4j2onnx.readers.samediff import nodes as flat_node
 from nd4j2onnx.readers.samediff.arrays import dtype_name, read_array
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable, damaged
@@ -35,15 +36,18 @@ def read_graph(data: memoryview, training_config: bytes, options: Options, table
     nodes = [_read_node(flat, graph, by_id, table, release) for flat in flat_nodes]
     if not graph.named:
         raise ConversionError("the SameDiff graph is empty", remedy="Save the graph after building it.")
+    has_frames = any(node.op in flat_node.FRAME_OPS.values() for node in nodes)
+    after = _control_inputs(root, nodes, graph) if has_frames or has_lists(nodes) else {}
+    order_list_ops(nodes, _of_nodes(after), table)
     names, left_out = choose_outputs(
         graph, nodes, root.texts(_LOSS_VARIABLES), training_config or bytes(root.raw(_TRAINING_CONFIG)), table
     )
     graph.parts = [Part(node.name, node.op, _parameter_count(node)) for node in nodes]
     graph.outputs = [graph.named[name] for name in names]
-    if any(node.op in flat_node.FRAME_OPS.values() for node in nodes):
+    if has_frames:
         from nd4j2onnx.readers import frames
 
-        frames.structure(graph, _control_dependencies(root, nodes, graph))
+        frames.structure(graph, _with_tied_constants(after))
     if options.outputs is None:
         graph.notes.append(
             f"Kept the predictions and left out the training parts ({left_out}); --outputs chooses others."
@@ -133,19 +137,31 @@ def _read_node(flat: FlatTable, graph: Graph, by_id: dict[Id, Value], table: Tab
     return node
 
 
-def _control_dependencies(root: FlatTable, nodes: list[Node], graph: Graph) -> dict[Node, list[Value]]:
-    """In a graph imported from TensorFlow, they alone tie a constant to its branch or loop."""
+def _control_inputs(root: FlatTable, nodes: list[Node], graph: Graph) -> dict[Node | Value, list[Value]]:
+    """What each op, and each constant, waits for."""
     named = {node.name: node.outputs[0] for node in nodes if node.outputs} | graph.named
-    after = {
+    after: dict[Node | Value, list[str]] = {
         node: flat.texts(flat_node.CONTROL_DEPS) + flat.texts(flat_node.VARIABLE_CONTROL_DEPS)
         for node, flat in zip(nodes, root.tables(_NODES), strict=True)
     }
     for flat in root.tables(_VARIABLES):
         value = graph.named[flat.text(_NAME)]
-        if value.array is not None and (names := flat.texts(_CONTROL_DEPS)):
+        after.setdefault(value.producer or value, []).extend(flat.texts(_CONTROL_DEPS))
+    return {key: [named[name] for name in names if name in named] for key, names in after.items() if names}
+
+
+def _of_nodes(after: dict[Node | Value, list[Value]]) -> dict[Node, list[Value]]:
+    return {node: values for node, values in after.items() if isinstance(node, Node)}
+
+
+def _with_tied_constants(after: dict[Node | Value, list[Value]]) -> dict[Node, list[Value]]:
+    """In a graph imported from TensorFlow, control inputs alone tie a constant to its branch or loop."""
+    tied = _of_nodes(after)
+    for value, waited in after.items():
+        if isinstance(value, Value) and value.array is not None:
             value.producer = Node("identity", [constant(value.array, value.name)], outputs=[value], name=value.name)
-            value.array, after[value.producer] = None, names
-    return {node: [named[name] for name in names if name in named] for node, names in after.items() if names}
+            value.array, tied[value.producer] = None, waited
+    return tied
 
 
 def _parameter_count(node: Node) -> int:

@@ -10,6 +10,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, Node, Value, constant
 from nd4j2onnx.limits import MAX_OUTPUTS
 from nd4j2onnx.readers.bodies import unchanged
+from nd4j2onnx.readers.list_order import order_list_ops
 from nd4j2onnx.readers.tensorflow.attributes import Decoder, attributes_of
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.outputs import output_ranges
@@ -57,7 +58,7 @@ class Nodes:
     leaves: dict[str, Value] = field(default_factory=dict)
     nodes: dict[str, Node] = field(default_factory=dict)
     inputs: list[Value] = field(default_factory=list)
-    # Control inputs. They order nothing here, but they tell which branch or loop a node is in.
+    # Control inputs. They order the ops on a list, and tell which branch or loop a node is in.
     after: dict[Node, list[Value]] = field(default_factory=dict)
     has_frames: bool = False
     _ranges: dict[str, dict[str, range] | None] = field(default_factory=dict)
@@ -73,6 +74,7 @@ class Nodes:
         for each in written:
             if each.name in self.nodes:
                 self._connect(self.nodes[each.name], each.input)
+        order_list_ops(list(self.nodes.values()), self.after, self.context.table)
 
     def value(self, reference: str) -> Value:
         """The value that `node`, `node:1` or, in a function, `node:output:1` names."""
