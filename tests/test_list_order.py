@@ -107,3 +107,9 @@ def test_a_loop_that_writes_with_the_flow_from_before_it_is_refused(tmp_path):
     np.testing.assert_array_equal(cases.run(tensorflow(tmp_path, carried), {"x": X})["y"], X)
     with pytest.raises(ConversionError, match="'write' writes to its list"):
         tensorflow(tmp_path, stale)
+
+
+def test_gathering_an_element_that_was_never_written_is_refused(tmp_path):
+    """ND4J leaves it out of the result, or fails."""
+    with pytest.raises(ConversionError, match="no write to element 0"):
+        samediff(tmp_path, write("second", "one", "x"), ("y", "gather_list", ["list", "both", "second"], []))

@@ -5,6 +5,7 @@ A tensor array's handle and its flow both stand for the list, and the flow is th
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
@@ -211,17 +212,29 @@ def resize(g: Tracer, handle: Any, size: Any) -> Tensor:
 # ND4J's lists always grow. It changes them in place, so a write that no flow leads from may have happened or not.
 
 
-def _written(source: TensorList, wanted: Size | None = None) -> TensorList:
-    """The list, unless it is known to lack the wanted element or, with none wanted, one before its last."""
-    places = {at for at, _ in source.writes if isinstance(at, int)}
-    if source.stack is not None or not all(isinstance(at, int) for at, _ in source.writes):
-        return source
-    needed = range(max(len(places), 1)) if wanted is None else [wanted]
-    if missing := [at for at in needed if isinstance(at, int) and at not in places]:
+def _places(source: TensorList) -> set[int] | None:
+    """The elements that it has, if they are known."""
+    places = [at for at, _ in source.writes if isinstance(at, int)]
+    return set(places) if source.stack is None and len(places) == len(source.writes) else None
+
+
+def _require_written(source: TensorList, needed: Iterable[int]) -> None:
+    places = _places(source)
+    if places is not None and (missing := [at for at in needed if at not in places]):
         raise ConversionError(
             f"no write to element {missing[0]} leads to the list that it reads",
             remedy="Pass each op the flow that the last write returned: TensorArray.gather and stack take one.",
         )
+
+
+def _written(source: TensorList, wanted: Size | None = None) -> TensorList:
+    """The list, unless it is known to lack the wanted element or, with none wanted, one before its last."""
+    if (places := _places(source)) is None:
+        return source
+    if wanted is None:
+        _require_written(source, range(max(len(places), 1)))
+    elif isinstance(wanted, int):
+        _require_written(source, [wanted])
     filled = source.derived()
     # ND4J leaves out the elements at the end that were never written.
     filled.size, source.used = (0 if wanted is None else source.size), True
@@ -253,6 +266,8 @@ def nd4j_gather(g: Tracer, handle: Any, indices: Tensor, flow: Any = None) -> Te
         raise ConversionError(
             "ND4J stacks the whole list when it is given one index", remedy="Read the element, or stack the list."
         )
+    if places is not None:
+        _require_written(source, places.ravel().tolist())
     return gather(g, source, g.view(indices, [-1]))
 
 
