@@ -5,7 +5,7 @@ import pytest
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError
-from tests.support import cases
+from tests.support import cases, flat
 from tests.test_graphdef import const, function, names, node, placeholder
 
 OPEN = "dim { size: -1 }"
@@ -75,3 +75,25 @@ def test_a_gradient_through_a_branch_that_draws_numbers_is_refused(convert):
     graph += node("noise", "RandomUniform", "sizes", dtype="type: DT_FLOAT") + node("noisy", "Mul", "side:1", "noise")
     with pytest.raises(ConversionError, match="draws random numbers"):
         convert(graph, outputs=["y"], gradient_of="y", wrt=["x"])
+
+
+def test_a_samediff_weight_that_a_control_dependency_ties_to_a_branch(tmp_path):
+    trainable, control_deps, bool_dtype = 0, 7, 1
+    weight = flat.array([2], np.array([3, 4], "<f4").tobytes())
+    variables = [
+        flat.variable("x", 0, flat.PLACEHOLDER, (2,)),
+        flat.variable("p", 1, flat.PLACEHOLDER) | {2: bool_dtype},
+        flat.variable("w", 2, trainable, array=weight) | {control_deps: ["pivot"]},
+        *(flat.variable(name, at) for at, name in enumerate(["no", "yes", "pivot", "product", "y"], 3)),
+    ]
+    nodes = [
+        flat.op("side", "switch", [0, 1]) | {15: ["no", "yes"]},
+        flat.op("pivot", "identity", [4]),
+        flat.op("product", "multiply", [4, 2]),
+        flat.op("y", "merge", [3, 6]),
+    ]
+    (tmp_path / "model.fb").write_bytes(flat.graph(variables, nodes))
+    options = {"outputs": ["y"], "gradient_of": "y", "wrt_parameters": True, "parameters_as_inputs": True}
+    x = np.array([1, -2], np.float32)
+    result = cases.run(nd4j2onnx.convert(tmp_path / "model.fb", **options), {"x": x, "p": TRUE, "w": 5 * x})
+    assert {name: each.tolist() for name, each in result.items()} == {"y": [5, 20], "w-grad": [1, -2]}

@@ -159,8 +159,9 @@ def _with_tied_constants(after: dict[Node | Value, list[Value]]) -> dict[Node, l
     tied = _of_nodes(after)
     for value, waited in after.items():
         if isinstance(value, Value) and value.array is not None:
-            value.producer = Node("identity", [constant(value.array, value.name)], outputs=[value], name=value.name)
-            value.array, tied[value.producer] = None, waited
+            stored = constant(value.array, value.name, trainable=value.trainable)
+            value.producer = Node("identity", [stored], outputs=[value], name=value.name)
+            value.array, value.trainable, tied[value.producer] = None, False, waited
     return tied
 
 
