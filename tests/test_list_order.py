@@ -113,3 +113,11 @@ def test_gathering_an_element_that_was_never_written_is_refused(tmp_path):
     """ND4J leaves it out of the result, or fails."""
     with pytest.raises(ConversionError, match="no write to element 0"):
         samediff(tmp_path, write("second", "one", "x"), ("y", "gather_list", ["list", "both", "second"], []))
+
+
+def test_scatter_takes_only_the_slices_that_it_has_indices_for(tmp_path):
+    steps = (
+        ("some", "scatter_list", ["list", "zero", "x", "list"], []),
+        ("y", "gather_list", ["list", "all", "some"], []),
+    )
+    assert samediff(tmp_path, *steps) == [1]

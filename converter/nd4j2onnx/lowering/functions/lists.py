@@ -275,9 +275,11 @@ def nd4j_gather(g: Tracer, handle: Any, indices: Tensor, flow: Any = None) -> Te
 def nd4j_scatter(g: Tracer, handle: Any, indices: Tensor, value: Tensor, flow: Any = None) -> Tensor:
     if indices.array is not None and indices.array.ravel().tolist() == [-1]:
         indices = g.iota(value.dim(0))
-    elif _count_of_range(g, indices) is None:
+    elif (count := _count_of_range(g, indices)) is None:
         raise ConversionError(
             "ND4J takes slice i for element i, whatever the order of the indices",
             remedy="Scatter to the indices 0, 1, 2 ..., or write the elements one by one.",
         )
+    elif not _is(count, value.dim(0)):
+        value = g.narrow(value, 0, count)
     return scatter(g, handle, indices, value, flow)
