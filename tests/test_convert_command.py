@@ -172,7 +172,12 @@ def test_a_full_disk_leaves_the_earlier_file(earlier):
 @posix
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 def test_an_interruption_leaves_the_earlier_file(earlier, stop):
-    with subprocess.Popen([*COMMAND, "convert", EXAMPLE, "-o", earlier], stderr=subprocess.PIPE, text=True) as process:
+    def heed_interrupts():
+        # Tests that run in the background inherit a SIGINT that is ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*COMMAND, "convert", EXAMPLE, "-o", earlier]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_interrupts) as process:
         while not list(earlier.parent.glob("*/model.onnx")) and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(getattr(signal, stop))
