@@ -89,7 +89,6 @@ class Run:
 class Recording:
     release: str
     runs: Sequence[Run]
-    load_seconds: float
 
 
 def record(job: Job, classpath: str | Path, *, jvm_options: Sequence[str] = ()) -> Recording:
@@ -197,7 +196,7 @@ def _result(job: Job, path: Path) -> Recording | ConversionError:
         Run(decode(run["outputs"]), decode(run["activations"]), _score(run), decode(run["gradients"]), run["seconds"])
         for run in answer["runs"]
     ]
-    return Recording(answer["release"], runs, answer["loadSeconds"])
+    return Recording(answer["release"], runs)
 
 
 def _score(run: Mapping[str, Any]) -> float | None:
