@@ -64,9 +64,21 @@ def _any_unmasked(scope: Scope, sources: list[Signal]) -> Value | None:
 
 def _merge(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
     vertex.ignore("modified")
-    axis = vertex.integer("mergeAxis", 1, least=-8, most=8)
+    axis = vertex.integer("mergeAxis", 1, least=-8, most=8) if "mergeAxis" in vertex else _unsaved_axis(scope, sources)
     merged = scope.op("join", *(each.value for each in sources), axis=axis)
     return _of_one_rank(sources, merged, [axis] if len(sources) > 1 else []).with_mask(_any_unmasked(scope, sources))
+
+
+def _unsaved_axis(scope: Scope, sources: list[Signal]) -> int:
+    """1.0.0-beta7 took it from the input types, and was the first release to know channels-last data."""
+    layout = next((each.layout for each in sources if each.layout in ("NWC", "NHWC")), None)
+    if layout is None or len(sources) == 1 or not scope.build.releases.may_be("1.0.0-beta7", "1.0.0-beta7"):
+        return 1
+    scope.warn(
+        "1.0.0-beta7 did not save its axis; the conversion merges the channels, as a network with input types did "
+        "before it was saved, where a reloaded one merges axis 1"
+    )
+    return layout.index("C")
 
 
 def _elementwise(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
