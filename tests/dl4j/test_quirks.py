@@ -1,9 +1,13 @@
 """Files that state too little or too much, and faults of DL4J that the conversion leaves out."""
 
+import json
+
 import pytest
 
+import nd4j2onnx
 from nd4j2onnx import ConversionWarning
 from tests.dl4j.edited import Edited
+from tests.support import cases
 
 
 @pytest.mark.parametrize("name", ["merge_cnn_nhwc", "merge_rnn_nwc"])
@@ -13,3 +17,12 @@ def test_beta7_merges_the_channels_although_it_saves_no_axis(tmp_path, name):
     del merge["mergeAxis"], merge["modified"]
     with pytest.warns(ConversionWarning, match="did not save its axis"):
         edited.case.check(edited.convert())
+
+
+def test_the_learning_rate_of_early_release_candidates_is_skipped(tmp_path):
+    case = cases.load("dl4j/v04_leaky_dense")
+    configuration = json.loads(case.model.read_bytes())
+    layer = configuration["confs"][0]["layer"]["dense"]
+    layer["lr"] = layer.pop("learningRate")
+    (path := tmp_path / "model.json").write_text(json.dumps(configuration))
+    case.check(nd4j2onnx.convert(path, **case.options()))

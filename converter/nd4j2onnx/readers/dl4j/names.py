@@ -63,7 +63,7 @@ _TRAINING = """
     adamMeanDecay adamVarDecay biasInit biasL1 biasL2 biasLearningRate biasUpdater constraints corruptionLevel
     customLossFunction dist distRecurrent dropOut epsilon forgetGateBiasInit gainInit gradientNormalization
     gradientNormalizationThreshold gradientViewArray iDropout iUpdater l1 l1Bias l2 l2Bias learningRate
-    learningRateAfter learningRateSchedule legacyBatchScaledL2 lossFn lossFunction lrScoreBasedDecay momentum
+    learningRateAfter learningRateSchedule legacyBatchScaledL2 lossFn lossFunction lr lrScoreBasedDecay momentum
     momentumAfter momentumSchedule parametersViewArray paramWeightInit pretrain preTrainIterations regularization
     regularizationBias rho rmsDecay sparsity updater visibleBiasInit weightInit weightInitFn weightInitFnRecurrent
     weightInitRecurrent weightNoise
