@@ -6,7 +6,7 @@ import pytest
 
 import nd4j2onnx
 from nd4j2onnx import ConversionWarning
-from tests.dl4j.edited import Edited
+from tests.dl4j.edited import Edited, shapes
 from tests.support import cases
 
 
@@ -26,3 +26,8 @@ def test_the_learning_rate_of_early_release_candidates_is_skipped(tmp_path):
     layer["lr"] = layer.pop("learningRate")
     (path := tmp_path / "model.json").write_text(json.dumps(configuration))
     case.check(nd4j2onnx.convert(path, **case.options()))
+
+
+def test_a_sequence_of_images_has_the_width_of_one_image():
+    case = cases.load("dl4j/pre_video")
+    assert shapes(case.convert()) == {"input": ["batch", case.inputs()["input"].shape[1], "time"]}

@@ -101,6 +101,8 @@ def _rows_to_sequence(scope: Scope, step: Settings, x: Signal) -> Signal:
 
 
 def _sequence_to_images(scope: Scope, step: Settings, x: Signal) -> Signal:
+    if x.rank != 2 and (pixels := math.prod(_sizes(step, "NCHW", least=0))):
+        x = x.expect(stated(step, "rnnDataFormat", SEQUENCE), pixels)
     images = _rows_to(scope, step, _sequence_to_rows(scope, step, x), "NCHW")
     return images.with_mask(images.mask and scope.op("add_axes", images.mask, axes=[2, 3]))
 
