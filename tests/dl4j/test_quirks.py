@@ -31,3 +31,13 @@ def test_the_learning_rate_of_early_release_candidates_is_skipped(tmp_path):
 def test_a_sequence_of_images_has_the_width_of_one_image():
     case = cases.load("dl4j/pre_video")
     assert shapes(case.convert()) == {"input": ["batch", case.inputs()["input"].shape[1], "time"]}
+
+
+@pytest.mark.parametrize("batch", [1, 32])
+def test_a_keras_reshape_that_was_saved_after_a_run(tmp_path, batch):
+    edited = Edited("pre_reshape", tmp_path)
+    step = edited.configuration["inputPreProcessors"]["1"]
+    del step["hasMiniBatchDimension"]
+    step["inputShape"].insert(0, batch)
+    step["targetShape"].insert(0, batch)
+    edited.case.check(edited.convert())

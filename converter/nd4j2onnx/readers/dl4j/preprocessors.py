@@ -133,9 +133,15 @@ def _keras_permute(scope: Scope, step: Settings, x: Signal) -> Signal:
     return x.becomes(scope.op("reorder", x.value, perm=axes), "".join(layout[axis] for axis in axes))
 
 
+def _shapes_start_with_batch(step: Settings, x: Signal) -> bool:
+    """From 1.0.0-beta3 to beta5 a run put its batch size before both shapes, and the flag for that was not saved."""
+    before, after = (step.integers(name, least=-1) for name in ("inputShape", "targetShape"))
+    return len(before) == x.rank and before[:1] == after[:1]
+
+
 def _keras_reshape(scope: Scope, step: Settings, x: Signal) -> Signal:
     step.ignore("format", "miniBatchSize", "staticTargetShape")
-    skipped = step.flag("hasMiniBatchDimension", default=False)
+    skipped = step.flag("hasMiniBatchDimension", default=_shapes_start_with_batch(step, x))
     before, after = (step.integers(name, least=-1)[skipped:] for name in ("inputShape", "targetShape"))
     if min(after, default=0) < 1:
         raise step.invalid("targetShape", "a list of sizes")
