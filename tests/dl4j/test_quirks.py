@@ -41,3 +41,31 @@ def test_a_keras_reshape_that_was_saved_after_a_run(tmp_path, batch):
     step["inputShape"].insert(0, batch)
     step["targetShape"].insert(0, batch)
     edited.case.check(edited.convert())
+
+
+@pytest.mark.parametrize(("change", "masks"), [({"collapseDimensions": False}, None), ({}, ["input"])])
+def test_global_pooling_that_dl4j_takes_as_channels_first_warns(tmp_path, change, masks):
+    edited = Edited("masked_pool_cnn_avg", tmp_path)
+    del edited.configuration["confs"][2]
+    edited.layer(0)["cnn2dDataFormat"] = "NHWC"
+    edited.layer(1).update(change, poolingDimensions=[1, 2])
+    with pytest.warns(ConversionWarning, match="global pooling.*channels-last"):
+        edited.read(masks=masks)
+
+
+def test_a_mask_layer_on_channels_last_data_warns(tmp_path):
+    edited = Edited("masked_holes_simple", tmp_path)
+    edited.layer(0)["rnnDataFormat"] = "NWC"
+    edited.configuration["confs"].append({"layer": {"@class": "org.deeplearning4j.nn.conf.layers.util.MaskLayer"}})
+    with pytest.warns(ConversionWarning, match="MaskLayer takes channels-last"):
+        edited.convert(masks=["input"])
+
+
+def test_mask_zero_around_a_wrapper_on_channels_last_data_warns(tmp_path):
+    edited = Edited("mask_zero_last_inside", tmp_path)
+    outer, inner = edited.layer(0), edited.layer(0)["underlying"]
+    outer["@class"], inner["@class"] = inner["@class"], outer["@class"]
+    outer["maskingValue"] = inner.pop("maskingValue")
+    inner["underlying"]["rnnDataFormat"] = "NWC"
+    with pytest.warns(ConversionWarning, match="MaskZeroLayer.*channels-last"):
+        edited.convert()

@@ -114,6 +114,9 @@ class Scope:
         if not self.build.releases.have(mended):
             self.warn(f"a release before {release} may have miscomputed {subject}; the conversion follows later ones")
 
+    def warn_of_channels_last(self, what: str) -> None:
+        self.warn(f"DL4J's {what} takes channels-last data as channels-first; the conversion follows the layout")
+
     def arranged(self, x: Value, layout: str, wanted: str) -> Value:
         """x with its axes moved from one layout to another."""
         return x if layout == wanted else self.op("reorder", x, perm=[layout.index(axis) for axis in wanted])

@@ -49,6 +49,12 @@ def _masking(scope: Scope, layer: Settings, x: Signal) -> Signal:
     return x.alike(scope.masked(x.value, x.mask, x.layout))
 
 
+def _mask_layer(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    if x.mask is not None and x.layout == "NWC":
+        scope.warn_of_channels_last("MaskLayer")
+    return _masking(scope, layer, x)
+
+
 def _prelu(scope: Scope, layer: Settings, x: Signal) -> Signal:
     shape = layer.integers("inputShape")
     shared = layer.integers("sharedAxes", default=[])
@@ -159,7 +165,7 @@ LAYERS: dict[str, Layer] = {
     "ElementWiseMultiplicationLayer": _elementwise_multiplication,
     "EmbeddingLayer": _embedding,
     "EmbeddingSequenceLayer": _embedding_sequence,
-    "MaskLayer": _masking,
+    "MaskLayer": _mask_layer,
     "PReLULayer": _prelu,
     "RBM": _boltzmann_machine,
     "RepeatVector": _repeat,

@@ -88,6 +88,8 @@ def _global_pooling(scope: Scope, layer: Settings, x: Signal) -> Signal:
             )
         gone = () if keep else {axis % len(layout) for axis in axes} or range(2, len(layout))
         layout = "".join(letter for axis, letter in enumerate(layout) if axis not in gone)
+    if 1 in axes and (keep or x.mask is not None):
+        scope.warn_of_channels_last("global pooling that keeps its axes" if keep else "masked global pooling")
     pooled = scope.op("dl4j_global_pool", x.value, x.mask, kind=kind, axes=axes, p=power, keep=keep)
     return Signal(pooled, "NC" if len(layout or "") == 2 else layout)
 

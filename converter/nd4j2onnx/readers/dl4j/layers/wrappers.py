@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.layers.recurrent import LAYERS as RECURRENT
 from nd4j2onnx.readers.dl4j.layers.recurrent import REVERSIBLE, refuse_state
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.names import INNER_FIELDS
@@ -64,6 +65,8 @@ def _last_time_step(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 def _mask_zero(scope: Scope, layer: Settings, x: Signal) -> Signal:
     layout = _sequence_layout(layer)
+    if layout == "NWC" and layer.child("underlying").kind not in RECURRENT:
+        scope.warn_of_channels_last("MaskZeroLayer around anything but a recurrent layer")
     args = {"value": layer.number("maskingValue", 0), "axis": layout.index("C")}
     mask = scope.op("dl4j_mask_of", x.value, **args)
     return scope.apply(layer.child("underlying"), replace(x.expect(layout), mask=mask, held_mask=mask)).with_mask(None)
