@@ -15,6 +15,12 @@ from nd4j2onnx.readers.dl4j.arrays import Stream
 _LEAST_SPREAD = 1e-5
 _JAVA_SERIALISED = b"\xac\xed\x00\x05"
 _WITHOUT = "Give --no-normalizer and normalize the data yourself."
+# Later releases cannot load the object, and 0.7.2 cannot write today's form.
+_RESAVE = (
+    "Restore it with the DL4J release that wrote it, and call its save(files). With 0.9.1 or later, call load(files) "
+    "on a new normalizer of the same class, range and fitLabel, write that with NormalizerSerializer, "
+    "and give the file as --normalizer."
+)
 _NO_STRATEGY, _STANDARDIZE, _MIN_MAX = range(3)
 
 Range = tuple[float, float]
@@ -126,7 +132,7 @@ def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bo
     if bytes(data[:4]) == _JAVA_SERIALISED:
         raise ConversionError(
             f"{what} is a serialised Java object, which is not safe to load",
-            remedy=f"Write it with NormalizerSerializer and give that file as --normalizer. Or: {_WITHOUT}",
+            remedy=f"{_RESAVE} Or: {_WITHOUT}",
         )
     stream = Stream(data, what)
     if stream.remaining < 16 or bytes(stream.take(12)) != b"\0\x0aNORMALIZER" or stream.integer() != 1:
