@@ -57,6 +57,7 @@ OPS = {
     "is given an empty array": lambda g, x: g.concat(x, x, ones(g, 0, dtype="int32"), axis_is_last_input=True),
     "axis 9223372036854775807 is out of range": lambda g, x: g.take(x, [0], axis=2**63 - 1),
     "needs numbers, but is given strings": lambda g, x: g.range(listed=[1.0, 3.0], to="string"),
+    "is given the text": lambda g, x: g.call("tf.Bucketize", x, boundaries="steep"),
     "lengths must have rank 1": lambda g, x: g.call("tf.TensorListSplit", x, g.tensor([-1]), g.tensor(2)),
     "beside a size of 0": lambda g, x: g.view(g.narrow(x, 0, 0), [0, -1]),
     "where .* is due": lambda g, x: g.crop_and_resize(

@@ -88,6 +88,8 @@ class Tracer:
             first = tensors_in(operand)[0]
             return self.pile(*(self.tensor(item, dtype or first.dtype) for item in operand))
         if isinstance(operand, np.ndarray) and dtype:
+            if dtype != "string" and operand.dtype.kind in "SU":
+                raise ConversionError(f"it needs numbers, but is given the text {operand.tolist()!r:.80}")
             operand = operand.tolist() if dtype == "string" else operand.astype(dtype)
         return Tensor(self, self.builder.value(_values(operand), dtype))
 
