@@ -7,7 +7,7 @@ import onnx
 import pytest
 
 import nd4j2onnx
-from nd4j2onnx.batch import destinations
+from nd4j2onnx.api.batch import destinations
 from tests.support.cases import load
 from tests.support.command import COMMAND, EXAMPLE, invoke
 

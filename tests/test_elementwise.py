@@ -7,12 +7,12 @@ import pytest
 
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.samples import build_sample
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.rules import check_gradients
 from nd4j2onnx.proof.runtime import Session
-from nd4j2onnx.table.syntax import parse_rule
+from nd4j2onnx.proof.samples import build_sample
+from nd4j2onnx.rules.parse import parse_rule
 from nd4j2onnx.table.table import builtin_table
 
 TABLE = builtin_table()

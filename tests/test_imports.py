@@ -11,11 +11,12 @@ PACKAGE = Path(nd4j2onnx.__file__).parent
 BASE = {"errors", "limits", "options", "progress"}
 # What each part may import of the package, and of the heavy libraries.
 MAY_IMPORT = {
-    "table": {"yaml"},
+    "rules": {"table", "lowering", "emit", "numpy", "ml_dtypes"},
+    "table": {"rules", "yaml"},
     "graph": {"numpy"},
     "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},
     "emit": {"__version__", "numpy", "onnx"},
-    "lowering": {"graph", "table", "emit", "numpy", "ml_dtypes"},
+    "lowering": {"graph", "table", "rules", "emit", "numpy", "ml_dtypes"},
     "passes": {"emit", "numpy", "onnx"},
     **{name: set() for name in sorted(BASE)},
 }

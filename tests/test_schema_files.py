@@ -11,8 +11,8 @@ import yaml
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError
-from nd4j2onnx.lowering.builtins import BUILTINS
-from nd4j2onnx.table import syntax
+from nd4j2onnx.rules import parse as syntax
+from nd4j2onnx.rules.builtins import BUILTINS
 from nd4j2onnx.table.entry import FAMILIES, KEYS
 from nd4j2onnx.table.files import builtin_folder
 from tests.support.cases import load, run

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from nd4j2onnx.emit.ir import RANDOM_OPS
-from nd4j2onnx.lowering.samples import build_sample, examples
 from nd4j2onnx.options import Options
+from nd4j2onnx.proof.samples import build_sample, examples
 from nd4j2onnx.table.composition import emits
 from nd4j2onnx.table.table import builtin_table
 from tests.support.cases import every

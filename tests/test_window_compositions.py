@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from nd4j2onnx.emit.export import export
-from nd4j2onnx.lowering.samples import build_sample
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.runtime import Session
-from nd4j2onnx.table.syntax import parse_rule
+from nd4j2onnx.proof.samples import build_sample
+from nd4j2onnx.rules.parse import parse_rule
 from nd4j2onnx.table.table import builtin_table
 
 IMAGE = "floats(2, 4, 7, 6, open=[0, 2, 3])"

@@ -24,15 +24,15 @@ from google.protobuf import text_format
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError, pipeline
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.errors import Refusals
-from nd4j2onnx.lowering.samples import build_sample, examples
 from nd4j2onnx.options import Options
 from nd4j2onnx.proof.recordings import read_run, read_tensor
+from nd4j2onnx.proof.samples import build_sample, examples
 from nd4j2onnx.readers.dl4j.arrays import read_array
 from nd4j2onnx.readers.dl4j.normalizers import read_normalizer
 from nd4j2onnx.readers.tensorflow import messages
-from nd4j2onnx.summary import TensorInfo
 from nd4j2onnx.table.table import builtin_table, load_table
 
 # Only what is imported now is instrumented.

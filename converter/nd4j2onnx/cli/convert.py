@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 import nd4j2onnx
+from nd4j2onnx.api.summary import Summary, default_name
 from nd4j2onnx.cli.options import as_arguments, gradient_options, reading_options
 from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.summary import Summary, default_name
 
 
 @click.command()

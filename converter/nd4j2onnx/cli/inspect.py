@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 import nd4j2onnx
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.cli.options import as_arguments, format_option, reading_options
 from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns, labelled
 from nd4j2onnx.errors import ConversionError, printable
-from nd4j2onnx.summary import TensorInfo
 
 _MAX_PARTS = 200
 

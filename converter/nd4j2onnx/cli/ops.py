@@ -109,7 +109,7 @@ def find(words: tuple[str, ...], form: str, **criteria: Any) -> None:
 @schemas_option
 def export(name: str, output: str | None, **options: Any) -> None:
     """Write an op's subgraph as a model, to open in Netron."""
-    from nd4j2onnx.atomic import staged
+    from nd4j2onnx.api.atomic import staged
 
     model = queries.export(name, **options)
     # A user's schema can give an op any name, and a name never chooses a path.

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.builtins import same
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.builtins import same
 
 _EVEN = "Give all its elements one shape, and state it as the list's element_shape."
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering import control
-from nd4j2onnx.lowering.builtins import same
 from nd4j2onnx.lowering.lists import TensorList, resized, sizes_outside
 from nd4j2onnx.lowering.lstm_loop import fused_lstm
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
+from nd4j2onnx.rules.builtins import same
 
 # Tensors by their position among the loop's variables.
 State = dict[int, Tensor]

@@ -14,12 +14,12 @@ from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_DEPTH
 from nd4j2onnx.lowering.budget import Budget
-from nd4j2onnx.lowering.interpreter import evaluate
 from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.options import Options
+from nd4j2onnx.rules.evaluate import evaluate
+from nd4j2onnx.rules.parse import is_onnx
 from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry
-from nd4j2onnx.table.syntax import is_onnx
 from nd4j2onnx.table.table import Table
 
 # From the gradients of a step's outputs (None where there is none) to those of its tracked inputs.

@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nd4j2onnx.atomic import staged
+from nd4j2onnx.api.atomic import staged
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import FilePath
@@ -20,7 +21,6 @@ from nd4j2onnx.proof.spreadsheets import read_csv
 from nd4j2onnx.readers.archives import COPY_AGAIN, DAMAGE, check_expansion, zip_members
 from nd4j2onnx.readers.dl4j.arrays import is_array, read_array
 from nd4j2onnx.readers.source import read_file
-from nd4j2onnx.summary import TensorInfo
 
 
 @dataclass

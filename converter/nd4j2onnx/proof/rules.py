@@ -11,10 +11,10 @@ from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, ConversionWarning, located
 from nd4j2onnx.limits import DEFAULT_OPSET
-from nd4j2onnx.lowering.samples import Sample, build_sample, examples
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.proof.samples import Sample, build_sample, examples
 from nd4j2onnx.table.composition import differentiable
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table

@@ -10,10 +10,10 @@ import numpy as np
 import onnx
 import onnxruntime
 
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.signatures import DTYPE_NAMES
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.summary import TensorInfo
 
 
 class Session:

@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 import onnx
 
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, all_nodes
@@ -17,7 +18,6 @@ from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
 from nd4j2onnx.proof.comparison import weakness
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
-from nd4j2onnx.summary import TensorInfo
 
 STATE_SIZES = "State its sizes with --input-shape, or give your own inputs with --input or --data."
 _MOST_ALTERNATIVES = 12

@@ -13,6 +13,7 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from nd4j2onnx import pipeline
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.writer import write
 from nd4j2onnx.errors import ConversionError, ConversionWarning, located, warn
@@ -23,7 +24,6 @@ from nd4j2onnx.proof.recordings import Recorded
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.readers.detect import find_reader, read_model
 from nd4j2onnx.readers.source import Source, read_file
-from nd4j2onnx.summary import TensorInfo
 from nd4j2onnx.table.table import load_table
 
 

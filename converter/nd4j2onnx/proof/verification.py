@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from nd4j2onnx import progress
-from nd4j2onnx.atomic import refuse_to_overwrite
+from nd4j2onnx.api.atomic import refuse_to_overwrite
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.options import FilePath, Options

@@ -7,8 +7,8 @@ import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from nd4j2onnx.rules.parse import BUILTINS, OPERATORS, Rule, callee, is_onnx
 from nd4j2onnx.table.entry import Entry
-from nd4j2onnx.table.syntax import BUILTINS, OPERATORS, Rule, callee, is_onnx
 from nd4j2onnx.table.table import Table
 
 # The built-in functions that give a tensor.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from nd4j2onnx.rules.parse import Rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument
 from nd4j2onnx.table.composition import differentiable, emits, status
 from nd4j2onnx.table.entry import Entry, Input
-from nd4j2onnx.table.syntax import Rule
 from nd4j2onnx.table.table import Table
 
 

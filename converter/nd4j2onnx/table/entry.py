@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.rules.parse import Rule, parse_python, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
-from nd4j2onnx.table.syntax import Rule, parse_python, parse_rule
 
 FAMILIES = tuple(
     """transform_float transform_same transform_bool transform_strict transform_any reduce_float reduce_same reduce_long

@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.rules.parse import BUILTINS, callee, is_onnx
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_entry, tensorflow_name
 from nd4j2onnx.table.files import Record, read_builtin, read_folder
-from nd4j2onnx.table.syntax import BUILTINS, callee, is_onnx
 
 SchemaFolders = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 

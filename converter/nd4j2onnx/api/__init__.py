@@ -1,0 +1,134 @@
+"""The public functions. They import the converter on first use, so that importing the package stays quick."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from nd4j2onnx.api.summary import Summary
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import DEFAULT_OPSET
+from nd4j2onnx.options import FilePath, InputShapes, Options
+
+if TYPE_CHECKING:
+    import onnx
+
+    from nd4j2onnx.proof.report import Verification
+
+
+def convert(
+    source: FilePath,
+    outputs: Sequence[str] | None = None,
+    input_shapes: InputShapes | None = None,
+    opset: int = DEFAULT_OPSET,
+    optimize: bool = True,
+    params: FilePath | None = None,
+    normalizer: FilePath | Literal[False] | None = None,
+    saved_by: str | None = None,
+    masks: Sequence[str] | None = None,
+    gradient_of: str | None = None,
+    wrt: Sequence[str] | None = None,
+    *,
+    state: bool = False,
+    float32: bool = False,
+    dropout: Literal["keep", "mean"] | None = None,
+    loss: bool = False,
+    wrt_parameters: bool = False,
+    feed_gradient: bool = False,
+    parameters_as_inputs: bool = False,
+    schemas: FilePath | Sequence[FilePath] | None = None,
+) -> onnx.ModelProto:
+    """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
+
+    A ModelProto cannot hold more than 2 GB; `convert_file` writes larger models.
+
+    Args:
+        source: the model's file; its format is told from the content.
+        outputs: the names of the values or layers to keep, in this order.
+        input_shapes: shapes by input name, where None or a string is a dynamic axis.
+        opset: the ONNX opset to write.
+        optimize: whether to apply the optimiser's rewrites.
+        params: the parameter file, where `source` is a loose DL4J configuration.
+        normalizer: a separate normalizer file. None takes the embedded one and False takes none.
+        saved_by: the release that wrote the file, such as "1.0.0-beta7", where the file cannot tell.
+        masks: the inputs that each get a further input NAME_mask.
+        gradient_of: the name of the value to differentiate; it is summed if it is not a scalar.
+        wrt: names of inputs or parameters. Each adds an output NAME-grad.
+        state: give recurrent layers inputs and outputs for their state.
+        float32: convert a half or double model to float.
+        dropout: "keep" SameDiff's dropout random, or replace it by its "mean".
+        loss: give a DL4J network label inputs and the value `loss`, its unregularised score.
+        wrt_parameters: add every trainable parameter to `wrt`.
+        feed_gradient: take the gradient of `gradient_of` as an input, NAME-grad, instead of summing it.
+        parameters_as_inputs: make the trainable parameters inputs, so that a loop can update them.
+        schemas: folders of schema files that add or replace ops.
+    """
+    options = Options(**{name: value for name, value in locals().items() if name != "source"})
+    from nd4j2onnx import pipeline
+
+    return pipeline.run(source, options).exported.whole()
+
+
+def convert_file(source: FilePath, destination: FilePath, *, check: bool = True, **options: Any) -> Summary:
+    """Convert a model into a file, as the command line does. `options` are the arguments of `convert`.
+
+    The weights are streamed, and go to DESTINATION.data above 2 GB. With `check`, the result must pass ONNX's checker
+    and load in onnxruntime, and is run on made-up inputs. On any failure an earlier file stays as it was.
+    """
+    from nd4j2onnx.api.saving import save
+
+    return save(source, destination, Options(**options), check=check)
+
+
+def convert_files(
+    sources: Sequence[FilePath], folder: FilePath, *, check: bool = True, jobs: int | None = None, **options: Any
+) -> list[Summary | ConversionError]:
+    """Convert models into a folder, `jobs` at a time. A model that is refused has its error in place of a summary."""
+    from nd4j2onnx.api.batch import convert_all
+
+    return convert_all(list(sources), folder, Options(**options), check=check, jobs=jobs)
+
+
+def inspect(source: FilePath, *, weights: FilePath | None = None, **options: Any) -> dict[str, Any]:
+    """What a model holds and what would block its conversion, as `inspect --format json` prints it.
+
+    `weights` is an .npz to write the named weights to. `options` are the arguments of `convert`.
+    """
+    from nd4j2onnx.api import inspection
+
+    return inspection.inspect(source, Options(**options), weights)
+
+
+def verify(
+    source: FilePath,
+    *,
+    data: FilePath | None = None,
+    inputs: FilePath | Mapping[str, FilePath] | None = None,
+    expected: FilePath | Mapping[str, FilePath] | None = None,
+    classpath: FilePath | None = None,
+    onnx: FilePath | None = None,
+    save: FilePath | None = None,
+    seed: int = 0,
+    rtol: float | None = None,
+    atol: float | None = None,
+    **options: Any,
+) -> Verification:
+    """Compare the converted model's values with the original's. The result is true if they match.
+
+    Args:
+        source: the model's file.
+        data: an .npz of a recorded run, keyed in:NAME and out:NAME.
+        inputs: a .npy, ND4J array or CSV file for the only input, or such files by name.
+        expected: the same for outputs.
+        classpath: the user's own DL4J or ND4J, which then computes the expected outputs.
+        onnx: a file to check instead of a fresh conversion.
+        save: an .npz to save the run to, for later use as `data`.
+        seed: for the inputs that are made up when `classpath` is given none.
+        rtol: the relative tolerance; by default it depends on the dtype.
+        atol: the absolute tolerance, likewise.
+        options: the arguments of `convert`.
+    """
+    arguments: dict[str, Any] = locals() | {"options": Options(**options)}
+    from nd4j2onnx.proof import verification
+
+    return verification.verify(verification.Question(**arguments))

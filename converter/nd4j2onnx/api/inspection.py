@@ -1,0 +1,96 @@
+"""What a model file holds, and what would stop it from converting."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nd4j2onnx import pipeline
+from nd4j2onnx.api.atomic import refuse_to_overwrite
+from nd4j2onnx.api.saving import describe
+from nd4j2onnx.api.summary import TensorInfo
+from nd4j2onnx.emit.ir import FLOATS
+from nd4j2onnx.errors import ConversionError, Refusals, located
+from nd4j2onnx.graph import Array, Graph, Value
+from nd4j2onnx.options import FilePath, Options
+from nd4j2onnx.proof.recordings import save_arrays
+from nd4j2onnx.readers.detect import find_reader, read_model
+from nd4j2onnx.readers.source import Source
+from nd4j2onnx.table.table import load_table
+
+
+def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> dict[str, Any]:
+    table = load_table(options.schemas)
+    blockers: list[ConversionError] = []
+    with located(file=str(path)), Source(path) as source:
+        graph, conversion = Graph(find_reader(source)[0]), None
+        try:
+            graph = read_model(source, options, table)
+            conversion = pipeline.convert_graph(graph, table, options, {})
+        except ConversionError as error:
+            blockers = error.errors if isinstance(error, Refusals) else [error]
+        digest = source.sha256()
+    if conversion:
+        program = conversion.program
+        inputs = describe(program.input_names, program.block.inputs, graph.layouts)
+        outputs = describe(program.output_names, program.block.outputs, graph.layouts)
+    else:
+        inputs, outputs = _as_declared(graph.inputs, graph), _as_declared(graph.outputs, graph)
+    weights = _weights(graph)
+    if weights_file:
+        refuse_to_overwrite(weights_file, [path, *options.companions()])
+        if not weights:
+            raise blockers[0] if blockers else ConversionError("the model has no weights to write", file=str(path))
+        save_arrays(weights_file, _harmless_names(weights))
+    return {
+        "file": str(path),
+        "format": graph.format,
+        "sha256": digest,
+        "releases": graph.releases,
+        "evidence": graph.evidence,
+        "inputs": [dataclasses.asdict(each) for each in inputs],
+        "outputs": [dataclasses.asdict(each) for each in outputs],
+        "normalizer": graph.normalizer,
+        "parts": [dataclasses.asdict(part) for part in graph.parts],
+        "names": list(graph.named),
+        "parameters": _parameter_count(graph),
+        "non_finite": {name: count for name, array in weights.items() if (count := _non_finite(array))},
+        "notes": graph.notes,
+        "converts": not blockers,
+        "blockers": [{key: getattr(each, key) for key in ("node", "op", "cause", "remedy")} for each in blockers],
+    }
+
+
+def _as_declared(values: Iterable[Value], graph: Graph) -> tuple[TensorInfo, ...]:
+    return tuple(TensorInfo(each.name, each.dtype or "?", each.shape, graph.layouts.get(each.name)) for each in values)
+
+
+def _weights(graph: Graph) -> dict[str, Array]:
+    values = dict.fromkeys(graph.named.values())
+    return {value.name: value.array for value in values if value.array is not None and value.dtype in FLOATS}
+
+
+def _parameter_count(graph: Graph) -> int:
+    """A layer counts what its share of the file holds. Ops can share a weight, so there the weights are counted."""
+    if graph.format.startswith("DL4J"):
+        return sum(part.parameters for part in graph.parts)
+    return sum(each.array.size for each in set(graph.named.values()) if each.trainable and each.array is not None)
+
+
+def _non_finite(array: Array) -> int:
+    return array.size - int(np.count_nonzero(np.isfinite(array)))
+
+
+def _harmless_names(weights: Mapping[str, Array]) -> dict[str, Array]:
+    """An .npz is a zip, whose names become paths when it is unpacked."""
+    renamed: dict[str, Array] = {}
+    for name, array in weights.items():
+        safe = re.sub(r"^/|\.\.|[\\\x00-\x1f]|(?<=^.):", "_", name)
+        while safe in renamed or (safe != name and safe in weights):
+            safe += "_"
+        renamed[safe] = array
+    return renamed

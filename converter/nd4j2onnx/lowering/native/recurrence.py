@@ -1,0 +1,287 @@
+"""The RNN, LSTM and GRU recurrences: ONNX's own node where that is exact, and a scan otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from nd4j2onnx.emit import ir
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lowering.control import scan
+from nd4j2onnx.lowering.native import rule
+from nd4j2onnx.lowering.tensor import Size, Tensor
+from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.builtins import check_ranks
+
+# The name of an op, or that and its args.
+Activation = str | tuple[str, Mapping[str, Any]]
+# From a step's projected input and the state, to the next state and the step's outputs.
+Cell = Callable[[Tensor, list[Tensor]], tuple[list[Tensor], list[Tensor]]]
+
+# The activations of ONNX's recurrent nodes, with the defaults of their alpha and beta.
+_FUSED_ACTIVATIONS: dict[str, dict[str, float]] = {
+    "Sigmoid": {},
+    "Tanh": {},
+    "Relu": {},
+    "Softsign": {},
+    "Elu": {"alpha": 1.0},
+    "LeakyRelu": {"alpha": 0.01},
+    "HardSigmoid": {"alpha": 0.2, "beta": 0.5},
+}
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A time-major input, and which of its steps are taken in which direction."""
+
+    x: Tensor
+    mask: Tensor | None = None
+    lengths: Tensor | None = None
+    reverse: bool = False
+
+
+class LstmStep(NamedTuple):
+    """Everything that one step computes, in the order of lstmBlockCell's outputs."""
+
+    input_gate: Tensor
+    cell: Tensor
+    forget_gate: Tensor
+    output_gate: Tensor
+    candidate: Tensor
+    squashed_cell: Tensor
+    h: Tensor
+
+
+@dataclass(frozen=True)
+class Lstm:
+    """An LSTM's settings, as `lstm_steps` describes them."""
+
+    order: str
+    peepholes: Tensor | None = None
+    clip: float = 0
+    gate: Activation = "sigmoid"
+    candidate: Activation = "tanh"
+    output: Activation = "tanh"
+
+    def peepholes_by_gate(self, g: Tracer) -> dict[str, Tensor]:
+        if self.peepholes is None:
+            return {}
+        return blocks(g, g.view(self.peepholes, [-1]), self.order.replace("c", ""))
+
+    def step(self, g: Tracer, sums: Tensor, cell: Tensor) -> LstmStep:
+        """One step, from the weighted sums of all four blocks and the previous cell."""
+        block, peephole = blocks(g, sums, self.order), self.peepholes_by_gate(g)
+
+        def gate(name: str, seen: Tensor) -> Tensor:
+            return activate(g, self.gate, block[name] + seen * peephole[name] if peephole else block[name])
+
+        admitted, kept, candidate = gate("i", cell), gate("f", cell), activate(g, self.candidate, block["c"])
+        cell = kept * cell + admitted * candidate
+        if self.clip:
+            cell = g.minimum(g.maximum(cell, -self.clip), self.clip)
+        shown, squashed = gate("o", cell), activate(g, self.output, cell)
+        return LstmStep(admitted, cell, kept, shown, candidate, squashed, shown * squashed)
+
+
+def activate(g: Tracer, activation: Activation, x: Tensor) -> Tensor:
+    name, args = (activation, {}) if isinstance(activation, str) else activation
+    result: Tensor = g.apply(g.table[name], [x], args)
+    return result
+
+
+@rule
+def rnn_steps(
+    g: Tracer,
+    x: Tensor,
+    w: Tensor,
+    r: Tensor,
+    bias: Tensor | None,
+    h0: Tensor | None,
+    mask: Tensor | None,
+    lengths: Tensor | None,
+    activation: Activation,
+    reverse: bool,
+) -> list[Tensor]:
+    timeline = Timeline(x, mask, lengths, reverse)
+    if attributes := _fused_attributes(g, timeline, [activation], [w, r, bias, h0]):
+        return _fused(g, "RNN", timeline, (w, r, bias), [h0], ("h", "h"), attributes)
+
+    def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        h = activate(g, activation, projected + state[0] @ r)
+        return [h], [h]
+
+    return scanned(g, cell, timeline, project(g, x, w, bias), [h0], r.dim(0))
+
+
+@rule
+def lstm_steps(
+    g: Tracer,
+    x: Tensor,
+    w: Tensor,
+    r: Tensor,
+    bias: Tensor | None,
+    peepholes: Tensor | None,
+    h0: Tensor | None,
+    c0: Tensor | None,
+    mask: Tensor | None,
+    lengths: Tensor | None,
+    order: str,
+    gate: Activation,
+    candidate: Activation,
+    output: Activation,
+    clip: float,
+    reverse: bool,
+) -> list[Tensor]:
+    timeline, lstm = Timeline(x, mask, lengths, reverse), Lstm(order, peepholes, clip, gate, candidate, output)
+    attributes = _fused_attributes(g, timeline, [gate, candidate, output], [w, r, bias, peepholes, h0, c0])
+    # ONNX's clip limits the activations' inputs, not the cell.
+    if attributes and not clip:
+        if peephole := lstm.peepholes_by_gate(g):
+            attributes["P"] = _one_direction(g, g.join(*(peephole[name] for name in "iof")))
+        return _fused(g, "LSTM", timeline, (w, r, bias), [h0, c0], (order, "iofc"), attributes)
+
+    def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        step = lstm.step(g, projected + state[0] @ r, state[1])
+        return [step.h, step.cell], [step.h]
+
+    return scanned(g, cell, timeline, project(g, x, w, bias), [h0, c0], r.dim(0))
+
+
+@rule
+def gru_steps(
+    g: Tracer,
+    x: Tensor,
+    w: Tensor,
+    r: Tensor,
+    bias: Tensor | None,
+    h0: Tensor | None,
+    mask: Tensor | None,
+    lengths: Tensor | None,
+    gate: Activation,
+    candidate: Activation,
+    reverse: bool,
+) -> list[Tensor]:
+    timeline = Timeline(x, mask, lengths, reverse)
+    if attributes := _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0]):
+        attributes["linear_before_reset"] = 1
+        return _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes)
+
+    def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        given, recalled = blocks(g, projected, "ruc"), blocks(g, state[0] @ r, "ruc")
+        reset, update = (activate(g, gate, given[name] + recalled[name]) for name in "ru")
+        proposed = activate(g, candidate, given["c"] + reset * recalled["c"])
+        h = update * state[0] + (1 - update) * proposed
+        return [h], [h]
+
+    return scanned(g, cell, timeline, project(g, x, w, bias), [h0], r.dim(0))
+
+
+def project(g: Tracer, x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
+    """The part of every step that does not depend on the state, as one product."""
+    return x @ w if bias is None else x @ w + g.view(bias, [-1])
+
+
+def scanned(
+    g: Tracer, cell: Cell, timeline: Timeline, projected: Tensor, initial: Sequence[Tensor | None], units: Size
+) -> list[Tensor]:
+    """The cell's outputs along time, and then its last state."""
+    x, mask, lengths = timeline.x, timeline.mask, timeline.lengths
+    state = [g.full([x.dim(1), units], to=x.dtype) if each is None else each for each in initial]
+    for each in state:
+        check_ranks(state=(each, 2))
+    sequences = [projected]
+    if mask is not None:
+        sequences.append(g.add_axes(g.tensor(mask, x.dtype), axes=[2]))
+    if lengths is not None:
+        lengths = g.view(g.tensor(lengths, "int64"), [-1, 1])
+        sequences.append(g.add_axes(g.iota(x.dim(0)), axes=[1, 2]) < lengths)
+
+    def body(before: list[Tensor], slices: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        after, outputs = cell(slices[0], before)
+        if mask is not None:
+            after, outputs = ([each * slices[1] for each in part] for part in (after, outputs))
+        if lengths is not None:
+            after = [g.where(slices[-1], new, old) for new, old in zip(after, before, strict=True)]
+            outputs = [g.where(slices[-1], each, 0) for each in outputs]
+        return after, [g.assume(each, before[0].shape) for each in outputs]
+
+    last, stacked = scan(g, body, state, sequences, reverse=timeline.reverse)
+    return stacked + (last if lengths is None else [g.where(lengths > 0, each, 0) for each in last])
+
+
+def blocks(g: Tracer, x: Tensor, names: str) -> dict[str, Tensor]:
+    """The equal parts of the last axis, by their letters."""
+    width = x.dim(-1)
+    if isinstance(width, int) and width % len(names):
+        raise ConversionError(f"an axis of {width} does not hold {len(names)} equal blocks of weights")
+    return dict(zip(names, g.call("chop", x, [width // len(names)] * len(names), axis=-1), strict=True))
+
+
+def _fused_attributes(
+    g: Tracer, timeline: Timeline, activations: list[Activation], operands: list[Tensor | None]
+) -> dict[str, Any] | None:
+    """The attributes of the ONNX node that computes the recurrence, if there is one."""
+    x, weights, recurrent_weights = timeline.x, *operands[:2]
+    check_ranks(x=(x, 3), w=(weights, 2), r=(recurrent_weights, 2))
+    assert recurrent_weights is not None
+    units = recurrent_weights.shape[0]
+    # onnxruntime's recurrent kernels throw on double.
+    double = x.dtype == "float64" and not g.options.float32
+    if double or timeline.mask is not None or isinstance(units, str) or g.differentiated(x, operands):
+        return None
+    found = [fused for each in activations if (fused := _fused_activation(g, each, x.dtype))]
+    if len(found) < len(activations):
+        return None
+    return {
+        "hidden_size": units,
+        "direction": "reverse" if timeline.reverse else None,
+        "activations": [name for name, _ in found],
+        "activation_alpha": [each["alpha"] for _, each in found if "alpha" in each] or None,
+        "activation_beta": [each["beta"] for _, each in found if "beta" in each] or None,
+    }
+
+
+def _fused_activation(g: Tracer, activation: Activation, dtype: str) -> tuple[str, dict[str, float]] | None:
+    """ONNX's name and parameters for an activation. Its rule is tried out, so that no op's meaning is restated here."""
+    probe = ir.Value(dtype, (ir.new_symbol(), ir.new_symbol()))
+    with g.builder.nested([probe]):
+        result = activate(g, activation, Tensor(g, probe)).value
+    if result is probe:
+        return "Affine", {"alpha": 1.0, "beta": 0.0}
+    node = result.producer
+    if node is None or node.op not in _FUSED_ACTIVATIONS or node.inputs[0] is not probe:
+        return None
+    return node.op, {name: float(each) for name, each in (_FUSED_ACTIVATIONS[node.op] | node.attributes).items()}
+
+
+def _fused(
+    g: Tracer,
+    op: str,
+    timeline: Timeline,
+    weights: tuple[Tensor, Tensor, Tensor | None],
+    initial: list[Tensor | None],
+    orders: tuple[str, str],
+    attributes: dict[str, Any],
+) -> list[Tensor]:
+    """`orders` are the letters of the weights' blocks as they come, and as ONNX wants them."""
+
+    def arranged(x: Tensor) -> Tensor:
+        block = blocks(g, x, orders[0])
+        return g.join(*(block[name] for name in orders[1]), axis=-1)
+
+    x, (w, r, bias) = timeline.x, weights
+    operands = [_one_direction(g, g.swap_last(arranged(each))) for each in (w, r)]
+    if bias is not None:
+        bias = arranged(g.view(bias, [-1]))
+        bias = g.join(bias, g.zeroslike(bias))
+    lengths = timeline.lengths
+    if lengths is not None:
+        lengths = g.tensor(g.minimum(g.maximum(g.view(g.tensor(lengths, "int64"), [-1]), 0), x.dim(0)), "int32")
+    operands += [_one_direction(g, bias), lengths, *(_one_direction(g, each) for each in initial)]
+    outputs, *last = g.call(op, x, *operands, outputs=1 + len(initial), **attributes)
+    return [g.drop_axes(outputs, axes=[1]), *(g.drop_axes(each, axes=[0]) for each in last)]
+
+
+def _one_direction(g: Tracer, x: Tensor | None) -> Tensor | None:
+    return None if x is None else g.add_axes(x, axes=[0])

@@ -1,0 +1,1 @@
+"""The rule language: its parser, its checker and its evaluator."""
