@@ -123,3 +123,7 @@ def run(model, inputs):
     session = onnxruntime.InferenceSession(model.SerializeToString(), settings, ["CPUExecutionProvider"])
     results = session.run(None, {value.name: inputs[value.name] for value in session.get_inputs()})
     return {value.name: np.asarray(result) for value, result in zip(session.get_outputs(), results, strict=True)}
+
+
+def names(values):
+    return [value.name for value in values]

@@ -2,7 +2,7 @@ import static org.nd4j.linalg.api.buffer.DataType.*;
 
 import org.nd4j.linalg.api.ops.random.custom.*;
 
-/** Large samples, which tests/test_random.py compares with the converted models' by their distributions. */
+/** Large samples, which tests/ops/test_random.py compares with the converted models' by their distributions. */
 public class RandomGraphs extends SameDiffRecipe {
     void cases() {
         // A level deeper than the other cases, so that no test expects the same values.

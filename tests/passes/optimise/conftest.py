@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.sketches import Sketch
+
+
+@pytest.fixture
+def b():
+    return Sketch()

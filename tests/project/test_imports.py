@@ -1,0 +1,89 @@
+"""The import rules of docs/architecture.md."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import nd4j2onnx
+from tests.support.command import REPOSITORY
+
+PACKAGE = Path(nd4j2onnx.__file__).parent
+BASE = {"errors", "limits", "options", "progress"}
+# What each part may import of the package, and of the heavy libraries.
+MAY_IMPORT = {
+    "rules": {"table", "lowering", "emit", "numpy", "ml_dtypes"},
+    "table": {"rules", "yaml"},
+    "graph": {"numpy"},
+    "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},
+    "emit": {"__version__", "numpy", "onnx"},
+    "lowering": {"graph", "table", "rules", "emit", "numpy", "ml_dtypes"},
+    "passes": {"emit", "numpy", "onnx"},
+    **{name: set() for name in sorted(BASE)},
+}
+LIBRARIES = {"click", "google", "ml_dtypes", "numpy", "onnx", "onnxruntime", "yaml", "tensorflow", "pickle"}
+FORMATS = {"dl4j", "samediff", "tensorflow"}
+MODULES = {
+    path.relative_to(PACKAGE).with_suffix("").parts: ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")
+}
+
+
+def imports(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def parts_imported(module):
+    return {
+        path[1] if path[0] == "nd4j2onnx" and len(path) > 1 else path[0]
+        for path in imports(MODULES[module])
+        if path[0] in {"nd4j2onnx", *LIBRARIES}
+    }
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_a_part_imports_only_what_lies_below_it(part):
+    excess = {
+        module: parts_imported(module) - {part, *BASE, *MAY_IMPORT[part]} for module in MODULES if module[0] == part
+    }
+    assert excess
+    assert not any(excess.values()), excess
+
+
+def test_no_format_imports_another():
+    for module in (module for module in MODULES if module[0] == "readers" and module[1] in FORMATS):
+        readers = {path[2] for path in imports(MODULES[module]) if path[:2] == ["nd4j2onnx", "readers"]}
+        assert not readers & FORMATS - {module[1]}
+
+
+@pytest.mark.parametrize(("library", "parts"), [("onnxruntime", {"proof"}), ("click", {"cli"}), ("pickle", set())])
+def test_a_library_stays_in_its_part(library, parts):
+    assert {module[0] for module in MODULES if library in parts_imported(module)} == parts
+
+
+def test_only_the_entry_point_imports_the_command_line():
+    assert {module[0] for module in MODULES if "cli" in parts_imported(module)} == {"cli", "__main__"}
+
+
+def test_nothing_runs_text_as_python():
+    called = {
+        node.func.id
+        for tree in MODULES.values()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    }
+    assert not called & {"eval", "exec", "compile"}
+
+
+def test_tests_share_code_only_through_support():
+    for file in (REPOSITORY / "tests").rglob("*.py"):
+        shared = {path[1] for path in imports(ast.parse(file.read_bytes())) if path[0] == "tests"}
+        assert shared <= {"support"}, file
+
+
+def test_every_test_lies_in_the_folder_of_a_subject():
+    assert not list((REPOSITORY / "tests").glob("test_*.py"))

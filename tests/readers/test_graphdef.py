@@ -1,0 +1,213 @@
+"""The GraphDef reader: its forms, its defaults and its refusals. Recorded values are in tests/cases/graphdef."""
+
+import codecs
+import gzip
+import random
+import zipfile
+
+import numpy as np
+import pytest
+from google.protobuf import text_format
+
+import nd4j2onnx
+from nd4j2onnx import ConversionError
+from nd4j2onnx.readers.tensorflow.messages import parse
+from tests.support import cases
+from tests.support.cases import names
+from tests.support.graphdefs import const, doubling_functions, function, node, placeholder
+
+X = np.array([1, -2], np.float32)
+
+
+@pytest.fixture
+def convert(tmp_path):
+    def convert(content, **options):
+        path = tmp_path / "model.pb"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return nd4j2onnx.convert(path, **options)
+
+    return convert
+
+
+def op_types(graph):
+    return [each.op_type for each in graph.node]
+
+
+CONNECTED = [case for case in cases.every("graphdef/*") if "constants" not in case.name]
+
+
+@pytest.mark.parametrize("case", CONNECTED, ids=lambda case: case.name)
+def test_inputs_and_outputs_are_found_without_options(case):
+    model = nd4j2onnx.convert(case.model)
+    assert names(model.graph.output) == case.facts["outputs"]
+    assert names(model.graph.input) == case.facts["inputs"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [(b"", "utf-8"), (b"", "utf-8-sig"), (b"", "utf-16"), (b"", "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")],
+)
+def test_text_as_editors_save_it(convert, mark, encoding):
+    case = cases.load("graphdef/scan_reversed_functional")
+    text = "\n# A comment\n" + text_format.MessageToString(parse(memoryview(case.model.read_bytes())))
+    for line_end in ("\r\n", "\r"):
+        case.check(convert(mark + text.replace("\n", line_end).encode(encoding)))
+
+
+def test_an_output_has_two_spellings(convert):
+    graph = placeholder() + node("pair", "Unpack", "x", num="i: 2")
+    assert names(convert(graph).graph.output) == ["pair", "pair:1"]
+    for name, expected in [("pair", 1), ("pair:0", 1), ("pair:1", -2)]:
+        assert list(cases.run(convert(graph, outputs=[name]), {"x": X}).values()) == [expected]
+    with pytest.raises(ConversionError, match="no value named 'pair:2'"):
+        convert(graph, outputs=["pair:2"])
+
+
+def test_leftovers_are_not_outputs(convert):
+    graph = placeholder() + node("y", "Neg", "x") + const("c", [], "float_val: 1") + node("initial", "Neg", "c")
+    assert names(convert(graph + node("all", "NoOp", "^y")).graph.output) == ["y"]
+
+
+def test_a_placeholder_keeps_its_default_until_it_gets_a_shape(convert):
+    case = cases.load("graphdef/checks_and_defaults_v1")
+    model = nd4j2onnx.convert(case.model, input_shapes={"scale:0": []})
+    result = cases.run(model, case.inputs() | {"scale": np.array(4, np.float32)})
+    np.testing.assert_allclose(result["y0"], 2 * case.expected()["y0"])
+
+
+def test_old_graphs_do_not_tell_a_scalar_from_an_unknown_shape(convert):
+    graph = placeholder(shape="") + node("y", "Neg", "x")
+    assert convert(graph + "versions { producer: 27 }").graph.input[0].type.tensor_type.HasField("shape")
+    with pytest.raises(ConversionError, match="--input-shape"):
+        convert(graph + "versions { producer: 21 }")
+
+
+def test_weights_are_parameters_and_scalars_are_not(convert):
+    graph = placeholder() + const("w", [2], "float_val: 2") + const("half", [], "float_val: 0.5")
+    graph += node("product", "Mul", "x", "w") + node("y", "Mul", "product", "half")
+    results = cases.run(convert(graph, gradient_of="y", wrt_parameters=True), {"x": X})
+    assert list(results) == ["y", "w-grad"]
+    np.testing.assert_array_equal(results["w-grad"], X / 2)
+
+
+def test_a_function_is_called_by_its_name(convert):
+    graph = (
+        placeholder() + node("y", "negate", "x") + f"library {{ {function('negate', node('n', 'Neg', 'a'), 'n:y:0')} }}"
+    )
+    np.testing.assert_array_equal(cases.run(convert(graph), {"x": X})["y"], -X)
+
+
+def test_unknown_ops_are_listed_together_and_only_if_needed(convert):
+    graph = placeholder() + node("a", "First", "x") + node("b", "Second", "a") + node("y", "Neg", "x")
+    with pytest.raises(ConversionError, match=r"(?s)tf\.First.*tf\.Second.*TensorFlow alias"):
+        convert(graph)
+    assert op_types(convert(graph, outputs=["y"]).graph) == ["Neg"]
+
+
+SWITCH = placeholder("p", "DT_BOOL", "") + node("s", "Switch", "x", "p")
+REFUSED = {
+    "two different functions": f"library {{ {function('f', '', 'a')} {function('f', node('n', 'Neg'), 'n:y:0')} }}",
+    "is not a shape": node("y", "TensorArrayV3", "n", dtype="type: DT_FLOAT", element_shape="b: true")
+    + const("n", [], "int_val: 1", "DT_INT32"),
+    "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
+    "does not account for: Truncate": node("y", "Neg", "x", Truncate="b: true"),
+    "complex64 is not supported": node("y", "Cast", "x", DstT="type: DT_COMPLEX64"),
+    "(?s)not frozen.*convert_variables_to_constants": node("v", "VariableV2") + node("y", "Add", "x", "v"),
+    "'gone', which the graph does not have": node("y", "Add", "x", "gone"),
+    "two nodes have this name": node("x", "Neg", "x"),
+    "its own result": node("a", "Add", "x", "b") + node("b", "Neg", "a") + node("y", "Neg", "b"),
+    "repeat a value pass the limit": const("y", [1 << 20, 1 << 20], "float_val: 1"),
+    "cannot have the shape": const("y", [-1], "float_val: 1"),
+    "has 3 bytes": const("y", [2], 'tensor_content: "abc"'),
+    "lacks its attribute value": node("y", "Const"),
+    "not a valid GraphDef": "node { name: ",
+    "the file does not have": node("y", "PartitionedCall", "x", f='func { name: "gone" }'),
+    "is recursive": node("y", "f", "x") + f"library {{ {function('f', node('n', 'f', 'a'), 'n:b:0')} }}",
+    "expands past the limit": node("y", "f39", "x") + f"library {{ {doubling_functions(40)} }}",
+    "only inside a branch": SWITCH + node("y", "Neg", "s:1"),
+    "not the two sides": SWITCH + node("y", "Merge", "s:1", "x"),
+    "cycle that is no loop": node("y", "Merge", "x", "y"),
+    "false side of its switch": node("y", "Exit", "x"),
+    "is a list of tensors": const("e", [0], "", "DT_INT32") + node("y", "TensorListFromTensor", "x", "e"),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_refusals_name_their_cause(convert, cause):
+    with pytest.raises(ConversionError, match=cause):
+        convert(placeholder() + REFUSED[cause], outputs=["y"])
+
+
+def test_a_merge_tells_which_input_it_took(convert):
+    model = convert(placeholder() + SWITCH + node("m", "Merge", "s", "s:1"), outputs=["m:1"])
+    for taken in (False, True):
+        assert cases.run(model, {"x": X, "p": np.array(taken)})["m:1"] == taken
+
+
+def test_a_long_branch_needs_no_recursion(convert):
+    chain = "".join(node(f"n{at}", "Sin", f"n{at - 1}" if at else "s:1") for at in range(1500))
+    assert op_types(convert(placeholder() + SWITCH + chain + node("y", "Merge", "s", "n1499")).graph) == ["If"]
+
+
+@pytest.mark.filterwarnings("ignore::nd4j2onnx.errors.ConversionWarning")
+@pytest.mark.parametrize("name", ["scan_v1", "list_growing_in_cond_functional"])
+def test_damage_ends_in_a_model_or_a_refusal(convert, name):
+    whole, chance, refused = cases.load(f"graphdef/{name}").model.read_bytes(), random.Random(0), 0
+    for _ in range(40):
+        at = chance.randrange(len(whole))
+        for damaged in (whole[:at], whole[:at] + bytes([chance.randrange(256)]) + whole[at + 1 :]):
+            try:
+                convert(damaged)
+            except ConversionError:
+                refused += 1
+    assert refused >= 40
+
+
+@pytest.mark.parametrize("name", ["lstm_functional", "lstm_lowered", "lstm_bidirectional_functional"])
+def test_a_keras_lstm_becomes_one_op(name):
+    types = op_types(cases.load(f"graphdef/{name}").convert().graph)
+    assert types.count("LSTM") == 2
+    assert "Loop" not in types
+
+
+@pytest.mark.parametrize("name", ["gru_functional", "gru_lowered", "scan_v1"])
+def test_a_counted_loop_has_no_condition_and_copies_no_list(name):
+    graph = nd4j2onnx.convert(cases.load(f"graphdef/{name}").model).graph
+    bodies = [each.attribute[0].g for each in graph.node if each.op_type == "Loop"]
+    assert bodies
+    assert not {"Less", "ScatterND"} & {op for body in bodies for op in op_types(body)}
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "given", "expected"),
+    [
+        ("saved/saved_model.pb", b"\x08\x01\x12\x04\x0a\x02\x22\x00", "saved", "SavedModel.*saved_model.load"),
+        ("renamed.pb", b"\x08\x01\x12\x04\x0a\x02\x22\x00", "", "SavedModel.*saved_model.load"),
+        ("saved_model.pbtxt", b"saved_model_schema_version: 1\n", "", "SavedModel"),
+        ("checkpoint", b'model_checkpoint_path: "model.ckpt"\n', "", "checkpoint.*import_meta_graph"),
+        ("model.ckpt.meta", b"\x0a\x09\x12\x07\x0a\x05\x0a\x03Add", "", "checkpoint"),
+        ("model.ckpt.index", bytes(40) + bytes.fromhex("57fb808b247547db"), "", "checkpoint"),
+        ("model.ckpt.data-00000-of-00001", X.tobytes(), "", "checkpoint"),
+        ("model.h5.gz", gzip.compress(b"\x89HDF\r\n\x1a\n" + bytes(40), mtime=0), "", "Keras"),
+        ("model.h5", b"\x89HDF\r\n\x1a\n" + bytes(40), "", "Keras.*load_model"),
+    ],
+)
+def test_other_tensorflow_files_are_refused_with_the_way_to_freeze_them(tmp_path, path, content, given, expected):
+    (tmp_path / path).parent.mkdir(exist_ok=True)
+    (tmp_path / path).write_bytes(content)
+    with pytest.raises(ConversionError, match=f"(?s){expected}"):
+        nd4j2onnx.convert(tmp_path / (given or path))
+
+
+def test_a_keras_archive_is_refused_with_the_way_to_freeze_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "model.keras", "w") as archive:
+        for member in ("metadata.json", "config.json", "model.weights.h5"):
+            archive.writestr(member, "{}")
+    with pytest.raises(ConversionError, match=r"(?s)Keras.*load_model"):
+        nd4j2onnx.convert(tmp_path / "model.keras")
+
+
+def test_an_attribute_of_the_wrong_kind(tmp_path):
+    (tmp_path / "model").write_text(placeholder() + node("y", "LeakyRelu", "x", alpha='s: "steep"'))
+    with pytest.raises(ConversionError, match="alpha must be a number, not 'steep'"):
+        nd4j2onnx.convert(tmp_path / "model")
