@@ -5,6 +5,7 @@ ops:
     summary: x + y
     ids: {custom: -5176033361941572836}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Add, AddV2]
     onnx: Add
     lower: Add(x, like(y, x))
@@ -18,6 +19,7 @@ ops:
     summary: x - y
     ids: {custom: -5932061311180979177}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Sub]
     onnx: Sub
     lower: Sub(x, like(y, x))
@@ -31,6 +33,7 @@ ops:
     summary: x * y
     ids: {custom: 5466510734739611169}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - Mul
       - MulNoNan(x, y): where(y == 0, 0, x * y)
@@ -46,6 +49,7 @@ ops:
     summary: x / y; integers are truncated
     ids: {custom: 1712336655213191864}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Div]
     onnx: Div
     lower: Div(x, like(y, x))
@@ -59,6 +63,7 @@ ops:
     summary: x / y; integers are truncated
     ids: {custom: -5703288138645919278}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [RealDiv]
     onnx: RealDiv
     lower: x / y
@@ -101,6 +106,7 @@ ops:
     summary: the square of x - y
     ids: {custom: 2810175394132026204}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [SquaredDifference]
     onnx: null
     lower: square(x - y)
@@ -110,6 +116,7 @@ ops:
     summary: x / y rounded down; integers are truncated
     ids: {custom: 2603274044686747213}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       # The operator subtracts the remainder first, which can overflow.
       - FloorDiv(x, y): floor(x / y) if is_float(x) else x / y - like(mod(x, y) != x % y, x)
@@ -124,6 +131,7 @@ ops:
     summary: the quotient of the whole parts of x and y, rounded towards zero
     ids: {custom: 931168896899171175}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - TruncateDiv(x, y): whole_part(x / y)
     onnx: null
@@ -138,6 +146,7 @@ ops:
     summary: the remainder of x / y, with the sign of y
     ids: {custom: 3391814397790410640}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [FloorMod]
     onnx: FloorMod
     lower: x % like(y, x)
@@ -150,6 +159,7 @@ ops:
     summary: the remainder of x / y, with the sign of y for floats and of x for integers
     ids: {custom: 7689286348866816828}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - Mod(x, y): fmod(x, y)
       - TruncateMod(x, y): fmod(x, y)
@@ -215,6 +225,7 @@ ops:
     summary: the angle of the point (x, y)
     ids: {custom: -1612811903677013297}
     inputs: [y, x]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Atan2]
     onnx: null
     # The reciprocal shows the sign of a zero.
@@ -232,6 +243,7 @@ ops:
     summary: the larger of x and y
     ids: {custom: 3046868255897160103}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Maximum]
     onnx: Max
     lower: Max(x, like(y, x))
@@ -287,6 +299,7 @@ ops:
     summary: the sum of several tensors
     ids: {custom: -3548136363327170343}
     inputs: [xs...]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - add_n
       - AccumulateNV2(*xs, shape=None): mergeadd(*xs)

@@ -5,6 +5,7 @@ ops:
     summary: the bits that both x and y have
     ids: {custom: 2960527077425280930}
     inputs: [x, y]
+    ignores: ["bArgs[0]"]
     tensorflow: [BitwiseAnd]
     onnx: null
     lower: BitwiseAnd(x, like(y, x))
@@ -18,6 +19,7 @@ ops:
     summary: the bits that x or y has
     ids: {custom: -619411158224084635}
     inputs: [x, y]
+    ignores: ["bArgs[0]"]
     tensorflow: [BitwiseOr]
     onnx: null
     lower: BitwiseOr(x, like(y, x))
@@ -28,6 +30,7 @@ ops:
     summary: the bits in which x and y differ
     ids: {custom: -2146918007435345206}
     inputs: [x, y]
+    ignores: ["bArgs[0]"]
     tensorflow: [BitwiseXor]
     onnx: null
     lower: BitwiseXor(x, like(y, x))
@@ -48,6 +51,7 @@ ops:
     summary: x shifted left
     ids: {custom: -615303740326518311}
     inputs: [x, count]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - LeftShift(x, count): shift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
@@ -62,6 +66,7 @@ ops:
     summary: x shifted right, keeping its sign
     ids: {custom: -4007241368667109438}
     inputs: [x, count]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - RightShift(x, count): rshift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null

@@ -5,6 +5,7 @@ ops:
     summary: x < y
     ids: {custom: 5484196977525668316}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Less]
     onnx: null
     lower: Less(x, y)
@@ -14,6 +15,7 @@ ops:
     summary: x <= y
     ids: {custom: 8742441915772541318}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [LessEqual]
     onnx: LessEqual
     lower: LessOrEqual(x, y)
@@ -23,6 +25,7 @@ ops:
     summary: x > y
     ids: {custom: 48145667459848535}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Greater]
     onnx: null
     lower: Greater(x, y)
@@ -32,6 +35,7 @@ ops:
     summary: x >= y
     ids: {custom: -720876066727866115}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [GreaterEqual]
     onnx: GreaterEqual
     lower: GreaterOrEqual(x, y)
@@ -42,6 +46,7 @@ ops:
     summary: x == y
     ids: {custom: -7275249071627601759}
     inputs: [x, y]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - Equal(x, y, *, incompatible_shape_error=True): x == y
       - ApproximateEqual(x, y, *, tolerance=1e-5): abs(x - y) <= tolerance
@@ -53,6 +58,7 @@ ops:
     summary: x != y
     ids: {custom: -2979219751212264301}
     inputs: [x, y]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - NotEqual(x, y, *, incompatible_shape_error=True): x != y
     onnx: LogicalNot

@@ -132,6 +132,7 @@ ops:
     summary: x, with a gradient of zero
     ids: {custom: -6287142310386517169}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - StopGradient
       - PreventGradient(x, *, message=""): stop_gradient(x)

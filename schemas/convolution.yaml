@@ -162,6 +162,7 @@ ops:
     ids: {custom: -6064313091180380838}
     inputs: [shape, w, x]
     args: *planar
+    ignores: ["dArgs[0]"]
     tensorflow:
       - Conv2DBackpropInput(size, w, x, *, strides, padding, explicit_paddings=[], data_format="NHWC", dilations=[]): |
           tensorflow_convolution(x, w, size, kind="transposed", strides=strides, dilations=dilations,
@@ -317,6 +318,7 @@ ops:
     summary: blocks of cells along the axes after the batch, padded and moved into the batch
     ids: {custom: 8308250131308324538}
     inputs: [x, sizes, paddings]
+    ignores: ["bArgs[0]"]
     tensorflow: [SpaceToBatchND]
     onnx: space_to_batch_nd
     lower: {python: blocks.space_to_batch}

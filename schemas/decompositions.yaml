@@ -83,6 +83,7 @@ ops:
     summary: the inverse of each matrix
     ids: {custom: 6359242548022914436}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - MatrixInverse(x, *, adjoint=False): matrix_inverse(swap_last(x) if adjoint else x)
       - BatchMatrixInverse(x, *, adjoint=False): matrix_inverse(swap_last(x) if adjoint else x)
@@ -134,6 +135,7 @@ ops:
     summary: the determinant of each matrix
     ids: {custom: -3454795475143871211}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow: [MatrixDeterminant, BatchMatrixDeterminant]
     onnx: null
     # Runtimes have Det for float only.
@@ -165,6 +167,7 @@ ops:
     summary: the logarithm of the magnitude of each matrix's determinant
     ids: {custom: -8461448395337939923}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - LogMatrixDeterminant(x): signed_log_determinant(x)
     onnx: null
@@ -244,7 +247,7 @@ ops:
     args:
       vectors: bool = iArgs[1] | False
     # Whether U and V are square, and the size at which ND4J changes its algorithm.
-    ignores: ["iArgs[0]", "iArgs[2]"]
+    ignores: ["iArgs[0]", "iArgs[2]", "bArgs[0:2]"]
     tensorflow:
       - Svd(x, *, compute_uv=True, full_matrices=False): svd(x, vectors=True)
     onnx: null

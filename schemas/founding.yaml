@@ -52,6 +52,7 @@ ops:
     inputs: [x]
     args:
       to: dtype = declared | dArgs[0] | None
+    ignores: ["bArgs[0]"]
     tensorflow: [ZerosLike]
     onnx: null
     # Not x * 0, which keeps NaN and infinity.

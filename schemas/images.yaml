@@ -176,6 +176,7 @@ ops:
       rates: ints = iArgs[4:6]
       same: bool = iArgs[6]
       centred: bool = False
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - ExtractImagePatches(x, *, ksizes, strides, rates, padding): |
           extract_image_patches(x, kernel=ksizes[1:3], strides=strides[1:3], rates=rates[1:3], same=padding == "SAME",

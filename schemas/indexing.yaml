@@ -180,6 +180,7 @@ ops:
     summary: the permutation that undoes x
     ids: {custom: 6942628097117973111}
     inputs: [x]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [InvertPermutation]
     onnx: null
     lower: |

@@ -12,6 +12,7 @@ ops:
       transpose_result: bool = iArgs[2] | False
       alpha: float = tArgs[0] | 1
       beta: float = tArgs[1] | 0
+    ignores: ["bArgs[0:6]"]
     tensorflow:
       - MatMul(x, y, *, transpose_a=False, transpose_b=False, grad_a=False, grad_b=False):
           matmul(x, y, transpose_x=transpose_a, transpose_y=transpose_b)
@@ -23,7 +24,6 @@ ops:
           matmul(tensor(x, Tout), tensor(y, Tout), transpose_x=adj_x, transpose_y=adj_y)
     onnx: MatMul
     lower: |
-      assert beta == 0, "a beta other than 0 adds whatever ND4J's output buffer held before"
       left = swap_last(x) if transpose_x and ndim(x) > 1 else x
       right = swap_last(y) if transpose_y and ndim(y) > 1 else y
       z = left @ like(right, left)
@@ -31,6 +31,9 @@ ops:
       z if alpha == 1 else z * like(alpha, z)
     notes:
       - ND4J needs equal batch axes. Here they broadcast, as in TensorFlow.
+      - >-
+        ND4J adds beta times what its output array held before. Here that counts as zeros, as in a new array, so beta has
+        no effect. ND4J's TensorFlow importer stores a beta of 1 for BatchMatMul.
     examples:
       - op(floats(2, 3), floats(3, 4))
       - op(floats(2, 3, 2), floats(2, 4, 3), transpose_x=True, transpose_y=True, transpose_result=True, alpha=0.5)
@@ -126,6 +129,7 @@ ops:
     summary: zeros in the shape of x twice over, with x where both halves of the index agree
     ids: {custom: 7465797823398438070}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - Diag(x): view(diag(view(x, [prod(dims(x))])), dims(x) + dims(x))
     onnx: null
@@ -142,6 +146,7 @@ ops:
     summary: the elements of x where both halves of the index agree
     ids: {custom: 7507975920039554154}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow: [DiagPart]
     onnx: null
     lower: |
@@ -154,6 +159,7 @@ ops:
     summary: matrices with the last axis of x on their diagonals
     ids: {custom: 6629491651558723112}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - MatrixDiag
       - BatchMatrixDiag
@@ -198,6 +204,7 @@ ops:
     summary: x with the diagonal of each matrix replaced
     ids: {custom: -7117970568431254905}
     inputs: [x, diagonal]
+    ignores: ["bArgs[0]"]
     tensorflow:
       - MatrixSetDiag
       - BatchMatrixSetDiag
@@ -216,6 +223,7 @@ ops:
     inputs: [x]
     args:
       k: int = 0
+    ignores: ["bArgs[0]"]
     tensorflow:
       - MatrixDiagPart
       - BatchMatrixDiagPart

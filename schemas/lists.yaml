@@ -6,7 +6,7 @@ ops:
     summary: an empty tensor list
     ids: {custom: -2105275876745255331}
     inputs: [size=None, shape=None]
-    ignores: ["iArgs[0]", dArgs]
+    ignores: ["iArgs[0]", dArgs, "bArgs[0]"]
     tensorflow:
       - TensorArray(size, *, dtype, element_shape=None, dynamic_size=False, clear_after_read=True, tensor_array_name=""): {python: lists.create}
       - TensorArrayV2(size, *, dtype, element_shape=None, dynamic_size=False, clear_after_read=True, tensor_array_name=""): {python: lists.create}

@@ -197,6 +197,7 @@ ops:
     inputs: [logits, labels]
     args:
       axis: int = iArgs[0] | -1
+    ignores: ["dArgs[0]"]
     tensorflow:
       - SoftmaxCrossEntropyWithLogits(logits, labels): softmax_cross_entropy_loss_with_logits(logits, labels), softmax(logits) - labels
     onnx: null
@@ -208,6 +209,7 @@ ops:
     summary: the cross entropy of logits along the last axis, for labels that are class indices
     ids: {custom: 2038214349893131648}
     inputs: [labels, logits]
+    ignores: ["dArgs[0]"]
     tensorflow:
       - SparseSoftmaxCrossEntropyWithLogits(logits, labels): |
           chosen = iota(dim(logits, -1)) == add_axes(tensor(labels, "int64"), axes=[-1])
@@ -221,6 +223,7 @@ ops:
     summary: half the sum of squares
     ids: {custom: -4117090545144659567}
     inputs: [x]
+    ignores: ["dArgs[0]"]
     tensorflow: [L2Loss]
     onnx: null
     lower: reduce_sqnorm(x) / 2

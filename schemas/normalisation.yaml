@@ -21,6 +21,7 @@ ops:
     inputs: [x]
     args: &axis
       axis: int = iArgs[0] | -1
+    ignores: ["bArgs[0]"]
     tensorflow: [Softmax]
     onnx: Softmax
     lower: Softmax(x, axis=wrap(axis, x))
@@ -154,6 +155,7 @@ ops:
       beta: float = tArgs[2]
       depth: int = iArgs[0]
       axis: int = -1
+    ignores: ["bArgs[0]"]
     tensorflow:
       - LRN(x, *, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5): lrn(x, bias=bias, alpha=alpha, beta=beta, depth=depth_radius)
     onnx: LRN

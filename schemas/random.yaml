@@ -143,7 +143,8 @@ ops:
     inputs: [shape, low=None, high=None]
     args:
       bounds: floats = tArgs[0:2] | None
-      to: dtype = iArgs[0] | declared | "float32"
+      to: dtype = iArgs[0] | declared | dArgs[0] | "float32"
+    ignores: ["iArgs[1]"]
     tensorflow:
       - RandomUniform(shape, *, dtype, seed=0, seed2=0): uniform_noise(shape, to=dtype)
       - RandomUniformInt(shape, low, high, *, Tout, seed=0, seed2=0): randomuniform(shape, low, high, to=Tout)
@@ -166,7 +167,7 @@ ops:
     args:
       mean: float = tArgs[0] | 0
       deviation: float = tArgs[1] | 1
-      to: dtype = declared | "float32"
+      to: dtype = declared | dArgs[0] | "float32"
     tensorflow:
       - RandomStandardNormal(shape, *, dtype, seed=0, seed2=0): normal_noise(shape, to=dtype)
     onnx: null
@@ -241,7 +242,7 @@ ops:
     inputs: [logits, count]
     args:
       batch_axis: int = iArgs[0] | -1
-      to: dtype = iArgs[1] | "int64"
+      to: dtype = iArgs[1] | dArgs[0] | "int64"
     tensorflow:
       - Multinomial(logits, count, *, output_dtype="int64", seed=0, seed2=0):
           random_multinomial(logits, count, batch_axis=0, to=output_dtype)

@@ -155,6 +155,7 @@ ops:
       k: int = inputs[1] | None
       integers: ints = iArgs | [1]
       ordered: bool = bArgs[0] | None
+    ignores: ["tArgs[0]"]
     tensorflow:
       - TopKV2(x, k, *, sorted=True, index_type="int32"): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), index_type)
       - TopK(x, *, k, sorted=True): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), "int32")

@@ -213,6 +213,7 @@ ops:
     args:
       axes: axes = inputs[1] | iArgs | None
       keep: bool = tArgs[0] | False
+    ignores: ["bArgs[0]"]
     tensorflow: null
     onnx: ReduceLogSumExp
     lower: ReduceLogSumExp(x, axes and wrap(axes, x), keepdims=keep)

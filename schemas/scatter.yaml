@@ -258,6 +258,7 @@ ops:
     summary: rows of several tensors placed by as many tensors of indices, which come first
     ids: {custom: 825118825046685070}
     inputs: [xs...]
+    ignores: ["iArgs[0]"]
     tensorflow: [DynamicStitch, ParallelDynamicStitch]
     onnx: null
     lower: {python: scatter.stitch}

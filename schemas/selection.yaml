@@ -24,6 +24,7 @@ ops:
     inputs: [x, low=None, high=None]
     args:
       bounds: floats = tArgs[0:2] | None
+    ignores: ["bArgs[0]"]
     tensorflow:
       - ClipByValue(x, low, high): maximum(minimum(x, high), low)
     onnx: null

@@ -10,6 +10,7 @@ ops:
     inputs: [x]
     args:
       to: dtype = declared | iArgs[0] | dArgs[0] | "int64"
+    ignores: ["bArgs[0]"]
     tensorflow:
       - Shape(x, *, out_type="int32"): shape_of(x, to=out_type)
     onnx: null
@@ -23,6 +24,7 @@ ops:
     inputs: [xs...]
     args:
       to: dtype = declared | "int64"
+    ignores: ["bArgs[0]"]
     tensorflow:
       - ShapeN(*xs, out_type="int32"): shapes_of(*xs, to=out_type)
     onnx: null
@@ -59,6 +61,7 @@ ops:
     summary: the number of axes
     ids: {custom: 3402386919082903651}
     inputs: [x]
+    ignores: ["bArgs[0]"]
     tensorflow: [Rank]
     onnx: null
     lower: tensor(Size(Shape(x)), "int32")
@@ -100,6 +103,7 @@ ops:
     inputs: [x, shape=None]
     args:
       sizes: ints = iArgs | []
+    ignores: ["dArgs[0]"]
     tensorflow: [Reshape]
     onnx: Reshape
     lower: {python: layout.reshape}
@@ -226,6 +230,7 @@ ops:
     inputs: [xs...]
     args:
       axis: int = iArgs[0] | 0
+    ignores: ["dArgs[0]"]
     tensorflow:
       - Pack(*xs, axis=0): pile(*xs, axis=axis)
       - Stack(*xs, axis=0): pile(*xs, axis=axis)
@@ -265,6 +270,7 @@ ops:
     args:
       axis: int = iArgs[0] | 0
       count: int = outputs | None
+    ignores: ["iArgs[1]"]
     tensorflow:
       - Unpack(x, *, num, axis=0): unpile(x, axis=axis, count=num)
       - Unstack(x, *, num, axis=0): unpile(x, axis=axis, count=num)
@@ -295,7 +301,7 @@ ops:
     args:
       axis: int = iArgs[0] | None
     # The number of pieces, which the sizes tell.
-    ignores: ["iArgs[1]"]
+    ignores: ["iArgs[1:3]"]
     tensorflow:
       - SplitV(x, sizes, axis, *, num_split): split_v(x, assume(sizes, [num_split]), axis=axis)
     onnx: null
@@ -342,6 +348,7 @@ ops:
     inputs: [x, multiples=None]
     args:
       repeats: ints = iArgs | []
+    ignores: ["bArgs[0]"]
     tensorflow: [Tile]
     onnx: Tile
     lower: {python: layout.tile}
@@ -406,6 +413,7 @@ ops:
     inputs: [x, paddings]
     args:
       symmetric: bool = iArgs[0] | False
+    ignores: ["bArgs[0]"]
     tensorflow:
       - MirrorPad(x, paddings, *, mode): mirror_pad(x, paddings, symmetric=mode == "SYMMETRIC")
     onnx: null

@@ -63,6 +63,7 @@ ops:
     summary: Hurwitz's zeta function, the sum of (q + k) ** -s over k from 0
     ids: {custom: 4434497985969664697}
     inputs: [s, q]
+    ignores: ["bArgs[0]"]
     tensorflow: [Zeta]
     onnx: null
     lower: {python: special.zeta}

@@ -117,6 +117,7 @@ ops:
       shortest: int = iArgs[0] | 0
       longest: int = iArgs[1] | None
       to: dtype = declared | iArgs[2] | None
+    ignores: ["dArgs[0]"]
     tensorflow:
       - Bincount(x, size, weights): tally(x, like(1, weights) if 0 in static(weights) else weights, view(tensor(size, "int64"), []))
     onnx: null
@@ -124,6 +125,9 @@ ops:
     emits: [Add, ConstantOfShape, Max, Min, ReduceMax, ScatterElements, Slice, Unsqueeze]
     notes:
       - After x come the weights, or the least and the greatest length, or all three.
+      - >-
+        ND4J's TensorFlow importer stores the length and then the weights. ND4J is right only if those are empty; here they
+        apply, with a warning.
     examples: ["op(ints(6))", "op(given([0, 3, 3, 1]), floats(4), shortest=2, longest=3)", "op(ints(6), 7, 9)"]
 
   - name: histogram

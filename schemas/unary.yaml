@@ -6,6 +6,7 @@ ops:
     summary: x itself
     ids: {custom: 1117335895801582653}
     inputs: [x]
+    ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [Identity, DeepCopy, CopyHost]
     onnx: Constant
     lower: x

@@ -113,7 +113,6 @@ def test_einsum(run, equation, shapes):
     ("op", "shapes", "args", "cause"),
     [
         ("matrix_inverse", [(2, 3)], {}, "square matrices"),
-        ("matmul", [(2, 2), (2, 2)], {"beta": 1}, "output buffer"),
         ("tensordot", [(2, 2), (2, 2)], {"axes": [2, 0, 2, 1]}, "as many axes"),
         ("einsum", [(2, 2)], {"equation": "ijk->i"}, "does not fit"),
     ],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
@@ -14,6 +14,11 @@ from nd4j2onnx.lowering.tracer import Tracer
 def bincount(g: Tracer, x: Tensor, others: list[Any], shortest: int, longest: int | None, to: str | None) -> Tensor:
     if len(others) > 3:
         raise ConversionError(f"it takes at most 4 inputs, not {len(others) + 1}")
+    if len(others) == 2 and g.tensor(others[1]).shape not in ((), (1,), (1, 1)):
+        # The importer keeps TensorFlow's order: the length, and then the weights.
+        if 0 not in g.tensor(others[1]).shape:
+            warn("ND4J takes the first weight of an imported Bincount for a length. Here the weights apply.")
+        others = [g.tensor(others[1]), others[0], others[0]]
     weights = others[0] if len(others) % 2 else None
     low, high = others[-2:] if len(others) > 1 else (shortest, longest)
     length = g.maximum(_extent(g, x), _size(g, low))
