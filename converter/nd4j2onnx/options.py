@@ -36,6 +36,8 @@ class Options:
     feed_gradient: bool = False
     parameters_as_inputs: bool = False
     schemas: FilePath | Sequence[FilePath] | None = None
+    # The name of a built-in target, or a target file. None is onnxruntime.
+    target: FilePath | None = None
 
     def companions(self) -> list[FilePath]:
         """The files that are read beside the model, and so must not be written."""

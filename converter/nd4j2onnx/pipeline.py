@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -12,12 +13,14 @@ from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import located
 from nd4j2onnx.graph import Graph, schedule
 from nd4j2onnx.lowering.program import Request, lower, select
+from nd4j2onnx.lowering.replacing import replace_node
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.passes.legalise import legalise
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.readers.detect import read_model
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table, load_table
+from nd4j2onnx.target.files import load_target
 
 
 @dataclass
@@ -59,5 +62,7 @@ def _compile(graph: Graph, request: Request, table: Table, options: Options) -> 
 
 
 def finish(program: Program, options: Options) -> Program:
-    """From what the rules emitted to what a runtime can load."""
-    return legalise(optimise(program) if options.optimize else program, options.opset)
+    """From what the rules emitted to what the target can load."""
+    target = load_target(options.target, options.opset)
+    program = optimise(program) if options.optimize else program
+    return legalise(program, target, functools.partial(replace_node, options))

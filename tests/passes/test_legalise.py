@@ -12,9 +12,10 @@ from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import Program, Value
 from nd4j2onnx.emit.signatures import DTYPE_CODES, signature
-from nd4j2onnx.passes.legalise import legalise
-from nd4j2onnx.passes.legalise.kernels import runs
+from nd4j2onnx.options import Options
+from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.target.files import load_target
 
 
 def run(build, *arrays, opset=18):
@@ -22,7 +23,7 @@ def run(build, *arrays, opset=18):
     b.block.inputs = [Value(array.dtype.name, array.shape) for array in arrays]
     b.block.outputs = [build(b, *b.block.inputs)]
     names = [f"x{at}" for at in range(len(arrays))]
-    program = legalise(Program(b.block, b.opset, names, ["y"]), opset)
+    program = finish(Program(b.block, b.opset, names, ["y"]), Options(opset=opset, optimize=False))
     return Session(export(program, {}).whole()).run(dict(zip(names, arrays, strict=True)))["y"]
 
 
@@ -43,7 +44,7 @@ def test_no_missing_kernel_is_taken_for_present(opset):
         for parameter in signature(op, opset).inputs
         if parameter.variable == variable and op not in never_emitted
         for dtype in parameter.dtypes - {"float16", "string"}
-        if runs(op, parameter, dtype) and spelled[dtype] not in types
+        if load_target(None, opset).takes(op, parameter, dtype) and spelled[dtype] not in types
     ]
     assert not wrongly_trusted
 

@@ -17,8 +17,9 @@ MAY_IMPORT = {
     "graph": {"numpy"},
     "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},
     "emit": {"__version__", "numpy", "onnx"},
-    "lowering": {"graph", "table", "rules", "emit", "numpy", "ml_dtypes"},
-    "passes": {"emit", "numpy", "onnx"},
+    "lowering": {"graph", "table", "rules", "target", "emit", "onnx", "numpy", "ml_dtypes"},
+    "target": {"table", "rules", "emit", "onnx", "yaml"},
+    "passes": {"target", "emit", "numpy", "onnx"},
     **{name: set() for name in sorted(BASE)},
 }
 LIBRARIES = {"click", "google", "ml_dtypes", "numpy", "onnx", "onnxruntime", "yaml", "tensorflow", "pickle"}

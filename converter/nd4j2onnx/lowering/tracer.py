@@ -5,22 +5,27 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.builder import Builder
+from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_DEPTH
 from nd4j2onnx.lowering.budget import Budget
+from nd4j2onnx.lowering.fusing import DeclinedError, may_stand_in
 from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.options import Options
 from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import is_onnx
 from nd4j2onnx.table.arguments import REQUIRED
-from nd4j2onnx.table.entry import Entry
+from nd4j2onnx.table.entry import Entry, onnx_ops
 from nd4j2onnx.table.table import Table
+from nd4j2onnx.target.files import load_target
+
+Result = TypeVar("Result")
 
 # From the gradients of a step's outputs (None where there is none) to those of its tracked inputs.
 Pullback = Callable[[list[Tensor | None]], list[tuple[Tensor, Tensor]]]
@@ -46,12 +51,15 @@ class Tracer:
     def __init__(self, table: Table, options: Options, nodes: int = 0) -> None:
         self.table, self.options = table, options
         self.opset = options.opset
+        self.target = load_target(options.target, options.opset)
         self.builder = Builder(max(options.opset, ir.BASE_OPSET))
         self.budget = Budget(nodes)
         self.tape: list[Step] = []
         # Whether gradients are themselves tracked, so that they can be differentiated again.
         self.higher_order = False
         self._applying: list[str] = []
+        # The ONNX op that `fuse` is trying out.
+        self._on_trial: str | None = None
 
     def __getattr__(self, name: str) -> Callable[..., Tensor]:
         if name.startswith("_"):
@@ -74,11 +82,33 @@ class Tracer:
         self._applying.append(entry.name)
         try:
             if entry.gradient is None or not self.differentiated(*operands, *keywords.values()):
-                return evaluate(self, entry, entry.lower, scope)
+                return self._lower(entry, scope)
             plain = scope | {each.name: untracked(scope[each.name]) for each in entry.inputs}
-            return self._record_rules(entry, scope, evaluate(self, entry, entry.lower, plain))
+            return self._record_rules(entry, scope, self._lower(entry, plain))
         finally:
             self._applying.pop()
+
+    def fuse(self, op: str, build: Callable[[], Result], operands: Any) -> Result | None:
+        """What `build` gives, if its `op` nodes may stand in and no gradient passes through the operands."""
+        if self.differentiated(operands):
+            return None
+        outer, self._on_trial = self._on_trial, op
+        try:
+            return build()
+        # What it has emitted so far is read by nothing, and so is dropped.
+        except (DeclinedError, OpsetError):
+            return None
+        finally:
+            self._on_trial = outer
+
+    def _lower(self, entry: Entry, scope: dict[str, Any]) -> Any:
+        assert entry.lower is not None
+        if entry.fused:
+            (op,) = onnx_ops(entry.fused)
+            build = functools.partial(evaluate, self, entry, entry.fused, scope)
+            if (result := self.fuse(op, build, list(scope.values()))) is not None:
+                return result
+        return evaluate(self, entry, entry.lower, scope)
 
     def tensor(self, operand: Any, dtype: str | None = None) -> Tensor:
         """A number, an array or a list of numbers and scalars as a tensor. A tensor is cast to `dtype`."""
@@ -136,6 +166,8 @@ class Tracer:
     def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         self.budget.spend(1 + len(operands) // 8 + keywords.get("outputs", 0))
         values = self.builder.emit(op, *_values(operands), **{name: _values(each) for name, each in keywords.items()})
+        if op == self._on_trial and (node := values[0].producer) and not may_stand_in(node, self.target):
+            raise DeclinedError
         outputs = [Tensor(self, each) for each in values]
         result = outputs if len(outputs) > 1 or "outputs" in keywords else outputs[0]
         tracked = [tensor for tensor in tensors_in([operands, list(keywords.values())]) if tensor.tracked]

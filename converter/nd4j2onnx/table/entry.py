@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.rules.parse import Rule, parse_python, parse_rule
+from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
 
 FAMILIES = tuple(
@@ -18,11 +18,13 @@ FAMILIES = tuple(
 )
 # A TensorFlow alias is an internal entry of its own, under this prefix.
 TENSORFLOW_PREFIX = "tf."
+ROLES = ("loss", "carrier")
 KEYS: dict[str, type | tuple[type, ...]] = {
     "name": str,
     "aliases": list,
     "summary": str,
     "internal": bool,
+    "role": str,
     "ids": dict,
     "inputs": list,
     "args": dict,
@@ -32,6 +34,7 @@ KEYS: dict[str, type | tuple[type, ...]] = {
     "dl4j": list,
     "emits": list,
     "lower": (str, dict),
+    "fused": str,
     "gradient": (str, dict),
     "unsupported": str,
     "notes": list,
@@ -54,6 +57,8 @@ class Entry:
     aliases: tuple[str, ...] = ()
     summary: str = ""
     internal: bool = False
+    # One of ROLES, for the ops that a SameDiff reader treats apart.
+    role: str | None = None
     ids: Mapping[str, int | None] = field(default_factory=dict)
     inputs: tuple[Input, ...] = ()
     args: Mapping[str, Argument] = field(default_factory=dict)
@@ -63,6 +68,8 @@ class Entry:
     # The custom DL4J activation classes that this op computes.
     dl4j: tuple[str, ...] = ()
     lower: Rule | None = None
+    # The same result from a single ONNX node, for the targets that run it.
+    fused: Rule | None = None
     # By input. None where the gradient follows from the ops that `lower` calls.
     gradient: Mapping[str, Gradient] | None = None
     unsupported: str | None = None
@@ -74,7 +81,8 @@ class Entry:
     place: str = ""
 
     def rules(self) -> Iterator[Rule]:
-        rules = [self.lower, *(self.gradient or {}).values(), *(alias.lower for alias in self.tensorflow.values())]
+        aliases = [alias.lower for alias in self.tensorflow.values()]
+        rules = [self.lower, self.fused, *(self.gradient or {}).values(), *aliases]
         return (rule for rule in rules if isinstance(rule, Rule))
 
 
@@ -90,6 +98,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
         aliases=_texts(written, "aliases"),
         summary=written.get("summary", ""),
         internal=written.get("internal", False),
+        role=_role(written.get("role")),
         ids=_ids(written.get("ids", {})),
         inputs=inputs,
         args=args,
@@ -101,6 +110,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
         onnx=written.get("onnx"),
         dl4j=_texts(written, "dl4j"),
         lower=_lower(written, inputs, names),
+        fused=_fused(written, names),
         gradient=_gradient(written, inputs, names),
         unsupported=written.get("unsupported"),
         emits=_texts(written, "emits") if "emits" in written else None,
@@ -141,6 +151,12 @@ def _texts(written: Mapping[str, Any], key: str) -> tuple[str, ...]:
     return tuple(written.get(key, ()))
 
 
+def _role(written: str | None) -> str | None:
+    if written not in (None, *ROLES):
+        raise ConversionError(f"role is {' or '.join(ROLES)}, not {written!r:.80}")
+    return written
+
+
 def _ids(written: Mapping[str, Any]) -> Mapping[str, int | None]:
     for family, number in written.items():
         if family not in FAMILIES or not isinstance(number, int | None):
@@ -174,6 +190,22 @@ def _lower(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list[st
     if not written.get("onnx") or written.get("args") or "gradient" not in written:
         raise ConversionError("lower can be left out only by an op with an ONNX alias, a gradient and no args")
     return parse_rule(_pass_inputs(written["onnx"], inputs), names)
+
+
+def _fused(written: Mapping[str, Any], names: list[str]) -> Rule | None:
+    if "fused" not in written:
+        return None
+    if "lower" not in written:
+        raise ConversionError("fused stands in for lower, which is missing")
+    rule = parse_rule(written["fused"], names)
+    if len(ops := onnx_ops(rule)) != 1:
+        raise ConversionError(f"fused calls one ONNX op, but this one calls {', '.join(sorted(ops)) or 'none'}")
+    return rule
+
+
+def onnx_ops(rule: Rule) -> set[str]:
+    """The ONNX ops that the rule itself calls."""
+    return {name for call in rule.calls() if is_onnx(name := callee(call))}
 
 
 def _gradient(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list[str]) -> dict[str, Gradient] | None:

@@ -27,6 +27,14 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", yaml.SafeLoader.construct
 
 def parse(path: str, content: bytes) -> tuple[Any, list[int]]:
     """The document, and the line of each item of its `ops`."""
+    document, root = compose(path, content)
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    lists = [value.value for key, value in pairs if key.value == "ops" and isinstance(value, yaml.SequenceNode)]
+    return document, [item.start_mark.line + 1 for items in lists[-1:] for item in items]
+
+
+def compose(path: str, content: bytes) -> tuple[Any, yaml.Node | None]:
+    """The document, and its nodes, which know their lines."""
     try:
         _check_size(content)
         loader = _Loader(content)
@@ -39,9 +47,7 @@ def parse(path: str, content: bytes) -> tuple[Any, list[int]]:
         raise ConversionError(
             f"not valid YAML: {cause}", remedy=remedy, file=f"{path}:{mark.line + 1}" if mark else path
         ) from None
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    lists = [value.value for key, value in pairs if key.value == "ops" and isinstance(value, yaml.SequenceNode)]
-    return document, [item.start_mark.line + 1 for items in lists[-1:] for item in items]
+    return document, root
 
 
 def _check_size(content: bytes) -> None:

@@ -1,32 +1,39 @@
-"""Makes a graph fit the opset that was asked for, and the kernels that onnxruntime has."""
+"""Makes a graph fit the opset that was asked for, and the target."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
 from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import warn
 from nd4j2onnx.passes.legalise import doubles, dtypes, windows
+from nd4j2onnx.passes.legalise.fitting import Fitting, Replace, misfits, refusal
 from nd4j2onnx.passes.legalise.older import Older
+from nd4j2onnx.target.target import Target
 
-# A composition may itself use an op that lacks a kernel, but none goes deeper than this.
-_MAX_ROUNDS = 4
+# A form may itself use an op that the target lacks. Forms that go deeper than this lead back to one another.
+_MAX_ROUNDS = 8
 
 
-def legalise(program: Program, opset: int) -> Program:
-    program = _fit_dtypes(program, {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS})
-    if opset < program.opset:
-        # Older opsets allow fewer dtypes.
-        program = _fit_dtypes(Older(program, opset).run(), dtypes.COMPOSITIONS)
+def legalise(program: Program, target: Target, replace: Replace) -> Program:
+    program = _fit(program, target, {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS}, replace)
+    if target.opset < program.opset:
+        # Older opsets allow fewer dtypes. The other compositions, and rules, are written for the newer opset.
+        program = _fit(Older(program, target.opset).run(), target, dtypes.COMPOSITIONS, None)
     return program
 
 
-def _fit_dtypes(program: Program, compositions: Mapping[str, dtypes.Composition]) -> Program:
+def _fit(
+    program: Program, target: Target, compositions: Mapping[str, dtypes.Composition], replace: Replace | None
+) -> Program:
     for _ in range(_MAX_ROUNDS):
-        if not any(dtypes.is_illegal(node, program.opset) for node in program.block.all_nodes()):
-            break
-        rewriter = dtypes.Dtypes(program, compositions)
+        if not misfits(program, target):
+            return program
+        rewriter = Fitting(program, target, compositions, replace)
         program = rewriter.run()
-        for op, dtype, used in sorted(rewriter.narrowed):
-            warn(f"onnxruntime cannot compute {op} in {dtype}, so that step runs in {used} and has its precision")
+        for op, dtype, used in sorted(rewriter.casting.narrowed):
+            warn(f"{target.name} cannot compute {op} in {dtype}, so that step runs in {used} and has its precision")
+    for node in misfits(program, target):
+        raise refusal(node, target.gap(node, signature(node.op, program.opset)), target)
     return program

@@ -1,0 +1,130 @@
+"""A gap's `when`: the part of the rule language that only asks about a node, and so adds nothing to the graph."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.signatures import Signature
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.limits import MAX_RULE_NESTING
+from nd4j2onnx.rules.parse import parse_python
+from nd4j2onnx.target.operands import named_attributes, named_inputs
+
+
+class _UnknownError(Exception):
+    """The answer depends on a rank or a content that is not known during conversion."""
+
+
+def _static(x: Value) -> list[int | None]:
+    if x.shape is None:
+        raise _UnknownError
+    return [size if isinstance(size, int) else None for size in x.shape]
+
+
+def _const(x: Value) -> Any:
+    if x.array is None:
+        raise _UnknownError
+    return x.array.tolist()
+
+
+_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "const": _const,
+    "dtype": lambda x: x.dtype,
+    "is_const": lambda x: x.array is not None,
+    "len": len,
+    "ndim": lambda x: len(_static(x)),
+    "static": _static,
+}
+_COMPARISONS: dict[type[ast.AST], Callable[[Any, Any], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.In: lambda item, items: item in items,
+    ast.NotIn: lambda item, items: item not in items,
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    expression: ast.expr
+
+    def holds(self, node: Node, formal: Signature) -> bool:
+        """A node that may meet the condition counts as meeting it."""
+        try:
+            return bool(_value(self.expression, named_inputs(node.inputs, formal) | named_attributes(node, formal)))
+        except _UnknownError:
+            return True
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise ConversionError(
+                f"`{ast.unparse(self.expression):.100}` fails on a {node.op} node: {error}",
+                remedy="Test first for what may be absent, as in `steps is not None and -1 in const(steps)`.",
+            ) from None
+
+
+def parse_condition(text: str, names: Collection[str]) -> Condition:
+    match parse_python(text).body:
+        case [ast.Expr(expression)]:
+            _check(expression, names, depth=0)
+            return Condition(expression)
+    raise ConversionError("a condition is one expression")
+
+
+def _check(node: ast.expr, names: Collection[str], depth: int) -> None:
+    if depth > MAX_RULE_NESTING:
+        raise ConversionError(f"a condition is nested deeper than the limit of {MAX_RULE_NESTING} levels")
+    if isinstance(node, ast.Name) and node.id not in names:
+        raise ConversionError(f"{node.id!r} is not an input or an attribute; they are {', '.join(sorted(names))}")
+    for part in _parts(node):
+        _check(part, names, depth + 1)
+
+
+def _parts(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.Name() | ast.Constant():
+            return []
+        case ast.List(parts) | ast.Tuple(parts) | ast.BoolOp(_, parts):
+            return parts
+        case ast.UnaryOp(ast.Not() | ast.USub(), operand):
+            return [operand]
+        case ast.Call(ast.Name(name), [operand], []) if name in _FUNCTIONS:
+            return [operand]
+        case ast.Compare(left, _, others):
+            return [left, *others]
+        case ast.Subscript(items, index):
+            return [items, index]
+    raise ConversionError(
+        f"a condition cannot hold `{ast.unparse(node):.100}`",
+        remedy=f"It has comparisons, and, or, not, lists, indices and the functions {', '.join(_FUNCTIONS)}.",
+    )
+
+
+def _value(node: ast.expr, names: Mapping[str, Any]) -> Any:
+    match node:
+        case ast.Name(name):
+            # Another opset may lack the name.
+            return names.get(name)
+        case ast.Constant(literal):
+            return literal
+        case ast.BoolOp(op, parts):
+            return (all if isinstance(op, ast.And) else any)(_value(part, names) for part in parts)
+    values = [_value(part, names) for part in _parts(node)]
+    match node:
+        case ast.UnaryOp(op):
+            return not values[0] if isinstance(op, ast.Not) else -values[0]
+        case ast.Call(ast.Name(name)):
+            return _FUNCTIONS[name](values[0])
+        case ast.Compare(_, ops):
+            return all(_COMPARISONS[type(op)](values[at], values[at + 1]) for at, op in enumerate(ops))
+        case ast.Subscript():
+            return values[0][values[1]]
+    return values

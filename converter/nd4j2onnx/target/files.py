@@ -1,0 +1,221 @@
+"""Reads and checks target files."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+import os
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import onnx
+import yaml
+
+from nd4j2onnx.emit.signatures import DTYPE_CODES
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.limits import MAX_YAML_BYTES, NEWEST_OPSET, OLDEST_OPSET
+from nd4j2onnx.options import FilePath
+from nd4j2onnx.rules.parse import parse_rule
+from nd4j2onnx.table.files import builtin_folder
+from nd4j2onnx.table.safe_yaml import compose
+from nd4j2onnx.target.conditions import parse_condition
+from nd4j2onnx.target.operands import exists, operand_names
+from nd4j2onnx.target.quirks import Quirk
+from nd4j2onnx.target.target import Gap, Target
+
+DEFAULT_TARGET = "onnxruntime"
+FORMAT_VERSION = 1
+EFFECTS = ("missing", "fails", "wrong")
+FILE_KEYS = ("version", "name", "extends", "seen", "gaps", "quirks")
+GAP_KEYS = tuple("ops all_ops_but dtypes from_opset to_opset when instead effect seen note".split())
+QUIRK_KEYS = ("name", "seen", "note")
+
+
+class _Contents(NamedTuple):
+    name: str
+    gaps: list[Gap]
+    quirks: dict[Quirk, str]
+
+
+def load_target(target: FilePath | None, opset: int) -> Target:
+    """`target` is the name of a built-in one or the path of a file. None is the default."""
+    name = DEFAULT_TARGET if target is None else os.fspath(target)
+    return _builtin_target(name, opset) if name in _builtin_files() else Target(*_read(name), opset)
+
+
+@functools.cache
+def _builtin_files() -> dict[str, str]:
+    folder = os.path.join(builtin_folder(), "targets")
+    names = sorted(name for name in os.listdir(folder) if name.endswith(".yaml") and name[0] != ".")
+    return {name.removesuffix(".yaml"): os.path.join(folder, name) for name in names}
+
+
+@functools.cache
+def _builtin_contents(name: str) -> _Contents:
+    return _read(_builtin_files()[name])
+
+
+@functools.cache
+def _builtin_target(name: str, opset: int) -> Target:
+    return Target(*_builtin_contents(name), opset)
+
+
+@dataclass(frozen=True)
+class _Section:
+    """A mapping in the file. Its values are read as they are written, so that the version 1.30 is not 1.3."""
+
+    file: str
+    node: yaml.Node
+    values: Mapping[str, yaml.Node]
+
+    @classmethod
+    def of(cls, file: str, node: yaml.Node, what: str) -> _Section:
+        if not isinstance(node, yaml.MappingNode):
+            raise ConversionError(f"{what} is a mapping of keys to values", file=_place(file, node))
+        return cls(file, node, {str(key.value): value for key, value in node.value})
+
+    def check_keys(self, known: Collection[str]) -> None:
+        for key, _ in self.node.value:
+            if key.value not in known:
+                raise _unknown("key", key.value, known, _place(self.file, key))
+
+    @contextmanager
+    def at(self, key: str = "") -> Iterator[None]:
+        with located(file=_place(self.file, self.values.get(key, self.node))):
+            yield
+
+    def text(self, key: str, default: str | None = None) -> str:
+        node = self.values.get(key)
+        if node is None and default is not None:
+            return default
+        if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
+            cause = f"{key} needs a single value" if node else f"{key} is missing"
+            raise ConversionError(cause, file=_place(self.file, node or self.node))
+        return str(node.value).strip()
+
+    def choice(self, key: str, known: Collection[str], default: str | None = None) -> str:
+        if (text := self.text(key, default)) not in known:
+            raise _unknown(key, text, known, _place(self.file, self.values[key]))
+        return text
+
+    def opset(self, key: str, default: int) -> int:
+        text = self.text(key, str(default))
+        if not (text.isdecimal() and len(text) < 4):
+            raise ConversionError(f"{key} is an opset, not {text!r:.80}", file=_place(self.file, self.values[key]))
+        return int(text)
+
+    def items(self, key: str) -> list[yaml.Node]:
+        node = self.values.get(key)
+        if node is None or node.tag.endswith(":null"):
+            return []
+        return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
+
+    def sections(self, key: str, what: str, known: Collection[str]) -> Iterator[_Section]:
+        for node in self.items(key):
+            section = _Section.of(self.file, node, what)
+            section.check_keys(known)
+            yield section
+
+    def names(self, key: str) -> dict[str, str]:
+        """A list's names, each with its place."""
+        nodes = self.items(key)
+        if not nodes or not all(isinstance(node, yaml.ScalarNode) for node in nodes):
+            raise ConversionError(f"{key} is a list of one or more names", file=_place(self.file, self.values[key]))
+        return {node.value: _place(self.file, node) for node in nodes}
+
+
+def _place(file: str, node: yaml.Node) -> str:
+    return f"{file}:{node.start_mark.line + 1}"
+
+
+def _unknown(what: str, name: object, known: Collection[str], place: str) -> ConversionError:
+    spellings = {each.lower(): each for each in known}
+    near = difflib.get_close_matches(str(name).lower()[:80], spellings, n=1)
+    choices = f"The choices are {', '.join(known)}." if len(known) < 20 else ""
+    remedy = f"Did you mean {spellings[near[0]]}?" if near else choices
+    return ConversionError(f"unknown {what} {name!r:.80}", remedy=remedy, file=place)
+
+
+def _read(path: str) -> _Contents:
+    _, root = compose(path, _content(path))
+    if root is None:
+        raise ConversionError("the target file is empty", file=path)
+    top = _Section.of(path, root, "a target file")
+    if (version := top.text("version")) != str(FORMAT_VERSION):
+        with top.at("version"):
+            cause = f"its format version is {version!r:.80}, and this release reads version {FORMAT_VERSION}"
+            raise ConversionError(cause, remedy="Upgrade nd4j2onnx.")
+    top.check_keys(FILE_KEYS)
+    name, seen = top.text("name"), top.text("seen")
+    gaps = [_gap(section, seen) for section in top.sections("gaps", "a gap", GAP_KEYS)]
+    quirks = {
+        Quirk(section.choice("name", list(Quirk))): section.text("seen", seen)
+        for section in top.sections("quirks", "a quirk", QUIRK_KEYS)
+    }
+    if "extends" not in top.values:
+        return _Contents(name, gaps, quirks)
+    base = _builtin_contents(top.choice("extends", _builtin_files()))
+    return _Contents(name, gaps + base.gaps, base.quirks | quirks)
+
+
+def _content(path: str) -> bytes:
+    try:
+        with open(path, "rb") as stream:
+            content = stream.read(MAX_YAML_BYTES + 1)
+    except OSError as error:
+        remedy = f"Give the path of a target file, or one of: {', '.join(_builtin_files())}."
+        raise ConversionError(f"cannot read the target: {error.strerror}", remedy=remedy, file=path) from None
+    if len(content) > MAX_YAML_BYTES:
+        raise ConversionError(f"a target file is limited to {MAX_YAML_BYTES >> 20} MiB", file=path)
+    return content
+
+
+def _gap(section: _Section, seen: str) -> Gap:
+    stated = section.values.keys()
+    all_but = "all_ops_but" in stated
+    opsets = range(section.opset("from_opset", OLDEST_OPSET), section.opset("to_opset", NEWEST_OPSET) + 1)
+    with section.at():
+        if all_but == ("ops" in stated):
+            raise ConversionError("a gap has either ops or all_ops_but")
+        if all_but and stated & {"when", "instead"}:
+            raise ConversionError("when and instead need ops, whose inputs and attributes they name")
+        if stated >= {"from_opset", "to_opset"} and not opsets:
+            raise ConversionError("from_opset is after to_opset")
+    ops = _ops(section, "all_ops_but" if all_but else "ops")
+    names = set.intersection(*map(operand_names, ops)) if stated & {"when", "instead"} else set()
+    with section.at("when"):
+        when = parse_condition(section.text("when"), names) if "when" in stated else None
+    with section.at("instead"):
+        instead = parse_rule(section.text("instead"), names) if "instead" in stated else None
+    return Gap(
+        ops=ops,
+        all_but=all_but,
+        dtypes=_dtypes(section) if "dtypes" in stated else None,
+        opsets=opsets,
+        when=when,
+        instead=instead,
+        effect=section.choice("effect", EFFECTS, "missing"),
+        seen=section.text("seen", seen),
+        note=section.text("note", ""),
+        place=_place(section.file, section.node),
+    )
+
+
+def _ops(section: _Section, key: str) -> frozenset[str]:
+    places = section.names(key)
+    for op, place in places.items():
+        if not exists(op):
+            raise _unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
+    return frozenset(places)
+
+
+def _dtypes(section: _Section) -> frozenset[str]:
+    places = section.names("dtypes")
+    for dtype, place in places.items():
+        if dtype not in DTYPE_CODES:
+            # The nearest spelling of ONNX's own float or double would be the wrong type.
+            remedy = f"The dtypes are {', '.join(DTYPE_CODES)}."
+            raise ConversionError(f"unknown dtype {dtype!r:.80}", remedy=remedy, file=place)
+    return frozenset(places)

@@ -1,0 +1,46 @@
+"""A node's inputs and attributes under ONNX's names, as a gap's `when` and `instead` see them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import onnx
+
+from nd4j2onnx.emit.ir import BASE_OPSET, Node, Value
+from nd4j2onnx.emit.signatures import Signature, signature
+from nd4j2onnx.limits import NEWEST_OPSET
+
+
+def operand_names(op: str) -> set[str]:
+    """The names of the op's inputs and attributes in any opset that rules are written for."""
+    formals = [signature(op, opset) for opset in range(BASE_OPSET, NEWEST_OPSET + 1) if onnx.defs.has(op, opset)]
+    return {name for formal in formals for name in (*(each.name for each in formal.inputs), *formal.attributes)}
+
+
+def exists(op: str) -> bool:
+    return op.isascii() and op.isidentifier() and onnx.defs.has(op, NEWEST_OPSET)
+
+
+def named_inputs(inputs: Sequence[Value | None], formal: Signature) -> dict[str, Any]:
+    """An absent input is None, and a variadic one a list."""
+    named: dict[str, Any] = {}
+    for at, parameter in enumerate(formal.schema.inputs):
+        is_variadic = parameter.option == onnx.defs.OpSchema.FormalParameterOption.Variadic
+        named[parameter.name] = list(inputs[at:]) if is_variadic else inputs[at] if at < len(inputs) else None
+    return named
+
+
+def named_attributes(node: Node, formal: Signature) -> dict[str, Any]:
+    """An absent attribute has ONNX's default, or is None."""
+    defaults = {
+        name: onnx.helper.get_attribute_value(each.default_value) if each.default_value.name else None
+        for name, each in formal.schema.attributes.items()
+    }
+    return {name: _plain(setting) for name, setting in (defaults | node.attributes).items()}
+
+
+def _plain(setting: Any) -> Any:
+    if isinstance(setting, list | tuple):
+        return [_plain(item) for item in setting]
+    return setting.decode() if isinstance(setting, bytes) else setting

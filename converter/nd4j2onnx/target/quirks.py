@@ -1,0 +1,15 @@
+"""The faults that a target names instead of describing them, because each shows in more than one node."""
+
+from __future__ import annotations
+
+from enum import StrEnum, auto
+
+
+class Quirk(StrEnum):
+    # passes/legalise/quirks.py mends these.
+    HALF_TRANSPOSE_BEFORE_PRODUCT = auto()
+    INT64_SUMS_IN_DOUBLE = auto()
+    # Lowering steers round these.
+    AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
+    POOL_PADS_ONLY_BELOW_KERNEL = auto()
+    SCAN_NEEDS_A_STEP = auto()

@@ -1,0 +1,98 @@
+"""A target, and the questions that the tracer and the legaliser put to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from nd4j2onnx.emit.ir import Node
+from nd4j2onnx.emit.signatures import Parameter, Signature
+from nd4j2onnx.errors import located
+from nd4j2onnx.rules.parse import Rule
+from nd4j2onnx.target.conditions import Condition
+from nd4j2onnx.target.quirks import Quirk
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    """Nodes that the engine does not compute. A node is in the gap if all that the gap states holds for it."""
+
+    ops: frozenset[str]
+    # Whether the gap is in every op but those.
+    all_but: bool
+    dtypes: frozenset[str] | None
+    opsets: range
+    when: Condition | None
+    instead: Rule | None
+    effect: str
+    # The engine's version.
+    seen: str
+    note: str
+    place: str
+
+    @property
+    def is_only_of_dtypes(self) -> bool:
+        """Whether a cast to another dtype is all that it takes."""
+        return self.dtypes is not None and self.when is None and self.instead is None
+
+
+class Target:
+    """An engine, at the opset that is written."""
+
+    def __init__(self, name: str, gaps: Sequence[Gap], quirks: Mapping[Quirk, str], opset: int) -> None:
+        self.name, self.gaps, self.opset = name, gaps, opset
+        # With the version in which each was seen.
+        self.quirks = quirks
+        self._by_op: dict[str, list[Gap]] = {}
+
+    def has(self, quirk: Quirk) -> bool:
+        return quirk in self.quirks
+
+    def takes(self, op: str, parameter: Parameter, dtype: str) -> bool:
+        """Whether ONNX allows the dtype for that input, and the engine has a kernel for it."""
+        if dtype not in parameter.dtypes:
+            return False
+        lacking = (gap.dtypes or () for gap in self._gaps_in(op) if gap.is_only_of_dtypes)
+        return not _holds_data(parameter) or not any(dtype in dtypes for dtypes in lacking)
+
+    def refused_dtypes(self, node: Node, formal: Signature) -> dict[str, tuple[Parameter, str]]:
+        """The node's type variables that are bound to a dtype that will not run."""
+        return {
+            parameter.variable: (parameter, dtype)
+            for parameter, dtype in _typed_inputs(node, formal)
+            if not self.takes(node.op, parameter, dtype)
+        }
+
+    def gap(self, node: Node, formal: Signature) -> Gap | None:
+        """The first gap that the node is in, among those that no cast gets round."""
+        return next(
+            (gap for gap in self._gaps_in(node.op) if not gap.is_only_of_dtypes and _is_in(gap, node, formal)), None
+        )
+
+    def runs(self, node: Node, formal: Signature) -> bool:
+        return not self.refused_dtypes(node, formal) and self.gap(node, formal) is None
+
+    def _gaps_in(self, op: str) -> list[Gap]:
+        if op not in self._by_op:
+            self._by_op[op] = [gap for gap in self.gaps if (op in gap.ops) != gap.all_but and self.opset in gap.opsets]
+        return self._by_op[op]
+
+
+def _holds_data(parameter: Parameter) -> bool:
+    """An index or a condition has one or two dtypes, for which an engine that has the op has kernels."""
+    return len(parameter.dtypes) > 1 and not parameter.dtypes <= {"int32", "int64"}
+
+
+def _typed_inputs(node: Node, formal: Signature) -> Iterator[tuple[Parameter, str]]:
+    for index, value in enumerate(node.inputs):
+        parameter = formal.input(index)
+        if value and parameter.variable and not value.is_sequence:
+            yield parameter, value.dtype
+
+
+def _is_in(gap: Gap, node: Node, formal: Signature) -> bool:
+    dtypes = (dtype for parameter, dtype in _typed_inputs(node, formal) if _holds_data(parameter))
+    if gap.dtypes is not None and gap.dtypes.isdisjoint(dtypes):
+        return False
+    with located(file=gap.place):
+        return gap.when is None or gap.when.holds(node, formal)

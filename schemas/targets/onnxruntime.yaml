@@ -1,0 +1,82 @@
+# onnxruntime's CPU provider. docs/targets.md describes the format.
+# The list is checked in, so that a model converts to the same bytes whichever onnxruntime is installed.
+# A test compares it with onnxruntime's registry of kernels.
+version: 1
+name: onnxruntime
+seen: 1.32.0
+
+gaps:
+  - dtypes: [float64]
+    ops: [Acos, Acosh, Asin, Asinh, Atan, Atanh, Attention, AveragePool, Col2Im, Conv, ConvTranspose, Cosh, Det, Elu,
+          Erf, Gelu, GlobalAveragePool, GlobalLpPool, GlobalMaxPool, GridSample, HardSigmoid, Hardmax,
+          InstanceNormalization, LRN, LeakyRelu, LpPool, MaxRoiPool, MaxUnpool, Mean, MeanVarianceNormalization,
+          Multinomial, NonZero, OneHot, PRelu, RNN, Resize, Selu, Sinh, Softplus, Softsign, Tan, ThresholdedRelu]
+  - dtypes: [bfloat16]
+    all_ops_but: [Cast, Concat, ConcatFromSequence, Flatten, Gather, Identity, If, Loop, Reshape, Scan, SequenceAt,
+                  SequenceConstruct, SequenceInsert, Shape, Slice, Split, Squeeze, Transpose, Unsqueeze]
+  - dtypes: [bool, int8, uint8, int16, uint16, uint32, uint64]
+    ops: [Col2Im, EyeLike, GridSample, OneHot]
+  - dtypes: [bool]
+    ops: [BitCast, DepthToSpace, Resize, SpaceToDepth, Unique, Where]
+  - dtypes: [int8]
+    ops: [Einsum, NonZero, Pow, SplitToSequence, Trilu]
+  - dtypes: [uint8]
+    ops: [Einsum, Pow, SplitToSequence, Trilu, Unique]
+  - dtypes: [int16, uint16]
+    ops: [ArgMax, ArgMin, Clip, DepthToSpace, Einsum, Max, Min, NonZero, Pad, Pow, Resize, SpaceToDepth,
+          SplitToSequence, Trilu, Unique, Where]
+  - dtypes: [int16]
+    ops: [Relu]
+  - dtypes: [uint16]
+    ops: [TopK]
+  - dtypes: [int32]
+    ops: [Col2Im, DepthToSpace, Gemm, GridSample, PRelu, SpaceToDepth, Unique]
+  - dtypes: [int64]
+    ops: [Col2Im, DepthToSpace, Gemm, GridSample, PRelu, Relu, Resize, SpaceToDepth]
+  - dtypes: [uint32, uint64]
+    ops: [ArgMax, ArgMin, CumSum, DepthToSpace, Einsum, Gemm, NonZero, PRelu, Pow, ReduceL1, ReduceL2, ReduceLogSum,
+          ReduceLogSumExp, ReduceMax, ReduceMean, ReduceMin, ReduceProd, ReduceSum, ReduceSumSquare, Resize,
+          SpaceToDepth, SplitToSequence, TopK, Trilu, Unique]
+  - dtypes: [uint64]
+    ops: [Where]
+
+  - from_opset: 22
+    ops: [Bernoulli, GlobalLpPool, MaxRoiPool, Multinomial, RandomNormal, RandomNormalLike, RandomUniform,
+          RandomUniformLike, RoiAlign]
+  - from_opset: 25
+    ops: [Swish]
+  - from_opset: 28
+    ops: [ReduceLogSum, ReduceLogSumExp]
+
+  - ops: [GRU, LSTM]
+    dtypes: [float64]
+    effect: fails
+    note: The kernels are registered, but throw when they run.
+  - ops: [HardSwish, Mish, Swish]
+    dtypes: [float64]
+    effect: fails
+    note: They are ONNX functions, whose expansions lack a kernel or hold floats.
+  - ops: [GRU, LSTM, RNN, ScatterElements, ScatterND]
+    dtypes: [float16]
+    effect: fails
+    note: It casts float16 for itself, but in these it fails with a reduction, or crashes on an absent input.
+  - ops: [Clip]
+    dtypes: [float64]
+    effect: fails
+    note: It fuses Relu into a Clip that follows, and then fails to load the model.
+  - ops: [LRN]
+    when: ndim(X) != 4 or alpha <= 0 or beta <= 0
+    effect: fails
+  - ops: [Mod]
+    dtypes: [int8, int16, int32, int64, uint8, uint16, uint32, uint64]
+    when: fmod == 1
+    effect: wrong
+    note: It takes the integers through floating point.
+    instead: Sub(A, Mul(Div(A, B), B))
+
+quirks:
+  - name: auto_pad_only_for_dense_windows
+  - name: half_transpose_before_product
+  - name: int64_sums_in_double
+  - name: pool_pads_only_below_kernel
+  - name: scan_needs_a_step
