@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import errno
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
 
 BUG_REPORT = (
     "This is a bug in nd4j2onnx. Please report it in the project's issue tracker, with the output of "
     "`nd4j2onnx inspect MODEL` and of this command run with ND4J2ONNX_DEBUG=1."
 )
+_NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_EXHAUSTED = (*_NO_SPACE, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.EIO)
+_collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
 
 
 def printable(text: object) -> str:
@@ -32,6 +39,14 @@ class ConversionError(Exception):
         text = ": ".join(part for part in parts if part) + (f"\n{self.remedy}" if self.remedy else "")
         return "\n".join(printable(line) for line in text.split("\n"))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By default, unpickling passes `args` to the constructor, and a subclass's takes other arguments.
+        return _blank_error, (type(self), self.args), vars(self)
+
+
+def _blank_error(kind: type[ConversionError], args: tuple[Any, ...]) -> ConversionError:
+    return kind.__new__(kind, *args)
+
 
 class Refusals(ConversionError):
     """Several refusals at once. Those that differ only in their node share a line."""
@@ -53,6 +68,8 @@ class Refusals(ConversionError):
 def unexpected(error: Exception, file: str = "") -> ConversionError:
     if isinstance(error, MemoryError):
         return ConversionError("out of memory", file=file)
+    if isinstance(error, OSError) and error.errno in _EXHAUSTED:
+        return ConversionError(f"the system reports: {error.strerror}", file=file)
     return ConversionError(f"{type(error).__name__}: {error}", remedy=BUG_REPORT, file=file)
 
 
@@ -61,7 +78,39 @@ class ConversionWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(printable(message), ConversionWarning, stacklevel=2)
+    if (collected := _collector.get()) is not None:
+        collected.append(printable(message))
+        return
+    # warnings.warn shows a text once in a process, and so would keep it from the second model that earns it.
+    caller = sys._getframe(1)
+    place = caller.f_code.co_filename, caller.f_lineno, caller.f_globals["__name__"]
+    warnings.warn_explicit(printable(message), ConversionWarning, *place)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather this thread's warnings instead of showing them. `warnings.catch_warnings` would take every thread's."""
+    collected: list[str] = []
+    token = _collector.set(collected)
+    try:
+        yield collected
+    finally:
+        _collector.reset(token)
+
+
+@contextmanager
+def using_temporary_files() -> Iterator[None]:
+    """Turn a lack of temporary space into a refusal."""
+    try:
+        yield
+    except OSError as error:
+        # tempfile passes over folders that are full, and has no error number of its own for finding none.
+        if error.errno not in _NO_SPACE and "No usable temporary directory" not in str(error):
+            raise
+        raise ConversionError(
+            f"cannot write a temporary file: {error.strerror}",
+            remedy="Free some space in the temporary folder, or name another in the environment variable TMPDIR.",
+        ) from None
 
 
 @contextmanager

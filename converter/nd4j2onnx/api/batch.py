@@ -3,38 +3,45 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 import os
-import signal
-import subprocess
-import sys
-import warnings
+import threading
+import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
 
 from nd4j2onnx import progress
-from nd4j2onnx.api.atomic import refuse_to_overwrite
+from nd4j2onnx.api.atomic import discard_staged, refuse_to_overwrite
 from nd4j2onnx.api.summary import Summary, TensorInfo, default_name
-from nd4j2onnx.errors import ConversionError, ConversionWarning, unexpected, warn
+from nd4j2onnx.errors import ConversionError, collected_warnings, unexpected, warn
+from nd4j2onnx.host.child import Child, NoPython
+from nd4j2onnx.host.signals import stop_by_exception
 from nd4j2onnx.options import FilePath, Options
+
+# What became of a model, and its warnings.
+Result = tuple[Summary | ConversionError, list[str]]
 
 
 def destinations(sources: Sequence[FilePath], folder: FilePath) -> list[Path]:
     """Models of the same name are told apart by their folders, and failing that by a number."""
-    plain = Counter(default_name(source).casefold() for source in sources)
+    plain = Counter(_folded(default_name(source)) for source in sources)
     taken: set[str] = set()
     paths = []
     for source in sources:
         name = default_name(source)
-        if plain[name.casefold()] > 1:
+        if plain[_folded(name)] > 1:
             name = f"{Path(os.path.abspath(source)).parent.name}-{name}"
         numbered = (name if n == 1 else f"{Path(name).stem}-{n}.onnx" for n in range(1, len(sources) + 1))
-        paths.append(Path(folder, next(each for each in numbered if each.casefold() not in taken)))
-        taken.add(paths[-1].name.casefold())
+        paths.append(Path(folder, next(each for each in numbered if _folded(each) not in taken)))
+        taken.add(_folded(paths[-1].name))
     return paths
+
+
+def _folded(name: str) -> str:
+    """Windows and macOS ignore letter case in names, and macOS also how an accent is encoded."""
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def convert_all(
@@ -44,16 +51,16 @@ def convert_all(
         os.makedirs(folder, exist_ok=True)
     except OSError as error:
         raise ConversionError(f"cannot make the output folder: {error.strerror}", file=str(folder)) from None
-    workers: list[subprocess.Popen[str]] = []
+    workers = _Workers()
 
-    def convert(source: FilePath, destination: Path) -> tuple[Summary | ConversionError, list[str]]:
+    def convert(source: FilePath, destination: Path) -> Result:
         try:
             refuse_to_overwrite(destination, sources)
         except ConversionError as error:
             return error, []
-        return _in_worker(workers, {"source": source, "destination": destination, "check": check, **vars(options)})
+        return workers.convert({"source": source, "destination": destination, "check": check, **vars(options)})
 
-    pool = ThreadPoolExecutor(jobs or os.cpu_count())
+    pool = ThreadPoolExecutor(jobs or _cores())
     try:
         futures = {
             pool.submit(convert, *pair): pair[0] for pair in zip(sources, destinations(sources, folder), strict=True)
@@ -66,27 +73,48 @@ def convert_all(
         return [future.result()[0] for future in futures]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.terminate()
+        workers.stop()
         pool.shutdown()
 
 
-def _in_worker(
-    workers: list[subprocess.Popen[str]], job: Mapping[str, Any]
-) -> tuple[Summary | ConversionError, list[str]]:
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    command = [sys.executable, "-P", "-m", __name__]
-    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    # In a session of its own it gets one signal, from us, and so cleans up undisturbed.
-    with subprocess.Popen(command, text=True, env=environment, start_new_session=True, **pipes) as worker:
-        workers.append(worker)
-        printed = worker.communicate(json.dumps(job, default=os.fspath))[0]
-    if worker.returncode:
-        cause = f"its conversion stopped with status {worker.returncode}"
-        return ConversionError(cause, remedy="If memory ran out, use --jobs 1.", file=str(job["source"])), []
-    answer = json.loads(printed)
-    result = ConversionError(**answer["error"]) if "error" in answer else _summary(answer["summary"])
-    return result, answer["warnings"]
+def _cores() -> int | None:
+    """A container or a scheduler may allow fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+
+
+class _Workers:
+    def __init__(self) -> None:
+        self._children: list[Child] = []
+        self._stopped = False
+        self._one_at_a_time = threading.Lock()
+
+    def convert(self, job: Mapping[str, Any]) -> Result:
+        try:
+            return self._in_child(job)
+        except NoPython as error:
+            with self._one_at_a_time:
+                result, warnings = (ConversionError("stopped"), []) if self._stopped else _convert(job)
+            return result, [f"it was not converted in a process of its own: {error}", *warnings]
+
+    def stop(self) -> None:
+        self._stopped = True
+        for child in self._children:
+            child.stop()
+
+    def _in_child(self, job: Mapping[str, Any]) -> Result:
+        with Child(_work, **job) as child:
+            self._children.append(child)
+            if self._stopped:
+                child.stop()
+            outcome = child.outcome()
+        if not outcome.answers:
+            # A process that is killed cannot clean up, and on Windows stopping one kills it.
+            discard_staged(job["destination"])
+            cause = f"its conversion {outcome.ending()}"
+            return ConversionError(cause, remedy="If memory ran out, use --jobs 1.", file=str(job["source"])), []
+        (answer,) = outcome.answers
+        result = ConversionError(**answer["error"]) if "error" in answer else _summary(answer["summary"])
+        return result, answer["warnings"]
 
 
 def _summary(fields: dict[str, Any]) -> Summary:
@@ -97,20 +125,25 @@ def _summary(fields: dict[str, Any]) -> Summary:
     return Summary(**frozen(fields | tensors))
 
 
-def _work() -> None:
+def _convert(job: Mapping[str, Any]) -> Result:
     from nd4j2onnx.api import convert_file
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    job = json.load(sys.stdin)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("default", ConversionWarning)
+    result: Summary | ConversionError
+    with collected_warnings() as warnings:
         try:
-            answer: dict[str, Any] = {"summary": dataclasses.asdict(convert_file(**job))}
+            result = convert_file(**job)
+        except ConversionError as error:
+            result = error
         except Exception as error:
-            refusal = error if isinstance(error, ConversionError) else unexpected(error, str(job["source"]))
-            answer = {"error": {name: getattr(refusal, name) for name in ("cause", "remedy", "file", "node", "op")}}
-    json.dump(answer | {"warnings": [str(each.message) for each in caught]}, sys.stdout)
+            result = unexpected(error, str(job["source"]))
+    return result, list(dict.fromkeys(warnings))
 
 
-if __name__ == "__main__":
-    _work()
+def _work(**job: Any) -> Iterator[dict[str, Any]]:
+    stop_by_exception()
+    result, warnings = _convert(job)
+    if isinstance(result, Summary):
+        yield {"summary": dataclasses.asdict(result), "warnings": warnings}
+    else:
+        fields = ("cause", "remedy", "file", "node", "op")
+        yield {"error": {name: getattr(result, name) for name in fields}, "warnings": warnings}

@@ -2,33 +2,37 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from nd4j2onnx import pipeline, progress
-from nd4j2onnx.api.atomic import refuse_to_overwrite, staged
+from nd4j2onnx.api.atomic import data_files, refuse_to_overwrite, staged
 from nd4j2onnx.api.summary import Summary, TensorInfo
 from nd4j2onnx.emit.ir import Value, is_anonymous
 from nd4j2onnx.emit.writer import write
-from nd4j2onnx.errors import located
+from nd4j2onnx.errors import located, warn
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.check import check as check_files
 from nd4j2onnx.table.composition import status
 
 
 def save(source: FilePath, destination: FilePath, options: Options, *, check: bool) -> Summary:
-    for written in (destination, f"{destination}.data"):
+    data = data_files(destination)
+    for written in (destination, *data):
         refuse_to_overwrite(written, [source, *options.companions()])
-    with staged(destination) as path, located(file=str(source)):
+    with staged(destination, with_data=True) as path, located(file=str(source)):
         conversion = pipeline.run(source, options)
         progress.report("writing")
-        files = write(conversion.exported, path)
+        files = write(conversion.exported, path, data[0].name)
         established = check_files(files, conversion.graph.fitting_sizes) if check else None
+    if Path(destination).suffix.lower() == ".ort":
+        warn(f"{destination} holds ONNX, but onnxruntime reads a file named .ort as its own format. Rename it to .onnx")
     graph, program = conversion.graph, conversion.program
     return Summary(
         source=str(source),
         format=graph.format,
-        files=(str(destination), *(str(Path(destination).with_name(file.name)) for file in files[:-1])),
+        files=(os.fspath(destination), *map(str, data if len(files) > 1 else ())),
         opset=program.opset,
         nodes=sum(1 for _ in program.block.all_nodes()),
         inputs=describe(program.input_names, program.block.inputs, graph.layouts),

@@ -12,7 +12,7 @@ from nd4j2onnx import __version__
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import Array, Block, Node, Program, Value, is_anonymous
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
-from nd4j2onnx.emit.signatures import signature
+from nd4j2onnx.emit.signatures import require_installed_opset, signature
 from nd4j2onnx.errors import ConversionError
 
 # Protobuf holds less than 2 GiB in a message, and some releases of ONNX's checker stop here.
@@ -46,6 +46,7 @@ class Exported:
 
 
 def export(program: Program, metadata: Mapping[str, str]) -> Exported:
+    require_installed_opset(program.opset)
     opsets = [onnx.OperatorSetIdProto(domain="", version=program.opset)]
     model = onnx.ModelProto(
         ir_version=onnx.helper.find_min_ir_version_for(opsets),

@@ -62,6 +62,14 @@ class Signature:
         return self.outputs[min(index, len(self.outputs) - 1)]
 
 
+def require_installed_opset(opset: int) -> None:
+    if opset > (newest := onnx.defs.onnx_opset_version()):
+        raise ConversionError(
+            f"the installed onnx {onnx.__version__} knows opsets up to {newest}, not {opset}",
+            remedy=f"Upgrade onnx, or convert with --opset {newest} or lower.",
+        )
+
+
 def require_attribute(op: str, name: str, opset: int) -> None:
     if name not in signature(op, opset).attributes:
         later = range(opset, onnx.defs.onnx_opset_version() + 1)

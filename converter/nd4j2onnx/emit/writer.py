@@ -11,6 +11,8 @@ import onnx
 from nd4j2onnx.emit.export import Exported
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.protos import little_endian, tensor_header
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host.paths import is_utf8
 
 _CHUNK_BYTES = 1 << 22
 # Runtimes map large external tensors, which must then start on a boundary that every system allows.
@@ -18,10 +20,13 @@ _MAPPED_BYTES, _MAPPED_ALIGNMENT, _ALIGNMENT = 1 << 20, 1 << 16, 64
 _GRAPH, _INITIALIZER, _RAW_DATA = 7, 5, 9
 
 
-def write(exported: Exported, path: Path) -> list[Path]:
-    """Write the model, its weights in PATH.data if one file cannot hold them. Returns the files, the model last."""
+def write(exported: Exported, path: Path, data_name: str = "") -> list[Path]:
+    """Write the model. Returns the files, the model last.
+
+    If one file cannot hold the weights, they go beside it under `data_name`, by default PATH.data.
+    """
     if not exported.fits_one_file():
-        return _write_with_external_data(exported, path)
+        return _write_with_external_data(exported, path, path.with_name(data_name or f"{path.name}.data"))
     model = onnx.ModelProto()
     model.CopyFrom(exported.skeleton)
     graph = model.graph.SerializeToString()
@@ -37,8 +42,12 @@ def write(exported: Exported, path: Path) -> list[Path]:
     return [path]
 
 
-def _write_with_external_data(exported: Exported, path: Path) -> list[Path]:
-    model, data = onnx.ModelProto(), path.with_name(path.name + ".data")
+def _write_with_external_data(exported: Exported, path: Path, data: Path) -> list[Path]:
+    if not is_utf8(data.name):
+        raise ConversionError(
+            f"ONNX cannot refer to weights in {data.name!r}, a name that is not UTF-8", remedy="Choose another output."
+        )
+    model = onnx.ModelProto()
     model.CopyFrom(exported.skeleton)
     with data.open("wb") as stream:
         for name, array in exported.weights.items():

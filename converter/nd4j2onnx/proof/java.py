@@ -7,7 +7,6 @@ import json
 import os
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host.paths import scratch_folder
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -102,9 +102,8 @@ def record_all(
     jobs: Sequence[Job], classpath: str | Path, *, jvm_options: Sequence[str] = ()
 ) -> list[Recording | ConversionError]:
     """Record many models in one JVM. A model that fails, or crashes the JVM, yields its error in place of a result."""
-    with tempfile.TemporaryDirectory(prefix="nd4j2onnx-") as scratch:
-        folder = Path(scratch)
-        command = [*java_command(classpath, folder), *jvm_options, str(RECORDER), scratch]
+    with scratch_folder() as folder:
+        command = [*java_command(classpath, folder), *jvm_options, str(RECORDER), str(folder)]
         for number, job in enumerate(jobs):
             (folder / f"{number}.job").write_text(json.dumps(_request(job)), encoding="utf-8")
         run_past_crashes(command, folder)

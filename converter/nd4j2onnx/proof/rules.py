@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
-
 import numpy as np
 import onnx
 
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import Array
-from nd4j2onnx.errors import ConversionError, ConversionWarning, located
+from nd4j2onnx.errors import ConversionError, collected_warnings, located
 from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
@@ -26,8 +24,7 @@ _MAX_PROBES = 24
 
 def fault(table: Table, entry: Entry, opset: int, *, gradients: bool) -> str | None:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConversionWarning)
+        with collected_warnings():
             check_values(table, entry, opset)
             for dynamic in (False, True) if gradients and differentiable(entry) else ():
                 check_gradients(table, entry, dynamic=dynamic)
@@ -65,11 +62,10 @@ def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool
     """Each example's gradients equal central differences, in double."""
     options = Options(dropout="mean")
     for example in examples(entry):
-        with located(file=entry.place, op=entry.name), warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", ConversionWarning)
+        with located(file=entry.place, op=entry.name), collected_warnings() as caught:
             sample = build_sample(table, entry, example, options, dtype="float64", order=order, dynamic=dynamic)
             session = _load(sample, options)
-            step, tolerance = _THROUGH_FLOAT if any("float32" in str(each.message) for each in caught) else _EXACT
+            step, tolerance = _THROUGH_FLOAT if any("float32" in each for each in caught) else _EXACT
             results = session.run(sample.feed)
             for name in sample.varied:
                 grad = results[f"{name}-grad"]

@@ -3,38 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 import onnxruntime
+from google.protobuf.message import DecodeError
 
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.signatures import DTYPE_NAMES
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host.paths import utf8_path
+from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET
 
 
 class Session:
     """A model that passed ONNX's checker and is loaded with onnxruntime's default optimisations."""
 
     def __init__(self, model: onnx.ModelProto | Path, *, check: bool = True, data_folder: Path | None = None) -> None:
-        try:
+        with ExitStack() as names:
+            if isinstance(model, Path):
+                model = names.enter_context(utf8_path(model))
             if check:
-                onnx.checker.check_model(model, full_check=True)
-        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
-            raise ConversionError(f"ONNX's checker rejects the model: {error}") from None
-        settings = onnxruntime.SessionOptions()
-        settings.log_severity_level = 4
-        if data_folder:
-            settings.add_session_config_entry("session.model_external_initializers_file_folder_path", str(data_folder))
-        content = str(model) if isinstance(model, Path) else model.SerializeToString()
-        try:
-            self._session = onnxruntime.InferenceSession(content, settings, ["CPUExecutionProvider"])
-        # onnxruntime's errors have no base class of their own.
-        except Exception as error:
-            raise ConversionError(f"onnxruntime cannot load the model: {error}") from None
+                _check_form(model)
+            try:
+                self._session = _load(model, data_folder and names.enter_context(utf8_path(data_folder)))
+            # onnxruntime's errors have no base class of their own.
+            except Exception as error:
+                with suppress(OSError, DecodeError):
+                    require_runtime_opset(onnx.load(model, "protobuf", False) if isinstance(model, Path) else model)
+                raise ConversionError(f"onnxruntime cannot load the model: {error}") from None
         self.inputs = [_info(each) for each in self._session.get_inputs()]
         self.outputs = [_info(each) for each in self._session.get_outputs()]
 
@@ -45,6 +46,48 @@ class Session:
         except Exception as error:
             raise ConversionError(f"onnxruntime cannot run the model: {error}") from None
         return {name: np.asarray(result) for name, result in zip(names, results, strict=True)}
+
+
+def require_runtime_opset(model: onnx.ModelProto) -> None:
+    """Refuse a model whose opset the installed onnxruntime lacks."""
+    opset = next((each.version for each in model.opset_import if each.domain in ("", "ai.onnx")), DEFAULT_OPSET)
+    newest = next((each for each in range(min(opset, NEWEST_OPSET), DEFAULT_OPSET, -1) if _has(each)), DEFAULT_OPSET)
+    if newest < min(opset, NEWEST_OPSET):
+        raise ConversionError(
+            f"the installed onnxruntime {onnxruntime.__version__} runs opsets up to {newest}, not {opset}",
+            remedy=f"Upgrade onnxruntime, or convert with --opset {newest} or lower. "
+            "`convert --no-check` writes the file for another runtime.",
+        )
+
+
+def _has(opset: int) -> bool:
+    """onnxruntime does not state its opsets, and may accept one before it has kernels for the ops that changed."""
+    nodes = "s = Shape(x) r = Reshape(x, s) t = Transpose(r) y = Cast<to = 11>(t)"
+    try:
+        version = onnx.helper.find_min_ir_version_for([onnx.helper.make_opsetid("", opset)])
+        header = f'<ir_version: {version}, opset_import: ["" : {opset}]>'
+        _load(onnx.parser.parse_model(f"{header} probe (float[A, B] x) => (double[B, A] y) {{ {nodes} }}"), None)
+    except Exception:
+        return False
+    return True
+
+
+def _check_form(model: onnx.ModelProto | Path) -> None:
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+        raise ConversionError(f"ONNX's checker rejects the model: {error}") from None
+
+
+def _load(model: onnx.ModelProto | Path, data_folder: Path | None) -> Any:
+    settings = onnxruntime.SessionOptions()
+    settings.log_severity_level = 4
+    # Otherwise a file named .ort is taken for onnxruntime's own format.
+    settings.add_session_config_entry("session.load_model_format", "ONNX")
+    if data_folder:
+        settings.add_session_config_entry("session.model_external_initializers_file_folder_path", str(data_folder))
+    content = str(model) if isinstance(model, Path) else model.SerializeToString()
+    return onnxruntime.InferenceSession(content, settings, ["CPUExecutionProvider"])
 
 
 def _info(argument: Any) -> TensorInfo:

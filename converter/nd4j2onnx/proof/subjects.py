@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from nd4j2onnx import pipeline
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.writer import write
-from nd4j2onnx.errors import ConversionError, ConversionWarning, located, warn
+from nd4j2onnx.errors import ConversionError, collected_warnings, located, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.comparison import compare
@@ -46,8 +45,7 @@ class Fresh:
         if shapes := {name: [None] * arrays[name].ndim for name in unranked}:
             options = replace(options, input_shapes=shapes | dict(options.input_shapes or {}))
             # A network's layers take their layouts from the stated ranks.
-            with Source(source) as opened, warnings.catch_warnings():
-                warnings.simplefilter("ignore", ConversionWarning)
+            with Source(source) as opened, collected_warnings():
                 self.graph = read_model(opened, options, self._table)
         computed = [name for name in run.unlabelled if name in self.graph.named and self.graph.named[name].producer]
         outputs = [name for name in dict.fromkeys([*run.outputs, *computed]) if name in self.graph.named]
@@ -57,15 +55,14 @@ class Fresh:
         self.session = self._convert(self._options, self._path)
 
     def skeleton(self) -> onnx.ModelProto:
-        return onnx.load(self._path, load_external_data=False)
+        return onnx.load(self._path, "protobuf", load_external_data=False)
 
     def activations(self, recorded: Mapping[str, Array], inputs: Mapping[str, Array]) -> dict[str, Array]:
         convertible = pipeline.computed_names(self.graph, self._options)
         outputs = [name for name in recorded if name in convertible]
         if not outputs:
             return {}
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConversionWarning)
+        with collected_warnings():
             options = replace(self._options, outputs=outputs, gradient_of=None, wrt=None, wrt_parameters=False)
             session = self._convert(options, self._scratch / "layers.onnx")
         return session.run(feed_for(session, inputs), outputs)

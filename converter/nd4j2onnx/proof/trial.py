@@ -1,28 +1,81 @@
-"""Runs a model file on made-up inputs, as a process of its own: a model can ask for any amount of time and memory.
+"""Runs a model file on made-up inputs, in a child process: a model can ask for any amount of time and memory.
 
-Usage: python trial.py MODEL MEMORY_BYTES SIZES, where SIZES is JSON that gives some open axes a size by their symbol.
-It prints `loaded`, then `ran`; or what went wrong and its message.
 It imports nothing from the package, so that it starts quickly.
 """
 
 from __future__ import annotations
 
-import json
+import faulthandler
+import os
 import sys
+import threading
+import time
+from collections.abc import Iterator
 from typing import Any
 
+# The status with which the process ends itself when it has passed its limit of memory.
+OUT_OF_MEMORY = 77
 # The sizes tried for a dynamic first axis and for other dynamic axes, and the value of integer inputs.
 _GUESSES = ((2, 8, 0), (1, 28, 1), (1, 32, 1), (1, 224, 1), (1, 1, 0))
 _DTYPES = {"float": "float32", "double": "float64", "string": "object"}
+_WATCH_SECONDS = 0.01
+
+
+def trial(path: str, sizes: dict[str, int], memory: int, seconds: float) -> Iterator[tuple[str, str]]:
+    """Yields `imported`, `loaded` and `ran` in turn; or what went wrong, with its message.
+
+    `sizes` gives some open axes a size by their symbol.
+    """
+    # The parent holds it to the time, but a parent can be killed.
+    faulthandler.dump_traceback_later(2 * seconds, exit=True)
+    _limit_memory(memory)
+    import onnxruntime
+
+    yield "imported", ""
+    settings = onnxruntime.SessionOptions()
+    settings.log_severity_level, settings.intra_op_num_threads = 4, 2
+    # onnxruntime's errors have no base class of their own.
+    try:
+        session = onnxruntime.InferenceSession(path, settings, ["CPUExecutionProvider"])
+    except Exception as error:
+        yield _kind(error, "unloadable"), str(error)
+        return
+    yield "loaded", ""
+    yield _run(session, sizes)
 
 
 def _limit_memory(limit: int) -> None:
-    if sys.platform != "win32":
-        import resource
+    if sys.platform == "win32":
+        return
+    import resource
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if soft == resource.RLIM_INFINITY or limit < soft:
-            resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if soft != resource.RLIM_INFINITY and soft <= limit:
+        return
+
+    def watch() -> None:
+        unit = 1 if sys.platform == "darwin" else 1024
+        while resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit <= limit:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(OUT_OF_MEMORY)
+
+    try:
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+    except (ValueError, OSError):
+        # macOS rejects the limit.
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _run(session: Any, sizes: dict[str, int]) -> tuple[str, str]:
+    failures = []
+    for guess in _GUESSES:
+        try:
+            session.run(None, _made_up(session.get_inputs(), sizes, *guess))
+        except Exception as error:
+            failures.append((_kind(error, "failed"), str(error)))
+        else:
+            return "ran", ""
+    return failures[0]
 
 
 def _made_up(inputs: list[Any], sizes: dict[str, int], batch: int, other: int, integer: int) -> dict[str, Any]:
@@ -43,34 +96,7 @@ def _made_up(inputs: list[Any], sizes: dict[str, int], batch: int, other: int, i
     return feed
 
 
-def _verdict(path: str, sizes: dict[str, int]) -> str:
-    import onnxruntime
-
-    settings = onnxruntime.SessionOptions()
-    settings.log_severity_level, settings.intra_op_num_threads = 4, 2
-    # onnxruntime's errors have no base class of their own.
-    try:
-        session = onnxruntime.InferenceSession(path, settings, ["CPUExecutionProvider"])
-    except Exception as error:
-        return f"{_kind(error, 'unloadable')} {error}"
-    print("loaded", flush=True)
-    failures = []
-    for guess in _GUESSES:
-        try:
-            session.run(None, _made_up(session.get_inputs(), sizes, *guess))
-        except Exception as error:
-            failures.append(f"{_kind(error, 'failed')} {error}")
-        else:
-            return "ran"
-    return failures[0]
-
-
 def _kind(error: Exception, otherwise: str) -> str:
     if isinstance(error, MemoryError) or any(sign in str(error) for sign in ("bad_alloc", "allocate", "too big")):
         return "memory"
     return "unloadable" if "NOT_IMPLEMENTED" in str(error) else otherwise
-
-
-if __name__ == "__main__":
-    _limit_memory(int(sys.argv[2]))
-    print(ascii(_verdict(sys.argv[1], json.loads(sys.argv[3])))[1:-1])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from nd4j2onnx import progress
 from nd4j2onnx.api.atomic import refuse_to_overwrite
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
+from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.comparison import Comparison, compare, weakness
 from nd4j2onnx.proof.original import Original
@@ -48,9 +48,9 @@ def verify(question: Question) -> Verification:
     _check_question(question)
     source, options, classpath = question.source, question.options, question.classpath
     run = read_run(question.data) if question.data else Recorded()
-    with tempfile.TemporaryDirectory(prefix="nd4j2onnx-") as folder, located(file=os.fspath(source)):
-        original = Original(source, options, classpath, Path(folder)) if classpath else None
-        subject = _subject(question, run, Path(folder))
+    with scratch_folder() as folder, located(file=os.fspath(source)):
+        original = Original(source, options, classpath, folder) if classpath else None
+        subject = _subject(question, run, folder)
         session = subject.session
         _complete(run, question, session)
         if run.unlabelled:

@@ -61,7 +61,9 @@ def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 
 def folder_members(folder: Path) -> dict[str, Member]:
     paths = _counted(Path(root, name) for root, _, names in os.walk(folder) for name in names)
-    files = {path.relative_to(folder).as_posix(): path for path in sorted(paths) if path.is_file()}
+    # Windows would sort the paths themselves without regard to case, and so give the folder another checksum.
+    paths.sort(key=lambda path: path.parts)
+    files = {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
     return _tidied({name: file_member(path) for name, path in files.items()})
 
 

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError, located, using_temporary_files
 from nd4j2onnx.limits import MAX_WRAPPINGS
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.readers.archives import (
@@ -118,11 +118,13 @@ class Source:
 
     def _spilled(self, name: str, member: Member) -> IO[bytes]:
         check_expansion(self._unpacked_bytes + member.size, self._packed_bytes)
-        spill = self._files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        for chunk in _chunks(name, member):
-            self._count_unpacked(len(chunk))
-            spill.write(chunk)
-        spill.seek(0)
+        with using_temporary_files(), ExitStack() as unfinished:
+            spill = unfinished.enter_context(tempfile.TemporaryFile())
+            for chunk in _chunks(name, member):
+                self._count_unpacked(len(chunk))
+                spill.write(chunk)
+            spill.seek(0)
+            self._files.push(unfinished.pop_all())
         return spill
 
     def _count_unpacked(self, size: int) -> None:

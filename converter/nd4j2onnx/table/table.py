@@ -32,7 +32,8 @@ class Table:
             owner = self.owners.get(name)
             if owner is None:
                 return None
-            entry = self._entries[owner] = self._entries.get(owner) or self._parse(self.records[owner])
+            # Entries are told apart by identity, so of two threads that parse one, the first wins.
+            entry = self._entries.get(owner) or self._entries.setdefault(owner, self._parse(self.records[owner]))
             self._entries[name] = (
                 entry.tensorflow.get(name.removeprefix(TENSORFLOW_PREFIX), entry) if _is_tensorflow(name) else entry
             )
