@@ -6,7 +6,7 @@ ops:
     ids: {scalar: 39, custom: -8365266244962726854}
     inputs: [x]
     args:
-      cutoff: number = scalar | tArgs[0] | 0
+      cutoff: number = scalar | tArgs[0] | 0 -- the lower bound of the result
     tensorflow: [Relu]
     onnx: Relu
     lower: Relu(x) if cutoff == 0 and lowest(x) < 0 else Max(x, like(cutoff, x))
@@ -22,7 +22,7 @@ ops:
     ids: {scalar: 35, custom: 4953139312619219818}
     inputs: [x]
     args:
-      alpha: number = scalar | tArgs[0] | 0.01
+      alpha: number = scalar | tArgs[0] | 0.01 -- the slope where x is negative
     tensorflow:
       - LeakyRelu(x, *, alpha=0.2): leakyrelu(x, alpha=alpha)
     onnx: LeakyRelu
@@ -37,7 +37,7 @@ ops:
     ids: {custom: -3531835641877810394}
     inputs: [x, alpha]
     args:
-      shared_axes: ints = iArgs | []
+      shared_axes: ints = iArgs | [] -- the axes of x along which alpha is the same
     tensorflow: null
     onnx: null
     lower: {python: elementwise.prelu}
@@ -49,7 +49,7 @@ ops:
     ids: {custom: -631880687182383987}
     inputs: [x]
     args:
-      cutoff: float = tArgs[0] | 0
+      cutoff: float = tArgs[0] | 0 -- the threshold that x must pass
     tensorflow: null
     onnx: null
     lower: ThresholdedRelu(x, alpha=cutoff) if dtype(x) == "float32" else where(x > like(cutoff, x), x, 0)
@@ -70,7 +70,7 @@ ops:
     ids: {custom: 3838301240866306689}
     inputs: [x]
     args:
-      alpha: float = tArgs[0] | 1
+      alpha: float = tArgs[0] | 1 -- the scale of the negative part, which tends to -alpha
     tensorflow: [Elu]
     onnx: null
     lower: Elu(x, alpha=alpha) if dtype(x) != "float64" else where(x < 0, alpha * expm1(x), x)

@@ -16,7 +16,7 @@ ops:
     ids: {custom: -4262373872110469259}
     inputs: [row_starts, columns, weights, points]
     args:
-      count: int = iArgs[0]
+      count: int = iArgs[0] -- the number of points
     tensorflow: null
     onnx: null
     lower: |
@@ -43,7 +43,7 @@ ops:
     ids: {custom: -4822330734002524641}
     inputs: [centre, width, point]
     args:
-      count: int = iArgs[0]
+      count: int = iArgs[0] -- the number of axes to compare
     tensorflow: null
     onnx: null
     lower: |

@@ -341,7 +341,7 @@ ops:
     ids: {custom: -3464089156937013300}
     inputs: [xs...]
     args:
-      to: dtype = iArgs[0] | "int32"
+      to: dtype = iArgs[0] | "int32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: tensor(ArgMax(pile(*xs), axis=0, keepdims=0), to)
@@ -352,8 +352,9 @@ ops:
     ids: {transform_same: 10, pairwise: 10, custom: -7095530123049052662}
     inputs: [x, y, factor=None]
     args:
-      alpha: float = tArgs[0] | props.p | 1
+      alpha: float = tArgs[0] | props.p | 1 -- the factor, unless a third input gives it
       family: str = family | "custom"
+        -- the op family that the node was saved under, which decides whether x or y is scaled
     ignores: ["tArgs[1]"]
     tensorflow: null
     onnx: null

@@ -143,7 +143,7 @@ ops:
     ids: {custom: -2479385485911951259}
     inputs: [x]
     args:
-      to: dtype = iArgs[0] | dArgs[0]
+      to: dtype = iArgs[0] | dArgs[0] -- the result's dtype
     tensorflow:
       - Bitcast(x, *, type): bitcast(x, to=type)
     onnx: null

@@ -7,7 +7,7 @@ ops:
     ids: {custom: -1405832323320312455}
     inputs: [x]
     args:
-      to: dtype = iArgs[0] | dArgs[0]
+      to: dtype = iArgs[0] | dArgs[0] -- the result's dtype
     tensorflow:
       - Cast(x, *, DstT, SrcT=None, Truncate=False): |
           narrows = is_float(x) and is_float(DstT) and highest(DstT) < highest(x)
@@ -26,9 +26,9 @@ ops:
     ids: {custom: -5956636332399406324}
     inputs: [x, low=None, high=None]
     args:
-      bounds: floats = tArgs[0:2] | None
-      bits: int = iArgs[0] | 8
-      narrow_range: bool = bArgs[0] | False
+      bounds: floats = tArgs[0:2] | None -- the lowest and the highest level, unless inputs give them
+      bits: int = iArgs[0] | 8 -- the number of bits, which give 2 ** bits levels
+      narrow_range: bool = bArgs[0] | False -- whether there is one level fewer
     tensorflow:
       - FakeQuantWithMinMaxVars(x, low, high, *, num_bits=8, narrow_range=False): |
           fake_quant_with_min_max_vars(x, low, high, bits=num_bits, narrow_range=narrow_range)
@@ -45,9 +45,9 @@ ops:
     ids: {custom: -5956636332399406324}
     inputs: [x]
     args:
-      bounds: floats = tArgs[0:2]
-      bits: int = iArgs[0] | 8
-      narrow_range: bool = bArgs[0] | False
+      bounds: floats = tArgs[0:2] -- the lowest and the highest level
+      bits: int = iArgs[0] | 8 -- the number of bits, which give 2 ** bits levels
+      narrow_range: bool = bArgs[0] | False -- whether there is one level fewer
     tensorflow:
       - FakeQuantWithMinMaxArgs(x, *, min=-6.0, max=6.0, num_bits=8, narrow_range=False): |
           quantised(x, like(min, x), like(max, x), bits=num_bits, narrow_range=narrow_range, multiplies=True)
@@ -63,8 +63,8 @@ ops:
     ids: {custom: 59820408916000899}
     inputs: [x, low, high]
     args:
-      bits: int = iArgs[0] | 8
-      narrow_range: bool = bArgs[0] | False
+      bits: int = iArgs[0] | 8 -- the number of bits, which give 2 ** bits levels
+      narrow_range: bool = bArgs[0] | False -- whether there is one level fewer
     tensorflow:
       - FakeQuantWithMinMaxVarsPerChannel(x, low, high, *, num_bits=8, narrow_range=False): |
           quantised(x, low, high, bits=num_bits, narrow_range=narrow_range, multiplies=True)

@@ -14,7 +14,7 @@ ops:
     ids: {custom: 1045463520368483584}
     inputs: [x]
     args: &channels
-      axis: int = iArgs[0] | -1
+      axis: int = iArgs[0] | -1 -- the axis of the three colour channels
     tensorflow: null
     onnx: null
     lower: like(mix_channels(x if is_float(x) else tensor(x, "float32"), [[0.2989], [0.587], [0.114]], axis=axis), x)
@@ -66,8 +66,9 @@ ops:
     ids: {custom: -8888574289778767971}
     inputs: [x]
     args: &hsv
-      axis: int = iArgs[0] | -1
+      axis: int = iArgs[0] | -1 -- the axis of the three colour channels
       tensorflow: bool = False
+        -- whether to follow TensorFlow where it differs from ND4J, for colours that are not positive
     tensorflow:
       - RGBToHSV(x): rgb_to_hsv(x, tensorflow=True)
     onnx: null
@@ -96,8 +97,10 @@ ops:
     inputs: [x, amount=None]
     args: &adjustment
       stated: float = tArgs[0] | None
-      axis: int = iArgs[0] | -1
+        -- the turn of the hue or the factor of the saturation, unless a second input gives it
+      axis: int = iArgs[0] | -1 -- the axis of the three colour channels
       tensorflow: bool = False
+        -- whether to follow TensorFlow where it differs from ND4J, for colours that are not positive
     tensorflow:
       - AdjustHue(x, delta): adjust_hue(x, delta, tensorflow=True)
     onnx: null
@@ -123,7 +126,7 @@ ops:
     ids: {custom: 8945708559942800438}
     inputs: [x, factor=None]
     args: &contrast
-      stated: float = tArgs[0] | None
+      stated: float = tArgs[0] | None -- the factor, unless a second input gives it
     tensorflow:
       - AdjustContrast(x, factor, low, high): |
           minimum(maximum(adjust_contrast_v2(tensor(x, "float32"), factor), low), high)

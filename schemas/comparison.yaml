@@ -111,9 +111,12 @@ ops:
     ids: {transform_bool: 5}
     inputs: [x]
     args:
-      compare: float = tArgs[0]
-      epsilon: float = tArgs[1]
+      compare: float = tArgs[0] -- the number that the condition compares with
+      epsilon: float = tArgs[1] -- the tolerance of conditions 0 and 1
       mode: int = tArgs[2]
+        -- the condition, with c for `compare`. 0 is x within epsilon of c, 1 not so, 2 x < c, 3 x > c, 4 x <= c, 5 x >=
+        c, 6 abs(x) < c, 7 abs(x) > c, 8 infinite, 9 NaN, 10 x == c, 11 x != c, 12 abs(x) >= c, 13 abs(x) <= c, 14
+        finite, 15 not finite
     tensorflow: null
     onnx: null
     lower: {python: elementwise.meets_condition}
@@ -185,7 +188,7 @@ ops:
     ids: {pairwise_bool: 7}
     inputs: [x, y]
     args: &falsehood
-      falsehood: float = tArgs[0] | 0
+      falsehood: float = tArgs[0] | 0 -- the value that stands for false
     tensorflow: null
     onnx: null
     lower: is_true(x, falsehood) & is_true(y, falsehood)

@@ -7,8 +7,8 @@ ops:
     summary: the results of one of two bodies
     inputs: [predicate, xs...]
     args:
-      if_true: any
-      if_false: any
+      if_true: any -- the body that runs if the predicate holds
+      if_false: any -- the body that runs otherwise
     tensorflow:
       - If(predicate, *xs, then_branch, else_branch): {python: control_flow.conditional}
       - StatelessIf(predicate, *xs, then_branch, else_branch): {python: control_flow.conditional}
@@ -24,10 +24,10 @@ ops:
     summary: the variables after a body ran on them while a condition held
     inputs: [xs...]
     args:
-      cond: any
-      body: any
+      cond: any -- the body that says whether to go on
+      body: any -- the body that gives the variables' next values
       # The positions that the body hands through. The reader finds them.
-      unchanged: any
+      unchanged: any -- the positions of the variables that the body leaves as they are
     tensorflow:
       - StatelessWhile(*xs, cond, body, unchanged=[]): {python: control_flow.repeat}
     lower: {python: control_flow.repeat}
@@ -64,7 +64,7 @@ ops:
     ids: {logic: 100}
     inputs: [x]
     args:
-      frame: str = props.frameName | ""
+      frame: str = props.frameName | "" -- the name of the loop
     tensorflow: [Enter]
     onnx: null
     lower: x

@@ -38,8 +38,11 @@ ops:
     inputs: [x, w, bias=None]
     args:
       window: ints = iArgs[0:5]
-      channels_last: bool = iArgs[5] | False
+        -- five numbers, which are the kernel's size, the stride, the padding at each end, the dilation and the padding
+        mode (0 as stated, 1 Same, 2 Causal)
+      channels_last: bool = iArgs[5] | False -- whether the channels are the last axis, not the second
       layout: int = iArgs[6] | 0
+        -- the order of the weights' axes. 0 is [kernel..., in, out], 1 [out, in, kernel...] and 2 [out, kernel..., in]
     tensorflow: null
     onnx: null
     lower: &plain stored_convolution(x, w, bias, window=window, channels_last=channels_last, layout=layout)
@@ -54,8 +57,12 @@ ops:
     inputs: [x, w, bias=None]
     args: &planar
       window: ints = iArgs[0:9]
-      channels_last: bool = iArgs[9] | False
+        -- nine numbers. The kernel's size, the strides, the padding on each side and the dilations each take two
+        (height, width). The last is the padding mode (0 as stated, 1 Same)
+      channels_last: bool = iArgs[9] | False -- whether the channels are the last axis, not the second
       layout: int = iArgs[10] | 0
+        -- the order of the weights' axes. 0 is [kernel..., in, out], 1 [out, in, kernel...] and 2 [out, kernel..., in].
+        A transposed convolution swaps in and out
     tensorflow:
       - Conv2D(x, w, *, strides, padding, explicit_paddings=[], data_format="NHWC", dilations=None): |
           tensorflow_convolution(x, w, strides=strides, dilations=dilations, padding=padding,
@@ -71,8 +78,12 @@ ops:
     inputs: [x, w, bias=None]
     args: &solid
       window: ints = iArgs[0:13]
-      channels_last: bool = iArgs[13] | False
+        -- 13 numbers. The kernel's size, the strides, the padding on each side and the dilations each take three
+        (depth, height, width). The last is the padding mode (0 as stated, 1 Same)
+      channels_last: bool = iArgs[13] | False -- whether the channels are the last axis, not the second
       layout: int = iArgs[14] | 0
+        -- the order of the weights' axes. 0 is [kernel..., in, out], 1 [out, in, kernel...] and 2 [out, kernel..., in].
+        A transposed convolution swaps in and out
     tensorflow:
       - Conv3D(x, w, *, strides, padding, data_format="NDHWC", dilations=None): |
           tensorflow_convolution(x, w, strides=strides, dilations=dilations, padding=padding, data_format=data_format)
@@ -89,8 +100,9 @@ ops:
     ids: {custom: -5311433691463069332}
     inputs: [x, w, bias=None]
     args:
-      channels_last: bool = iArgs[0] | False
+      channels_last: bool = iArgs[0] | False -- whether the channels are the last axis, not the second
       layout: int = iArgs[1] | 0
+        -- the order of the weights' axes. 0 is [kernel..., in, out], 1 [out, in, kernel...] and 2 [out, kernel..., in]
     tensorflow: null
     onnx: null
     lower: conv2d(x, w, bias, window=[1, 1, 1, 1, 0, 0, 1, 1, 0], channels_last=channels_last, layout=layout)
@@ -193,9 +205,9 @@ ops:
     ids: {custom: -389058923265966925}
     inputs: [x, w]
     args:
-      same: bool = iArgs[0]
-      rates: ints = inputs[2] | iArgs[1:5]
-      strides: ints = inputs[3] | iArgs[5:9]
+      same: bool = iArgs[0] -- whether to pad so that each size becomes the input's divided by the stride, rounded up
+      rates: ints = inputs[2] | iArgs[1:5] -- the distance between a window's cells, as [1, height, width, 1]
+      strides: ints = inputs[3] | iArgs[5:9] -- the distance between windows, as [1, height, width, 1]
     tensorflow:
       - Dilation2D(x, w, *, strides, rates, padding): |
           dilation2d(x, w, same=padding == "SAME", rates=rates, strides=strides)
@@ -210,12 +222,13 @@ ops:
     ids: {custom: -2528295086029980894}
     inputs: [x]
     args:
-      kernel: ints = iArgs[0:2]
-      strides: ints = iArgs[2:4]
-      pads: ints = iArgs[4:6]
-      dilations: ints = iArgs[6:8]
+      kernel: ints = iArgs[0:2] -- a window's height and width
+      strides: ints = iArgs[2:4] -- the distance between windows, in height and width
+      pads: ints = iArgs[4:6] -- the padding on each side, in height and width
+      dilations: ints = iArgs[6:8] -- the distance between a window's cells, in height and width
       same: bool = iArgs[8] | False
-      value: float = tArgs[0] | 0
+        -- whether to pad so that each size becomes the input's divided by the stride, rounded up
+      value: float = tArgs[0] | 0 -- what the padding is filled with
     tensorflow: null
     onnx: null
     lower: {python: patches.im2col}
@@ -231,10 +244,10 @@ ops:
     ids: {custom: -9033699814369166526}
     inputs: [columns]
     args:
-      strides: ints = iArgs[0:2]
-      pads: ints = iArgs[2:4]
-      sizes: ints = iArgs[4:6]
-      dilations: ints = iArgs[6:8]
+      strides: ints = iArgs[0:2] -- the distance between windows, in height and width
+      pads: ints = iArgs[2:4] -- the padding on each side, in height and width
+      sizes: ints = iArgs[4:6] -- the image's height and width
+      dilations: ints = iArgs[6:8] -- the distance between a window's cells, in height and width
     ignores: ["iArgs[8]"]
     tensorflow: null
     onnx: null
@@ -251,8 +264,8 @@ ops:
     ids: {custom: -8459597629897070027}
     inputs: [x]
     args:
-      factors: ints = iArgs[0:2]
-      channels_first: bool = iArgs[2] | False
+      factors: ints = iArgs[0:2] -- how often a cell is repeated along each spatial axis
+      channels_first: bool = iArgs[2] | False -- whether the channels are the second axis, not the last
     tensorflow: null
     onnx: null
     lower: &repeated |
@@ -268,8 +281,8 @@ ops:
     ids: {custom: 4216800206264739537}
     inputs: [x]
     args:
-      factors: ints = iArgs[0:3]
-      channels_first: bool = iArgs[3] | False
+      factors: ints = iArgs[0:3] -- how often a cell is repeated along each spatial axis
+      channels_first: bool = iArgs[3] | False -- whether the channels are the second axis, not the last
     ignores: ["iArgs[4]"]
     tensorflow: null
     onnx: null
@@ -285,8 +298,8 @@ ops:
     ids: {custom: -6819775660879184723}
     inputs: [x]
     args: &square
-      block: int = iArgs[0]
-      channels_last: bool = iArgs[1] | False
+      block: int = iArgs[0] -- the side of a block, in cells
+      channels_last: bool = iArgs[1] | False -- whether the channels are the last axis, not the second
     tensorflow:
       - SpaceToDepth(x, *, block_size, data_format="NHWC"): |
           assert data_format in ["NHWC", "NCHW"], "only the data formats NHWC and NCHW are supported"
@@ -344,7 +357,7 @@ ops:
     ids: {custom: 655239253083373701}
     inputs: [x, paddings]
     args:
-      block: int = iArgs[0]
+      block: int = iArgs[0] -- the side of a block, in cells
     ignores: ["iArgs[1]"]
     tensorflow:
       - SpaceToBatch(x, paddings, *, block_size): space_to_batch(x, paddings, block=block_size)
@@ -360,7 +373,7 @@ ops:
     ids: {custom: 4972958717094383301}
     inputs: [x, crops]
     args:
-      block: int = iArgs[0]
+      block: int = iArgs[0] -- the side of a block, in cells
     ignores: ["iArgs[1]"]
     tensorflow:
       - BatchToSpace(x, crops, *, block_size): batch_to_space(x, crops, block=block_size)

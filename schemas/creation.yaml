@@ -6,8 +6,8 @@ ops:
     ids: {custom: 4728028352487367199}
     inputs: [shape, filler=None]
     args:
-      value: number = tArgs[0] | iArgs[0] | None
-      to: dtype = declared | dArgs[0] | None
+      value: number = tArgs[0] | iArgs[0] | None -- the value, unless a second input gives it
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow:
       - Fill(shape, filler, *, index_type="int32"): fill(shape, filler)
     onnx: ConstantFill
@@ -24,7 +24,7 @@ ops:
     ids: {custom: -5345578850253395664}
     inputs: [x]
     args:
-      value: number = tArgs[0] | iArgs[0]
+      value: number = tArgs[0] | iArgs[0] -- the value of every element
     tensorflow: null
     onnx: null
     lower: full_like(x, like(value, x))
@@ -36,7 +36,7 @@ ops:
     ids: {custom: 5179517524149332758}
     inputs: [x]
     args:
-      to: dtype = declared | dArgs[0] | None
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow: [OnesLike, Ones]
     onnx: null
     lower: full(Shape(x), value=1, to=to or dtype(x))
@@ -47,7 +47,7 @@ ops:
     ids: {custom: 966861051037548366}
     inputs: [shape]
     args:
-      to: dtype = declared | iArgs[1] | dArgs[0] | "float32"
+      to: dtype = declared | iArgs[1] | dArgs[0] | "float32" -- the result's dtype
     # The order in memory, and whether to clear it. ND4J's constructors write both twice.
     ignores: [iArgs, bArgs, dArgs]
     tensorflow:
@@ -64,8 +64,8 @@ ops:
     ids: {custom: -2908151965930864627}
     inputs: [bounds...]
     args:
-      listed: any = iArgs | tArgs | None
-      to: dtype = declared | dArgs[0] | None
+      listed: any = iArgs | tArgs | None -- [limit], [start, limit] or [start, limit, delta], unless inputs give them
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow:
       - Range(start, limit, delta): {python: creation.steps_up_to}
       - RaggedRange(start, limit, delta, *, Tsplits="int64"): {python: creation.ragged_range}
@@ -81,9 +81,9 @@ ops:
     ids: {custom: -6905312940393000269}
     inputs: [start=None, stop=None, number=None]
     args:
-      ends: floats = tArgs[:2] | None
-      count: int = iArgs[0] | None
-      to: dtype = declared | dArgs[0] | None
+      ends: floats = tArgs[:2] | None -- the first and the last number, unless inputs give them
+      count: int = iArgs[0] | None -- how many numbers, unless an input gives it
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow: [LinSpace]
     onnx: null
     lower: {python: creation.evenly_spaced}
@@ -95,11 +95,11 @@ ops:
     ids: {random: 4}
     inputs: []
     args:
-      start: float = tArgs[0]
-      stop: float = tArgs[1]
-      step: float = tArgs[2] | 0
-      count: int = props.length
-      to: dtype = declared | "float32"
+      start: float = tArgs[0] -- the first number
+      stop: float = tArgs[1] -- the last number, if the step is 0
+      step: float = tArgs[2] | 0 -- the distance between the numbers, or 0 to end at `stop`
+      count: int = props.length -- how many numbers
+      to: dtype = declared | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: lin_space(ends=[start, start + step * (count - 1) if step else stop], count=count, to=to)
@@ -110,8 +110,8 @@ ops:
     ids: {custom: 2721386255603005257}
     inputs: [vectors...]
     args:
-      sizes: ints = iArgs | []
-      to: dtype = declared | tArgs[0] | dArgs[0] | "float32"
+      sizes: ints = iArgs | [] -- the rows, the columns and the batch axes, unless inputs give them
+      to: dtype = declared | tArgs[0] | dArgs[0] | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: {python: creation.eye}
@@ -124,10 +124,10 @@ ops:
     ids: {custom: -3786110957201783957}
     inputs: []
     args:
-      rows: int = iArgs[0]
-      columns: int = iArgs[1] | None
-      diagonal: int = iArgs[2] | 0
-      to: dtype = declared | dArgs[0] | "float32"
+      rows: int = iArgs[0] -- the number of rows
+      columns: int = iArgs[1] | None -- the number of columns, or None for a square
+      diagonal: int = iArgs[2] | 0 -- which diagonal, where 0 is the main one and 1 the next above it
+      to: dtype = declared | dArgs[0] | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: tensor(iota(rows if columns is None else columns) <= add_axes(iota(rows) + diagonal, axes=[1]), to)
@@ -140,8 +140,8 @@ ops:
     ids: {custom: -6216523480755883646}
     inputs: []
     args:
-      of: dtype = iArgs[0]
-      is_maximum: bool = iArgs[1]
+      of: dtype = iArgs[0] -- the dtype that is asked about
+      is_maximum: bool = iArgs[1] -- whether to give the maximum, not the minimum
     tensorflow: null
     onnx: null
     lower: {python: creation.dtype_limit}
@@ -156,8 +156,8 @@ ops:
     inputs: [lengths, width=None]
     args:
       # Beside a width input, the first integer is a dtype, which the file declares anyway.
-      stated: int = iArgs[0] | 0
-      to: dtype = declared | dArgs[0] | iArgs[1] | "bool"
+      stated: int = iArgs[0] | 0 -- the least width of the rows, unless a second input gives it
+      to: dtype = declared | dArgs[0] | iArgs[1] | "bool" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: |
@@ -175,11 +175,11 @@ ops:
     ids: {custom: 4246906727757770108}
     inputs: [indices, length=None, on_input=None, off_input=None]
     args:
-      axis: int = iArgs[0] | -1
-      depth: int = iArgs[1] | None
-      on_value: number = tArgs[0] | 1
-      off_value: number = tArgs[1] | 0
-      to: dtype = declared | dArgs[0] | None
+      axis: int = iArgs[0] | -1 -- the place of the new axis in the result
+      depth: int = iArgs[1] | None -- the size of the new axis, unless an input gives it
+      on_value: number = tArgs[0] | 1 -- the value at each index, unless an input gives it
+      off_value: number = tArgs[1] | 0 -- the value elsewhere, unless an input gives it
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow:
       - OneHot(indices, depth, on, off, *, axis=-1): onehot(indices, depth, on, off, axis=axis)
     onnx: null

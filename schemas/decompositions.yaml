@@ -25,7 +25,7 @@ ops:
     ids: {custom: 2862958098148169001}
     inputs: [x]
     args:
-      index_type: dtype = iArgs[0] | "int32"
+      index_type: dtype = iArgs[0] | "int32" -- the dtype of the order of the rows
     tensorflow:
       - Lu(x, *, output_idx_type="int32"): lu(x, index_type=output_idx_type)
     onnx: null
@@ -39,8 +39,8 @@ ops:
     ids: {custom: 2256332613154374972}
     inputs: [a, b]
     args:
-      lower: bool = bArgs[0] | inputs[2] | True
-      adjoint: bool = bArgs[1] | inputs[3] | False
+      lower: bool = bArgs[0] | inputs[2] | True -- whether to read the lower triangle, not the upper
+      adjoint: bool = bArgs[1] | inputs[3] | False -- whether to solve with the transpose of a
     tensorflow:
       - MatrixTriangularSolve(a, b, *, lower=True, adjoint=False): triangular_solve(a, b, lower=lower, adjoint=adjoint)
     onnx: null
@@ -63,7 +63,7 @@ ops:
     ids: {custom: 2008907215077355052}
     inputs: [a, b]
     args:
-      adjoint: bool = bArgs[0] | inputs[2] | False
+      adjoint: bool = bArgs[0] | inputs[2] | False -- whether to solve with the transpose of a
     tensorflow:
       - MatrixSolve(a, b, *, adjoint=False): solve(a, b, adjoint=adjoint)
     onnx: null
@@ -104,8 +104,8 @@ ops:
     ids: {custom: -21774215004765856}
     inputs: [a, b]
     args:
-      l2: float = tArgs[0] | 0
-      fast: bool = bArgs[0] | True
+      l2: float = tArgs[0] | 0 -- the multiple of the squares of x; it counts only with `fast`
+      fast: bool = bArgs[0] | True -- whether to solve the normal equations, not by a QR decomposition
     tensorflow:
       - MatrixSolveLs(a, b, l2, *, fast=True): |
           assert fast, "with fast=False, TensorFlow decides the matrix's rank by a decomposition that is not supported"
@@ -216,8 +216,8 @@ ops:
     ids: {custom: -251901566211688309}
     inputs: [x]
     args:
-      full: bool = bArgs[0] | False
-      tensorflow_signs: bool = False
+      full: bool = bArgs[0] | False -- whether Q is square, not cut to the lesser side of x
+      tensorflow_signs: bool = False -- whether the columns of Q have TensorFlow's signs, not ND4J's
     tensorflow:
       - Qr(x, *, full_matrices=False): qr(x, full=full_matrices, tensorflow_signs=True)
     onnx: null
@@ -246,6 +246,7 @@ ops:
     inputs: [x]
     args:
       vectors: bool = iArgs[1] | False
+        -- whether the node also has outputs for the singular vectors, which do not convert
     # Whether U and V are square, and the size at which ND4J changes its algorithm.
     ignores: ["iArgs[0]", "iArgs[2]", "bArgs[0:2]"]
     tensorflow:

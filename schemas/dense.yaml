@@ -7,7 +7,7 @@ ops:
     ids: {custom: -5359834205960882260}
     inputs: [x, bias]
     args:
-      channels_first: bool = bArgs[0] | False
+      channels_first: bool = bArgs[0] | False -- whether the channels are the second axis, not the last
     tensorflow:
       - BiasAdd(x, bias, *, data_format="NHWC"): biasadd(x, bias, channels_first=data_format[:2] == "NC")
       - BiasAddV1
@@ -20,7 +20,7 @@ ops:
     ids: {custom: 8711866917621954739}
     inputs: [x, weights, bias]
     args:
-      transposed: int = iArgs[0] | 0
+      transposed: int = iArgs[0] | 0 -- 1 if the weights are stored as [out, in]
     tensorflow: null
     onnx: null
     lower: x @ like(swap_last(weights) if transposed == 1 else weights, x) + bias
@@ -31,7 +31,7 @@ ops:
     ids: {custom: 6742113849298572295}
     inputs: [x, weights, bias]
     args:
-      cutoff: float = tArgs[0] | 0
+      cutoff: float = tArgs[0] | 0 -- the lower bound of the result
     tensorflow: null
     onnx: null
     lower: maximum(xw_plus_b(x, weights, bias), cutoff)
@@ -42,8 +42,8 @@ ops:
     ids: {custom: -7884221001695008277}
     inputs: [queries, keys, values, mask=None]
     args: &attention
-      scaled: bool = iArgs[0] | True
-      with_weights: bool = iArgs[1] | False
+      scaled: bool = iArgs[0] | True -- whether the products are divided by the square root of the keys' size
+      with_weights: bool = iArgs[1] | False -- whether the attention weights are a second output
     tensorflow: null
     onnx: null
     # The keys go on the last axis, where a softmax is fastest.

@@ -58,7 +58,7 @@ ops:
     ids: {scalar: 32}
     inputs: [x]
     args:
-      exponent: number = scalar | tArgs[0]
+      exponent: number = scalar | tArgs[0] -- the fixed power
     tensorflow: null
     onnx: null
     lower: exponent * x ** (exponent - 1)
@@ -69,7 +69,7 @@ ops:
     ids: {scalar: 36}
     inputs: [x]
     args:
-      alpha: number = scalar | tArgs[0] | 0.01
+      alpha: number = scalar | tArgs[0] | 0.01 -- the slope where x is negative
     tensorflow: null
     onnx: null
     lower: where(x >= 0, 1, like(alpha, x))

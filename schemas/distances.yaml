@@ -18,10 +18,10 @@ ops:
     ids: {reduce3: 3}
     inputs: [x, y]
     args: &pair
-      axes: axes = inputs[2] | dimensions | None
-      keep: bool = props.keepDims | False
-      to: dtype = declared | None
-      all_pairs: bool = props.isComplex | False
+      axes: axes = inputs[2] | dimensions | None -- the axes to reduce, or None for all
+      keep: bool = props.keepDims | False -- whether the reduced axes stay, at size 1
+      to: dtype = declared | None -- the result's dtype
+      all_pairs: bool = props.isComplex | False -- whether every slice of x meets every slice of y
     # Room for the kernel's partial sums.
     ignores: &scratch ["tArgs[0:2]"]
     tensorflow: null
@@ -117,7 +117,7 @@ ops:
     inputs: [x, y]
     args:
       <<: *pair
-      epsilon: float = tArgs[2] | props.eps | 0
+      epsilon: float = tArgs[2] | props.eps | 0 -- the largest difference that counts as equal
     ignores: *scratch
     tensorflow: null
     onnx: null

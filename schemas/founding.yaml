@@ -6,7 +6,7 @@ ops:
     ids: {scalar: 40, custom: 5491461207891206487}
     inputs: [x]
     args:
-      cutoff: number = scalar | tArgs[0] | 0
+      cutoff: number = scalar | tArgs[0] | 0 -- the lower bound of the result
     tensorflow: [Relu6]
     onnx: null
     # Above 6 the cutoff has no effect, and runtimes disagree on a Clip whose bounds cross.
@@ -51,7 +51,7 @@ ops:
     ids: {custom: -8627353167003538695}
     inputs: [x]
     args:
-      to: dtype = declared | dArgs[0] | None
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     ignores: ["bArgs[0]"]
     tensorflow: [ZerosLike]
     onnx: null

@@ -54,9 +54,9 @@ ops:
     ids: {custom: -316993934444673728}
     inputs: [x, size=None]
     args: &resizing
-      stated: ints = iArgs[0:2] | None
-      aligned: bool = bArgs[0] | False
-      centred: bool = bArgs[1] | False
+      stated: ints = iArgs[0:2] | None -- the new height and width, unless a second input gives them
+      aligned: bool = bArgs[0] | False -- whether the corner pixels of the image and the result coincide (align_corners)
+      centred: bool = bArgs[1] | False -- whether a pixel lies at the centre of its cell (half_pixel_centers)
     tensorflow:
       - ResizeNearestNeighbor(x, size, *, align_corners=False, half_pixel_centers=False): |
           resize_nearest_neighbor(x, size, aligned=align_corners, centred=half_pixel_centers)
@@ -89,8 +89,8 @@ ops:
     ids: {custom: -7295654384360575708}
     inputs: [x, size]
     args:
-      aligned: bool = bArgs[0] | False
-      centred: bool = bArgs[1] | False
+      aligned: bool = bArgs[0] | False -- whether the corner pixels of the image and the result coincide (align_corners)
+      centred: bool = bArgs[1] | False -- whether a pixel lies at the centre of its cell (half_pixel_centers)
     tensorflow:
       - ResizeBicubic(x, size, *, align_corners=False, half_pixel_centers=False): |
           tensor(resize_bicubic(x, size, aligned=align_corners, centred=half_pixel_centers), "float32")
@@ -108,8 +108,8 @@ ops:
     ids: {custom: -332538715145788502}
     inputs: [x, size=None]
     args:
-      stated: ints = iArgs[0:2] | None
-      aligned: bool = bArgs[0] | False
+      stated: ints = iArgs[0:2] | None -- the new height and width, unless a second input gives them
+      aligned: bool = bArgs[0] | False -- whether the corner pixels of the image and the result coincide (align_corners)
     tensorflow:
       - ResizeArea(x, size, *, align_corners=False): tensor(resize_area(x, size, aligned=align_corners), "float32")
     onnx: null
@@ -123,13 +123,17 @@ ops:
     inputs: [x, size]
     args:
       method: int = iArgs[0] | 0
+        -- 0 is bilinear, 1 nearest, 2 bicubic, 3 area, 4 Gaussian, 5 Lanczos 3, 6 Lanczos 5 and 7 Mitchell's cubic
       grid: int = iArgs[1] | None
+        -- how new pixels map to old ones. 0 is by their corners, 1 by their centres, 2 by centres without the shift
+        back, and None as suits the method
       rounding: int = iArgs[2] | 0
-      keep_ratio: bool = bArgs[0] | False
-      antialias: bool = bArgs[1] | False
-      exclude_outside: bool = bArgs[2] | True
-      slope: float = tArgs[0] | -0.5
-      saved_by: str = release | None
+        -- how the nearest pixel is chosen. 0 rounds down, 1 to the nearest with halves down, 2 with halves up, and 3 up
+      keep_ratio: bool = bArgs[0] | False -- whether the width follows from the height, so that the aspect ratio stays
+      antialias: bool = bArgs[1] | False -- whether the filter widens when the image shrinks
+      exclude_outside: bool = bArgs[2] | True -- whether cells outside the image get no weight
+      slope: float = tArgs[0] | -0.5 -- the coefficient of the bicubic filter
+      saved_by: str = release | None -- the ND4J release that saved the file, since releases compute it differently
     tensorflow:
       - ScaleAndTranslate(x, size, scale, shift, *, kernel_type="lanczos3", antialias=True): |
           tensor(sample_filtered(x, size, scale, shift, kernel=kernel_type, antialias=antialias), "float32")
@@ -150,8 +154,8 @@ ops:
     ids: {custom: 5574869870889134624}
     inputs: [x, boxes, indices, size]
     args:
-      nearest: bool = iArgs[0] | False
-      outside: float = tArgs[0] | 0
+      nearest: bool = iArgs[0] | False -- whether to take the nearest cell, not to interpolate linearly
+      outside: float = tArgs[0] | 0 -- the value of what lies outside the image
     tensorflow:
       - CropAndResize(x, boxes, indices, size, *, method="bilinear", extrapolation_value=0.0): |
           crop_and_resize(tensor(x, "float32"), boxes, indices, size, nearest=method == "nearest",
@@ -171,11 +175,11 @@ ops:
     ids: {custom: -2734204783698383925}
     inputs: [x]
     args:
-      kernel: ints = iArgs[0:2]
-      strides: ints = iArgs[2:4]
-      rates: ints = iArgs[4:6]
-      same: bool = iArgs[6]
-      centred: bool = False
+      kernel: ints = iArgs[0:2] -- a window's height and width
+      strides: ints = iArgs[2:4] -- the distance between windows, in height and width
+      rates: ints = iArgs[4:6] -- the distance between a window's cells, in height and width
+      same: bool = iArgs[6] -- whether to pad so that each size becomes the input's divided by the stride, rounded up
+      centred: bool = False -- whether Same padding is spread as in TensorFlow, not as in ND4J
     ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       - ExtractImagePatches(x, *, ksizes, strides, rates, padding): |
@@ -214,9 +218,9 @@ ops:
     ids: {custom: -617144481388029367}
     inputs: [boxes, scores, limit=None, overlap=None, score=None]
     args: &suppression
-      stated_limit: int = iArgs[0] | None
-      stated_overlap: float = tArgs[0] | 0.5
-      stated_score: float = tArgs[1] | None
+      stated_limit: int = iArgs[0] | None -- the most boxes to choose, unless an input gives it
+      stated_overlap: float = tArgs[0] | 0.5 -- the overlap at which the worse box is dropped, unless an input gives it
+      stated_score: float = tArgs[1] | None -- the score below which a box is dropped, unless an input gives it
     tensorflow:
       - NonMaxSuppression(boxes, scores, limit, *, iou_threshold=0.5): choose_boxes(boxes, scores, limit, iou_threshold)
       - NonMaxSuppressionV2(boxes, scores, limit, overlap): choose_boxes(boxes, scores, limit, overlap)
@@ -272,9 +276,9 @@ ops:
     ids: {custom: 7709437921720927109}
     inputs: [overlaps, scores, limit=None, overlap=None, score=None]
     args:
-      stated_limit: int = iArgs[0] | None
-      stated_overlap: float = tArgs[0] | 0.5
-      stated_score: float = tArgs[1] | 0
+      stated_limit: int = iArgs[0] | None -- the most boxes to choose, unless an input gives it
+      stated_overlap: float = tArgs[0] | 0.5 -- the overlap at which the worse box is dropped, unless an input gives it
+      stated_score: float = tArgs[1] | 0 -- the score below which a box is dropped, unless an input gives it
     tensorflow:
       - NonMaxSuppressionWithOverlaps(overlaps, scores, limit, overlap, score): |
           choose_by_overlaps(overlaps, scores, limit, overlap, score)

@@ -7,7 +7,7 @@ ops:
     inputs: [x, begin=None, size=None]
     args:
       # All the begins, then all the sizes.
-      bounds: ints = iArgs | []
+      bounds: ints = iArgs | [] -- each axis's begin and then each axis's size, unless inputs give them
     tensorflow: [Slice]
     onnx: null
     lower: {python: slicing.block}
@@ -22,13 +22,13 @@ ops:
     ids: {custom: 1604988366995123901}
     inputs: [x, begin=None, end=None, strides=None]
     args:
-      begin_mask: int = iArgs[0] | 0
-      ellipsis_mask: int = iArgs[1] | 0
-      end_mask: int = iArgs[2] | 0
-      new_axis_mask: int = iArgs[3] | 0
-      shrink_axis_mask: int = iArgs[4] | 0
+      begin_mask: int = iArgs[0] | 0 -- where bit i is set, entry i starts at the very beginning
+      ellipsis_mask: int = iArgs[1] | 0 -- where bit i is set, entry i stands for all the axes that are not named
+      end_mask: int = iArgs[2] | 0 -- where bit i is set, entry i runs to the very end
+      new_axis_mask: int = iArgs[3] | 0 -- where bit i is set, entry i adds an axis of size 1
+      shrink_axis_mask: int = iArgs[4] | 0 -- where bit i is set, entry i is a single index and its axis goes
       # All the begins, then all the ends, then all the strides.
-      bounds: ints = iArgs[5:] | []
+      bounds: ints = iArgs[5:] | [] -- the begins, then the ends, then the strides, unless inputs give them
     ignores: ["dArgs[0]"]
     tensorflow:
       - StridedSlice(x, begin, end, strides, *, begin_mask=0, end_mask=0, ellipsis_mask=0, new_axis_mask=0, shrink_axis_mask=0): |
@@ -51,8 +51,8 @@ ops:
     ids: {custom: 815645875345456061}
     inputs: [x, indices=None, place=None]
     args:
-      axis: int = iArgs[0] | 0
-      listed: ints = iArgs[1:] | None
+      axis: int = iArgs[0] | 0 -- the axis that the indices count along, unless a third input gives it
+      listed: ints = iArgs[1:] | None -- the indices, unless a second input gives them
     # Whether ND4J checks the indices, which a runtime always does.
     ignores: ["bArgs[0]"]
     tensorflow:
@@ -73,7 +73,7 @@ ops:
     ids: {custom: -7955104617638660508}
     inputs: &reversed [x, places=None]
     args: &reversal
-      axes: ints = iArgs | []
+      axes: ints = iArgs | [] -- the axes to reverse, unless a second input gives them
     tensorflow:
       - Reverse(x, flags): {python: slicing.reverse_flagged}
     onnx: null
@@ -99,8 +99,8 @@ ops:
     ids: {custom: 762619061627735354}
     inputs: [x, lengths]
     args:
-      time_axis: int = iArgs[0]
-      batch_axis: int = iArgs[1] | 0
+      time_axis: int = iArgs[0] -- the axis of the steps
+      batch_axis: int = iArgs[1] | 0 -- the axis of the sequences
     tensorflow:
       - ReverseSequence(x, lengths, *, seq_dim, batch_dim=0): reverse_sequence(x, lengths, time_axis=seq_dim, batch_axis=batch_dim)
     onnx: null
@@ -125,8 +125,8 @@ ops:
     ids: {custom: 687250058127873231}
     inputs: [x, shifts=None, places=None]
     args:
-      shift: int = iArgs[0] | None
-      axes: ints = iArgs[1:] | []
+      shift: int = iArgs[0] | None -- by how many places, unless an input gives it
+      axes: ints = iArgs[1:] | [] -- the axes to shift along, unless an input gives them
     tensorflow: [Roll]
     onnx: null
     lower: {python: slicing.roll}
@@ -241,8 +241,8 @@ ops:
     ids: {custom: 2566640763474771376}
     inputs: [x, other=None]
     args:
-      mode: int = iArgs[0]
-      compare: float = tArgs[0] | None
+      mode: int = iArgs[0] -- the condition's number, as match_condition_transform lists them
+      compare: float = tArgs[0] | None -- the number that the condition compares with, unless a second input gives it
     tensorflow: null
     onnx: null
     lower: {python: picking.choose}
@@ -254,7 +254,7 @@ ops:
     ids: {custom: -3541744451245244552}
     inputs: [x, ids]
     args:
-      count: int = iArgs[0]
+      count: int = iArgs[0] -- the number of results
     tensorflow:
       - DynamicPartition(x, ids, *, num_partitions): dynamic_partition(x, ids, count=num_partitions)
     onnx: Dynamic partitioning currently not supported by ONNX
@@ -302,7 +302,7 @@ ops:
     ids: {custom: 5595700258814415229}
     inputs: [x, y]
     args:
-      to: dtype = "int64"
+      to: dtype = "int64" -- the dtype of the indices
     tensorflow:
       - ListDiff(x, y, *, out_idx="int32"): listdiff(x, y, to=out_idx)
     onnx: null

@@ -7,11 +7,11 @@ ops:
     ids: {custom: -273014250715117663}
     inputs: [x, y]
     args:
-      transpose_x: bool = iArgs[0] | False
-      transpose_y: bool = iArgs[1] | False
-      transpose_result: bool = iArgs[2] | False
-      alpha: float = tArgs[0] | 1
-      beta: float = tArgs[1] | 0
+      transpose_x: bool = iArgs[0] | False -- whether x is transposed first
+      transpose_y: bool = iArgs[1] | False -- whether y is transposed first
+      transpose_result: bool = iArgs[2] | False -- whether the product is transposed
+      alpha: float = tArgs[0] | 1 -- a factor of the product
+      beta: float = tArgs[1] | 0 -- a factor of what the output held before; only 0 converts
     ignores: ["bArgs[0:6]"]
     tensorflow:
       - MatMul(x, y, *, transpose_a=False, transpose_b=False, grad_a=False, grad_b=False):
@@ -46,7 +46,7 @@ ops:
     inputs: [x, y]
     args:
       # The number of x's axes, those axes, and the same for y.
-      axes: ints = iArgs[0:]
+      axes: ints = iArgs[0:] -- the number of pairs, the axes of x, that number again, and the axes of y
     ignores: ["bArgs[0:3]"]
     tensorflow: null
     onnx: Gemm
@@ -72,7 +72,7 @@ ops:
     internal: true
     inputs: [xs...]
     args:
-      equation: str
+      equation: str -- the subscripts, such as ij,jk->ik
     tensorflow:
       - Einsum(*xs, equation): einsum(*xs, equation=equation)
     # Products rather than ONNX's Einsum, which runtimes optimise less and some lack.
@@ -222,7 +222,7 @@ ops:
     ids: {custom: -8462951418639572204}
     inputs: [x]
     args:
-      k: int = 0
+      k: int = 0 -- which diagonal, where 0 is the main one and 1 the next above it
     ignores: ["bArgs[0]"]
     tensorflow:
       - MatrixDiagPart
@@ -268,7 +268,7 @@ ops:
     ids: {custom: 6836858358712767046}
     inputs: [x]
     args:
-      k: int = iArgs[0] | 0
+      k: int = iArgs[0] | 0 -- which diagonal, where 0 is the main one and 1 the next above it
     tensorflow: null
     onnx: null
     lower: triangle(broadcast(x, dims(x) * 2) if ndim(x) == 1 else x, k, upper=True)
@@ -283,7 +283,7 @@ ops:
     ids: {custom: -2836784331145570806}
     inputs: [x, below=None, above=None]
     args:
-      band: ints = iArgs[0:2] | None
+      band: ints = iArgs[0:2] | None -- how many diagonals stay below and above the main one, unless inputs give them
     tensorflow: [MatrixBandPart, BatchMatrixBandPart]
     onnx: null
     lower: |

@@ -25,6 +25,8 @@ ops:
     inputs: &weighted [predictions, weights, labels]
     args: &reduced
       reduction: int = iArgs[0]
+        -- 0 gives each weighted loss, 1 their sum, 2 the sum over the sum of the weights, and 3 the sum over the number
+        of weights other than 0
     tensorflow: null
     onnx: null
     lower: weighted_loss(abs(predictions - labels), weights, reduction=reduction)
@@ -53,7 +55,7 @@ ops:
     inputs: *weighted
     args:
       <<: *reduced
-      delta: float = tArgs[0] | 1
+      delta: float = tArgs[0] | 1 -- the error at which the loss turns linear
     tensorflow: null
     onnx: null
     lower: |
@@ -80,7 +82,7 @@ ops:
     inputs: *weighted
     args:
       <<: *reduced
-      epsilon: float = tArgs[0]
+      epsilon: float = tArgs[0] -- added inside each logarithm, to keep it finite
     tensorflow: null
     onnx: null
     lower: |
@@ -96,7 +98,7 @@ ops:
     inputs: *weighted
     args:
       <<: *reduced
-      stirling: bool = iArgs[1] | False
+      stirling: bool = iArgs[1] | False -- whether to add Stirling's approximation of log(labels!)
     tensorflow: null
     onnx: null
     lower: |
@@ -117,7 +119,7 @@ ops:
     inputs: *weighted
     args:
       <<: *reduced
-      axis: int = iArgs[1] | -1
+      axis: int = iArgs[1] | -1 -- the axis of the vectors
     tensorflow: null
     onnx: null
     lower: |
@@ -151,7 +153,7 @@ ops:
     inputs: &logits [logits, weights, labels]
     args: &smoothed
       <<: *reduced
-      smoothing: float = tArgs[0] | 0
+      smoothing: float = tArgs[0] | 0 -- the share of each label that is spread evenly over the classes
     tensorflow: null
     onnx: null
     lower: |
@@ -196,7 +198,7 @@ ops:
     ids: {custom: -9222495991710696428}
     inputs: [logits, labels]
     args:
-      axis: int = iArgs[0] | -1
+      axis: int = iArgs[0] | -1 -- the axis of the classes
     ignores: ["dArgs[0]"]
     tensorflow:
       - SoftmaxCrossEntropyWithLogits(logits, labels): softmax_cross_entropy_loss_with_logits(logits, labels), softmax(logits) - labels
@@ -233,7 +235,7 @@ ops:
     ids: {custom: -5313217453453258841}
     inputs: [labels, scores, label_lengths, lengths]
     args:
-      blank: int = iArgs[0] | 0
+      blank: int = iArgs[0] | 0 -- the class that stands for no label
     tensorflow: null
     onnx: null
     lower: {python: losses.ctc}

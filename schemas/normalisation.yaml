@@ -20,7 +20,7 @@ ops:
     ids: {custom: -7532944577593734819}
     inputs: [x]
     args: &axis
-      axis: int = iArgs[0] | -1
+      axis: int = iArgs[0] | -1 -- the axis of the classes
     ignores: ["bArgs[0]"]
     tensorflow: [Softmax]
     onnx: Softmax
@@ -59,10 +59,10 @@ ops:
     ids: {custom: -786897392139953973}
     inputs: [x, mean, variance, gamma=None, beta=None]
     args:
-      epsilon: float = tArgs[0]
-      scaled: bool = iArgs[0] | True
-      shifted: bool = iArgs[1] | True
-      axes: ints = iArgs[2:] | [-1]
+      epsilon: float = tArgs[0] -- added to the variance
+      scaled: bool = iArgs[0] | True -- whether gamma is given
+      shifted: bool = iArgs[1] | True -- whether beta is given
+      axes: ints = iArgs[2:] | [-1] -- the first axis of x that the statistics run along, and any that follow
     tensorflow:
       - FusedBatchNorm(x, scale, offset, mean, variance, *, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True):
           {python: normalisation.tensorflow_batch_norm}
@@ -89,10 +89,11 @@ ops:
     ids: {custom: -211332493528605752}
     inputs: [x, scale, offset, mean=None, variance=None]
     args:
-      channels_first: bool = iArgs[0] | False
-      training: bool = iArgs[1] | False
-      epsilon: float = tArgs[0] | 0.001
+      channels_first: bool = iArgs[0] | False -- whether the channels are the second axis, not the last
+      training: bool = iArgs[1] | False -- whether to use the batch's own statistics
+      epsilon: float = tArgs[0] | 0.001 -- added to the variance
       release: str = release | "1.0.0-M2.1"
+        -- the ND4J release that saved the file, since releases compute it differently
     # The dtype of the outputs, which the file declares as well.
     ignores: ["dArgs"]
     tensorflow:
@@ -115,7 +116,7 @@ ops:
     ids: {custom: -9212205573650101765}
     inputs: [x]
     args:
-      axes: axes = inputs[1] | iArgs
+      axes: axes = inputs[1] | iArgs -- the axes of the mean and the deviation, or None for all
     tensorflow: null
     onnx: null
     # Taking off the maximum first leaves a constant row exactly 0, however its mean would round.
@@ -133,8 +134,8 @@ ops:
     ids: {custom: 7807402651421255526}
     inputs: [x, gain, bias=None]
     args:
-      axes: axes = iArgs
-      channels_first: bool = bArgs[0] | True
+      axes: axes = iArgs -- the axes of the mean and the deviation, or None for all
+      channels_first: bool = bArgs[0] | True -- whether the channels are the second axis, not the last
     tensorflow: null
     onnx: null
     lower: {python: normalisation.layer_norm}
@@ -150,11 +151,11 @@ ops:
     ids: {custom: -4453248085755629418}
     inputs: [x]
     args:
-      bias: float = tArgs[0]
-      alpha: float = tArgs[1]
-      beta: float = tArgs[2]
-      depth: int = iArgs[0]
-      axis: int = -1
+      bias: float = tArgs[0] -- added to the scaled sum of squares
+      alpha: float = tArgs[1] -- the factor of the sum of squares
+      beta: float = tArgs[2] -- the exponent of the divisor
+      depth: int = iArgs[0] -- how many channels on each side count
+      axis: int = -1 -- the axis of the channels
     ignores: ["bArgs[0]"]
     tensorflow:
       - LRN(x, *, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5): lrn(x, bias=bias, alpha=alpha, beta=beta, depth=depth_radius)
@@ -173,8 +174,8 @@ ops:
     ids: {custom: -4514435096782337961}
     inputs: [x]
     args: &clip
-      limit: float = tArgs[0]
-      axes: axes = iArgs | None
+      limit: float = tArgs[0] -- the largest norm that stays as it is
+      axes: axes = iArgs | None -- the axes of the norm, or None for all
     tensorflow: null
     onnx: null
     lower: |
@@ -199,7 +200,7 @@ ops:
     ids: {custom: -2312812400457700169}
     inputs: [xs...]
     args:
-      limit: float = tArgs[0]
+      limit: float = tArgs[0] -- the largest norm that stays as it is
     tensorflow: null
     onnx: null
     lower: {python: normalisation.clip_by_global_norm}

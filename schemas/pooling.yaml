@@ -58,7 +58,9 @@ ops:
     inputs: [x]
     args:
       window: ints = iArgs[0:9]
-      channels_last: bool = iArgs[10] | False
+        -- nine numbers. The window's size, the strides, the padding on each side and the dilations each take two
+        (height, width). The last is the padding mode (0 as stated, 1 Same)
+      channels_last: bool = iArgs[10] | False -- whether the channels are the last axis, not the second
     ignores: ["iArgs[9]"]
     tensorflow:
       - MaxPool(x, *, ksize, strides, padding, explicit_paddings=[], data_format="NHWC"): |
@@ -79,7 +81,9 @@ ops:
     inputs: [x]
     args:
       window: ints = iArgs[0:13]
-      channels_last: bool = iArgs[14] | False
+        -- 13 numbers. The window's size, the strides, the padding on each side and the dilations each take three
+        (depth, height, width). The last is the padding mode (0 as stated, 1 Same)
+      channels_last: bool = iArgs[14] | False -- whether the channels are the last axis, not the second
     ignores: ["iArgs[13]"]
     tensorflow:
       - MaxPool3D(x, *, ksize, strides, padding, data_format="NDHWC"): *tensorflow_max
@@ -99,8 +103,11 @@ ops:
     inputs: [x]
     args:
       window: ints = iArgs[0:9]
+        -- nine numbers. The window's size, the strides, the padding on each side and the dilations each take two
+        (height, width). The last is the padding mode (0 as stated, 1 Same)
       divisor: int = iArgs[9] | 0
-      channels_last: bool = iArgs[10] | False
+        -- 0 leaves the padding out of the mean, and 1 counts it. Any other number gives the sum
+      channels_last: bool = iArgs[10] | False -- whether the channels are the last axis, not the second
     tensorflow:
       - AvgPool(x, *, ksize, strides, padding, data_format="NHWC"): &tensorflow_average |
           tensorflow_pooling(x, kind="average", ksize=ksize, strides=strides, padding=padding, data_format=data_format)
@@ -120,8 +127,11 @@ ops:
     inputs: [x]
     args:
       window: ints = iArgs[0:13]
+        -- 13 numbers. The window's size, the strides, the padding on each side and the dilations each take three
+        (depth, height, width). The last is the padding mode (0 as stated, 1 Same)
       divisor: int = iArgs[13] | 0
-      channels_last: bool = iArgs[14] | False
+        -- 0 leaves the padding out of the mean, and 1 counts it. Any other number gives the sum
+      channels_last: bool = iArgs[14] | False -- whether the channels are the last axis, not the second
     tensorflow:
       - AvgPool3D(x, *, ksize, strides, padding, data_format="NDHWC"): *tensorflow_average
     onnx: null
@@ -137,8 +147,10 @@ ops:
     inputs: [x]
     args:
       window: ints = iArgs[0:9]
-      p: int = iArgs[9]
-      channels_last: bool = iArgs[10] | False
+        -- nine numbers. The window's size, the strides, the padding on each side and the dilations each take two
+        (height, width). The last is the padding mode (0 as stated, 1 Same)
+      p: int = iArgs[9] -- the exponent of the norm
+      channels_last: bool = iArgs[10] | False -- whether the channels are the last axis, not the second
     tensorflow: null
     onnx: null
     lower: stored_pooling(x, kind="pnorm", window=window, extra=p, channels_last=channels_last)

@@ -10,7 +10,7 @@ ops:
     internal: true
     inputs: [x]
     args:
-      to: dtype
+      to: dtype -- the result's dtype
     lower: Cast(x, to=to)
     gradient:
       x: as_type(grad, to=dtype(x))
@@ -30,8 +30,8 @@ ops:
     internal: true
     inputs: [shape]
     args:
-      value: number = 0
-      to: dtype
+      value: number = 0 -- the value of every element
+      to: dtype -- the result's dtype
     lower: ConstantOfShape(shape, value=like([value], tensor(0, to)))
     gradient: zero
     examples: ['op([2, 3], value=1.5, to="float32")']
@@ -70,7 +70,7 @@ ops:
     internal: true
     inputs: [x]
     args:
-      axes: ints
+      axes: ints -- the places of the new axes in the result
     lower: Unsqueeze(tensor(x), axes) if axes else x
     gradient:
       x: drop_axes(grad, axes=axes)
@@ -81,7 +81,7 @@ ops:
     internal: true
     inputs: [x]
     args:
-      axes: ints
+      axes: ints -- the axes to remove
     lower: Squeeze(x, axes) if axes else x
     gradient:
       x: add_axes(grad, axes=axes)
@@ -92,7 +92,7 @@ ops:
     internal: true
     inputs: [x]
     args:
-      perm: ints
+      perm: ints -- for each axis of the result, the axis of x that it is
     lower: x if wrap(perm, len(perm)) == span(len(perm)) else Transpose(x, perm=wrap(perm, len(perm)))
     gradient:
       x: reorder(grad, perm=inverse(wrap(perm, len(perm))))
@@ -103,8 +103,8 @@ ops:
     internal: true
     inputs: [x]
     args:
-      source: int
-      to: int
+      source: int -- the axis to move
+      to: int -- its place in the result
     lower: |
       others = without(span(ndim(x)), [wrap(source, x)])
       reorder(x, perm=others[:wrap(to, x)] + [wrap(source, x)] + others[wrap(to, x):])
@@ -150,7 +150,7 @@ ops:
     internal: true
     inputs: [xs...]
     args:
-      axis: int = 0
+      axis: int = 0 -- the axis to work along
     lower: Concat(*xs, axis=axis) if len(xs) > 1 else xs[0]
     gradient:
       xs: {python: primitives.join_gradient}
@@ -161,7 +161,7 @@ ops:
     internal: true
     inputs: [x, sizes]
     args:
-      axis: int = 0
+      axis: int = 0 -- the axis to work along
     lower: {python: primitives.chop}
     emits: [Split]
     gradient:
@@ -174,7 +174,7 @@ ops:
     internal: true
     inputs: [xs...]
     args:
-      axis: int = 0
+      axis: int = 0 -- the place of the new axis in the result
     lower: {python: primitives.pile}
     emits: [Concat, Unsqueeze]
 
@@ -183,8 +183,8 @@ ops:
     internal: true
     inputs: [x]
     args:
-      axis: int = 0
-      count: int = None
+      axis: int = 0 -- the axis to work along
+      count: int = None -- the number of slices, where the axis is dynamic
     lower: {python: primitives.unpile}
     emits: [Split, Squeeze]
     examples: ["op(floats(2, 3), axis=1)"]
@@ -194,8 +194,8 @@ ops:
     internal: true
     inputs: [x, start=None, stop=None]
     args:
-      axis: int = 0
-      step: int = 1
+      axis: int = 0 -- the axis to work along
+      step: int = 1 -- the distance between the entries that are taken; a negative one runs backwards
     lower: |
       first = start if start is not None else 0 if step > 0 else -1
       last = stop if stop is not None else highest("int64") if step > 0 else lowest("int64")
@@ -227,7 +227,7 @@ ops:
     internal: true
     inputs: [x, indices]
     args:
-      axis: int = 0
+      axis: int = 0 -- the axis to work along
     lower: Gather(x, indices, axis=axis)
     gradient:
       x: put_sum(grad, indices, dim(x, axis), axis=wrap(axis, x))
@@ -239,7 +239,7 @@ ops:
     internal: true
     inputs: [slices, indices, length]
     args:
-      axis: int = 0
+      axis: int = 0 -- the axis to work along
     lower: |
       at = wrap(axis, slices) if axis < 0 else axis
       outer, inner = dims(slices)[:at], dims(slices)[at + ndim(indices):]
@@ -257,7 +257,7 @@ ops:
     internal: true
     inputs: [x, indices]
     args:
-      axis: int = 0
+      axis: int = 0 -- the axis to work along
     lower: GatherElements(x, indices, axis=axis)
     gradient:
       x: put_along(zeroslike(x), indices, grad, axis=axis, reduction="add")
@@ -270,8 +270,8 @@ ops:
     internal: true
     inputs: [x, indices, updates]
     args:
-      axis: int = 0
-      reduction: str = "add"
+      axis: int = 0 -- the axis to work along
+      reduction: str = "add" -- add, mul, max, min, or none to replace
     lower: ScatterElements(x, indices, updates, axis=axis, reduction=None if reduction == "none" else reduction)
     gradient:
       x: |
@@ -301,8 +301,8 @@ ops:
     internal: true
     inputs: [reduced, x]
     args: &reduction
-      axes: ints = None
-      keep: bool = False
+      axes: ints = None -- the axes to reduce, or None for all
+      keep: bool = False -- whether the reduction kept its axes
     lower: reduced if keep or axes is None else add_axes(reduced, axes=wrap(axes, x))
     examples: ["op(floats(2), floats(2, 3), axes=[1])"]
 
@@ -362,9 +362,9 @@ ops:
     internal: true
     inputs: [x]
     args:
-      axis: int = 0
-      exclusive: bool = False
-      reverse: bool = False
+      axis: int = 0 -- the axis to work along
+      exclusive: bool = False -- whether each element is left out of its own result
+      reverse: bool = False -- whether to run from the end
     lower: CumSum(x, axis, exclusive=exclusive, reverse=reverse)
     gradient:
       x: running_sum(grad, axis=axis, exclusive=exclusive, reverse=not reverse)

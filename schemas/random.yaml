@@ -7,7 +7,7 @@ ops:
     internal: true
     inputs: [shape]
     args: &noise
-      to: dtype = "float32"
+      to: dtype = "float32" -- the result's dtype
     lower: {python: sampling.uniform_noise}
     emits: [ConstantOfShape, RandomUniform, RandomUniformLike]
     gradient: zero
@@ -42,10 +42,10 @@ ops:
     summary: uniform numbers from low up to high
     ids: {random: 0}
     args:
-      low: float = tArgs[0] | 0
-      high: float = tArgs[1] | 1
-      shape: ints = props.shape
-      to: dtype = props.dataType | declared | "float32"
+      low: float = tArgs[0] | 0 -- the lower bound
+      high: float = tArgs[1] | 1 -- the upper bound
+      shape: ints = props.shape -- the result's shape
+      to: dtype = props.dataType | declared | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: randomuniform(shape, bounds=[low, high], to=to)
@@ -56,10 +56,10 @@ ops:
     summary: normal numbers
     ids: {random: 6}
     args: &gaussian
-      mean: float = tArgs[0] | 0
-      deviation: float = tArgs[1] | 1
-      shape: ints = props.shape
-      to: dtype = props.dataType | declared | "float32"
+      mean: float = tArgs[0] | 0 -- the mean of the normal distribution
+      deviation: float = tArgs[1] | 1 -- the standard deviation of the normal distribution
+      shape: ints = props.shape -- the result's shape
+      to: dtype = props.dataType | declared | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: normal_noise(shape, to=to) * deviation + mean
@@ -95,9 +95,9 @@ ops:
     summary: 1 with probability p, and otherwise 0
     ids: {random: 7}
     args:
-      p: float = tArgs[0] | 0.5
-      shape: ints = props.shape
-      to: dtype = props.dataType | declared | "float32"
+      p: float = tArgs[0] | 0.5 -- the probability of a 1
+      shape: ints = props.shape -- the result's shape
+      to: dtype = props.dataType | declared | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: random_bernoulli(shape, p=p, to=to)
@@ -109,10 +109,10 @@ ops:
     summary: the number of successes in so many trials
     ids: {random: 8}
     args:
-      trials: int = tArgs[0]
-      p: float = tArgs[1]
-      shape: ints = props.shape
-      to: dtype = props.dataType | declared | "float32"
+      trials: int = tArgs[0] -- the number of trials
+      p: float = tArgs[1] -- the probability that a trial succeeds
+      shape: ints = props.shape -- the result's shape
+      to: dtype = props.dataType | declared | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: {python: sampling.binomial}
@@ -142,8 +142,8 @@ ops:
     ids: {custom: -2290656527989193929}
     inputs: [shape, low=None, high=None]
     args:
-      bounds: floats = tArgs[0:2] | None
-      to: dtype = iArgs[0] | declared | dArgs[0] | "float32"
+      bounds: floats = tArgs[0:2] | None -- the lower and the upper bound, unless inputs give them
+      to: dtype = iArgs[0] | declared | dArgs[0] | "float32" -- the result's dtype
     ignores: ["iArgs[1]"]
     tensorflow:
       - RandomUniform(shape, *, dtype, seed=0, seed2=0): uniform_noise(shape, to=dtype)
@@ -165,9 +165,9 @@ ops:
     ids: {custom: 5575722858598020378}
     inputs: [shape]
     args:
-      mean: float = tArgs[0] | 0
-      deviation: float = tArgs[1] | 1
-      to: dtype = declared | dArgs[0] | "float32"
+      mean: float = tArgs[0] | 0 -- the mean of the normal distribution
+      deviation: float = tArgs[1] | 1 -- the standard deviation of the normal distribution
+      to: dtype = declared | dArgs[0] | "float32" -- the result's dtype
     tensorflow:
       - RandomStandardNormal(shape, *, dtype, seed=0, seed2=0): normal_noise(shape, to=dtype)
     onnx: null
@@ -180,8 +180,8 @@ ops:
     ids: {custom: -7401043302364627298}
     inputs: [shape]
     args:
-      p: float = tArgs[0] | 0.5
-      to: dtype = declared | "float32"
+      p: float = tArgs[0] | 0.5 -- the probability of a 1
+      to: dtype = declared | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: tensor(uniform_noise(shape) < p, to)
@@ -193,8 +193,8 @@ ops:
     ids: {custom: 4437661197532693754}
     inputs: [shape]
     args:
-      rate: float = tArgs[0] | 1
-      to: dtype = declared | "float32"
+      rate: float = tArgs[0] | 1 -- the rate, often called lambda
+      to: dtype = declared | "float32" -- the result's dtype
     # A copy of the shape, and a dtype that loses to the declared one.
     ignores: ["iArgs[0:]", "dArgs[0]"]
     tensorflow: null
@@ -222,7 +222,7 @@ ops:
     ids: {custom: -6889526951605226652}
     inputs: [shape, rate]
     args:
-      to: dtype = declared | dArgs[0] | None
+      to: dtype = declared | dArgs[0] | None -- the result's dtype
     ignores: *seeds_and_dtype
     tensorflow:
       - RandomPoisson(shape, rate, *, dtype, S=None, seed=0, seed2=0): random_poisson(shape, rate, to=dtype)
@@ -241,8 +241,8 @@ ops:
     ids: {custom: 1610987188788132625}
     inputs: [logits, count]
     args:
-      batch_axis: int = iArgs[0] | -1
-      to: dtype = iArgs[1] | dArgs[0] | "int64"
+      batch_axis: int = iArgs[0] | -1 -- the axis of the logits along which the distributions lie, one for each entry
+      to: dtype = iArgs[1] | dArgs[0] | "int64" -- the result's dtype
     tensorflow:
       - Multinomial(logits, count, *, output_dtype="int64", seed=0, seed2=0):
           random_multinomial(logits, count, batch_axis=0, to=output_dtype)
@@ -286,7 +286,7 @@ ops:
     ids: {random: 3}
     inputs: [x, y]
     args:
-      p: float = tArgs[0]
+      p: float = tArgs[0] -- the probability of taking y
     tensorflow: null
     onnx: null
     lower: where(uniform_noise(dims(x)) < p, y, x)
@@ -312,8 +312,8 @@ ops:
     ids: {random: 1, custom: 371163653202117091}
     inputs: [x]
     args:
-      p: float = tArgs[0]
-      saved_as: str = family | "random"
+      p: float = tArgs[0] -- the probability that an element is kept
+      saved_as: str = family | "random" -- the op family that the node was saved under; the custom op also divides by p
     ignores: ["iArgs[0]"]
     tensorflow: null
     onnx: null
@@ -328,7 +328,7 @@ ops:
     ids: {random: 2}
     inputs: [x]
     args:
-      p: float = tArgs[0]
+      p: float = tArgs[0] -- the probability that an element is kept
     tensorflow: null
     onnx: Dropout
     lower: dropped(x, p=p, rescaled=True)
@@ -343,10 +343,10 @@ ops:
     ids: {random: 12}
     inputs: [x]
     args:
-      p: float = tArgs[0]
-      scale: float = tArgs[1]
-      shift: float = tArgs[2]
-      filler: float = tArgs[3]
+      p: float = tArgs[0] -- the probability that an element is kept
+      scale: float = tArgs[1] -- the factor after the dropout
+      shift: float = tArgs[2] -- what is added last
+      filler: float = tArgs[3] -- what stands in for a dropped element
     tensorflow: null
     onnx: null
     lower: dropped(x, p=p, filler=filler) * scale + shift

@@ -21,10 +21,11 @@ ops:
     ids: {custom: -9118354311709293002, index_reduce: 0}
     inputs: [x]
     args: &index
-      axes: axes = iArgs | inputs[1] | dimensions | None
-      keep: bool = bArgs[0] | False
-      to: dtype = declared | dArgs[0] | "int64"
+      axes: axes = iArgs | inputs[1] | dimensions | None -- the axes to reduce, or None for all
+      keep: bool = bArgs[0] | False -- whether the reduced axes stay, at size 1
+      to: dtype = declared | dArgs[0] | "int64" -- the result's dtype
       family: str = family | "custom"
+        -- the op family that the node was saved under; the custom op ignores `keep` when it reduces all axes
     # A legacy reduction's second flag marks the file format, and is always true.
     ignores: &format ["bArgs[1]"]
     tensorflow:
@@ -90,11 +91,11 @@ ops:
     ids: {index_reduce: 4}
     inputs: [x]
     args: &condition
-      axes: axes = inputs[1] | dimensions | None
-      keep: bool = bArgs[0] | False
-      compare: float = tArgs[0]
-      epsilon: float = tArgs[1]
-      mode: int = tArgs[2]
+      axes: axes = inputs[1] | dimensions | None -- the axes to reduce, or None for all
+      keep: bool = bArgs[0] | False -- whether the reduced axes stay, at size 1
+      compare: float = tArgs[0] -- the number that the condition compares with
+      epsilon: float = tArgs[1] -- the tolerance of conditions 0 and 1
+      mode: int = tArgs[2] -- the condition's number, as match_condition_transform lists them
     ignores: *format
     tensorflow: null
     onnx: null
@@ -126,8 +127,8 @@ ops:
     ids: {custom: -4891712725339708034}
     inputs: [x]
     args:
-      axes: axes = iArgs | None
-      to: dtype = declared | None
+      axes: axes = iArgs | None -- the axes to reduce, or None for all
+      to: dtype = declared | None -- the result's dtype
     tensorflow: null
     onnx: null
     lower: {python: ranking.ismax}
@@ -152,9 +153,9 @@ ops:
     ids: {custom: 6055899212189930910}
     inputs: [x]
     args:
-      k: int = inputs[1] | None
-      integers: ints = iArgs | [1]
-      ordered: bool = bArgs[0] | None
+      k: int = inputs[1] | None -- how many elements, where an input gives it
+      integers: ints = iArgs | [1] -- [k], or [sorted, k], where no input gives k
+      ordered: bool = bArgs[0] | None -- whether the largest comes first; if false, they stay in the order of x
     ignores: ["tArgs[0]"]
     tensorflow:
       - TopKV2(x, k, *, sorted=True, index_type="int32"): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), index_type)
@@ -175,7 +176,7 @@ ops:
     ids: {custom: 6531916080428067904}
     inputs: [predictions, targets]
     args:
-      k: int = iArgs[0] | inputs[2]
+      k: int = iArgs[0] | inputs[2] -- how many of the best predictions count
     tensorflow:
       - InTopKV2(predictions, targets, k): {python: ranking.tensorflow_in_top_k}
       - InTopK(predictions, targets, *, k): {python: ranking.tensorflow_in_top_k}
@@ -191,7 +192,7 @@ ops:
     ids: {custom: 7858149537324919803}
     inputs: [x, n]
     args:
-      reverse: bool = iArgs[0] | False
+      reverse: bool = iArgs[0] | False -- whether to count from the largest
     tensorflow:
       - NthElement(x, n, *, reverse=False): nth_element(x, n, reverse=reverse)
     onnx: null
@@ -203,10 +204,10 @@ ops:
     ids: {custom: -832180138476333257}
     inputs: [x]
     args:
-      percent: float = tArgs[0]
-      rounding: int = tArgs[1] | 2
-      keep: bool = tArgs[2] | False
-      axes: axes = iArgs | None
+      percent: float = tArgs[0] -- the percentile, from 0 to 100
+      rounding: int = tArgs[1] | 2 -- between two elements, 0 takes the lower, 1 the higher and 2 the nearer
+      keep: bool = tArgs[2] | False -- whether the reduced axes stay, at size 1
+      axes: axes = iArgs | None -- the axes to reduce, or None for all
     tensorflow: null
     onnx: null
     lower: {python: ranking.percentile}

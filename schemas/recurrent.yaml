@@ -84,15 +84,23 @@ ops:
     args:
       # 0 is [time, batch, features], 1 [batch, time, features], 2 [batch, features, time], and 3 ONNX's layout.
       layout: int = iArgs[0]
+        -- the axes of x. 0 is [time, batch, features], 1 [batch, time, features] and 2 [batch, features, time]. 3 is as
+        0, with the result as [time, directions, batch, units]
       # 0 is forward, 1 backward; both are summed with 2, concatenated with 3, and stacked with 4.
       direction: int = iArgs[1]
+        -- 0 is forward and 1 backward. Both ways, 2 sums the results, 3 concatenates them and 4 stacks them
       # Those of the gates, the candidate and the output, and then the alphas and betas of those that have any.
       activations: ints = iArgs[2:5] | [2, 0, 0]
-      parameters: floats = tArgs[1:] | []
-      clip: float = tArgs[0] | 0
+        -- those of the gates, the cell and the output. 0 is tanh, 1 relu, 2 sigmoid, 3 affine, 4 leaky relu, 5
+        thresholded relu, 6 scaled tanh, 7 hard sigmoid, 8 elu, 9 softsign and 10 softplus
+      parameters: floats = tArgs[1:] | [] -- the alphas and betas of the activations that take any, in their order
+      clip: float = tArgs[0] | 0 -- the largest magnitude of the cell state, or 0 for no limit
       present: bools = bArgs[0:5] | [False, False, False, False, False]
+        -- which optional inputs follow, of the bias, the lengths, the first output, the first cell state and the
+        peepholes
       # Which of the sequence, the last h and the last cell it gives.
       returns: bools = bArgs[5:8] | [True, False, False]
+        -- which results it gives, of the whole sequence, the last output and the last cell state
     tensorflow: null
     onnx: null
     lower: {python: cells.lstm_layer}
@@ -112,13 +120,14 @@ ops:
     ids: {custom: -3835637044371497674}
     inputs: [max_length, x, c0, h0, w, peephole_i, peephole_f, peephole_o, bias]
     args:
-      peephole: bool = iArgs[0] | False
+      peephole: bool = iArgs[0] | False -- whether the gates also see the cell state
       # 0 is [time, batch, features], 1 [batch, features, time], and 2 [batch, time, features].
       layout: int = iArgs[1] | 0
-      forget_bias: float = tArgs[0] | 0
-      clip: float = tArgs[1] | 0
-      order: str = "icfo"
-      stop_at_max_length: bool = False
+        -- the axes of x. 0 is [time, batch, features], 1 [batch, features, time] and 2 [batch, time, features]
+      forget_bias: float = tArgs[0] | 0 -- added to the forget gate before its sigmoid
+      clip: float = tArgs[1] | 0 -- the largest magnitude of the cell state, or 0 for no limit
+      order: str = "icfo" -- the order of the gates in the weights, by the initials of input, cell, forget and output
+      stop_at_max_length: bool = False -- whether the steps past max_length are left out, as in TensorFlow
     tensorflow:
       - BlockLSTM(n, x, c, h, w, i, f, o, b, *, forget_bias=1.0, cell_clip=3.0, use_peephole=False): >-
           lstmBlock(n, x, c, h, w, i, f, o, b, peephole=use_peephole, forget_bias=forget_bias, clip=cell_clip,
@@ -140,9 +149,9 @@ ops:
     ids: {custom: 2387737062817907509}
     inputs: [x, c0, h0, w, peephole_i, peephole_f, peephole_o, bias]
     args:
-      peephole: bool = iArgs[0] | False
-      forget_bias: float = tArgs[0] | 0
-      clip: float = tArgs[1] | 0
+      peephole: bool = iArgs[0] | False -- whether the gates also see the cell state
+      forget_bias: float = tArgs[0] | 0 -- added to the forget gate before its sigmoid
+      clip: float = tArgs[1] | 0 -- the largest magnitude of the cell state, or 0 for no limit
     tensorflow:
       - LSTMBlockCell(x, c, h, w, i, f, o, b, *, forget_bias=1.0, cell_clip=3.0, use_peephole=False):
           lstmBlockCell(x, c, h, w, i, f, o, b, peephole=use_peephole, forget_bias=forget_bias, clip=cell_clip)
@@ -157,11 +166,11 @@ ops:
     ids: {custom: -4409216176545189154}
     inputs: [x, h0, c0, w, r, peepholes, projection, bias]
     args:
-      peephole: bool = iArgs[0] | False
-      projected: bool = iArgs[1] | False
-      clip: float = tArgs[0] | 0
-      projection_clip: float = tArgs[1] | 0
-      forget_bias: float = tArgs[2] | 0
+      peephole: bool = iArgs[0] | False -- whether the gates also see the cell state
+      projected: bool = iArgs[1] | False -- whether the output is multiplied by the projection
+      clip: float = tArgs[0] | 0 -- the largest magnitude of the cell state, or 0 for no limit
+      projection_clip: float = tArgs[1] | 0 -- the largest magnitude of the projected output, or 0 for no limit
+      forget_bias: float = tArgs[2] | 0 -- added to the forget gate before its sigmoid
     tensorflow: null
     onnx: LSTM
     lower: {python: cells.lstm_cell}

@@ -30,8 +30,8 @@ ops:
     ids: {reduce_same: 0, custom: 3909658894160647641}
     inputs: [x]
     args: &reduction
-      axes: axes = inputs[1] | dimensions | iArgs | None
-      keep: bool = bArgs[0] | tArgs[0] | False
+      axes: axes = inputs[1] | dimensions | iArgs | None -- the axes to reduce, or None for all
+      keep: bool = bArgs[0] | tArgs[0] | False -- whether the reduced axes stay, at size 1
     # A legacy reduction's second flag marks the file format, and is always true.
     ignores: &format ["bArgs[1]"]
     tensorflow:
@@ -127,7 +127,7 @@ ops:
     inputs: [x]
     args: &fractional
       <<: *reduction
-      to: dtype = declared | None
+      to: dtype = declared | None -- the result's dtype
     ignores: *format
     tensorflow:
       - Mean(x, axes, *, keep_dims=False): |
@@ -211,8 +211,8 @@ ops:
     ids: {custom: -409182134755804271}
     inputs: [x]
     args:
-      axes: axes = inputs[1] | iArgs | None
-      keep: bool = tArgs[0] | False
+      axes: axes = inputs[1] | iArgs | None -- the axes to reduce, or None for all
+      keep: bool = tArgs[0] | False -- whether the reduced axes stay, at size 1
     ignores: ["bArgs[0]"]
     tensorflow: null
     onnx: ReduceLogSumExp
@@ -256,6 +256,7 @@ ops:
     args:
       <<: *fractional
       release: str = release | "1.0.0-M2.1"
+        -- the ND4J release that saved the file, since releases compute it differently
     ignores: *format
     tensorflow:
       - entropy_shannon: &not_in_tensorflow {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
@@ -301,7 +302,7 @@ ops:
     ids: {custom: -5411433200032135527}
     inputs: [x]
     args:
-      to: dtype = declared | "float64"
+      to: dtype = declared | "float64" -- the result's dtype
     tensorflow: null
     onnx: null
     lower: tensor(tensor(countZero(x), "float64") / prod(dims(x)), to)
@@ -312,11 +313,11 @@ ops:
     ids: {reduce_long: 2}
     inputs: [x]
     args:
-      axes: axes = inputs[1] | dimensions | None
-      keep: bool = bArgs[0] | False
-      compare: float = tArgs[0]
-      epsilon: float = tArgs[1]
-      mode: int = tArgs[2]
+      axes: axes = inputs[1] | dimensions | None -- the axes to reduce, or None for all
+      keep: bool = bArgs[0] | False -- whether the reduced axes stay, at size 1
+      compare: float = tArgs[0] -- the number that the condition compares with
+      epsilon: float = tArgs[1] -- the tolerance of conditions 0 and 1
+      mode: int = tArgs[2] -- the condition's number, as match_condition_transform lists them
     ignores: *format
     tensorflow: null
     onnx: null
@@ -417,9 +418,9 @@ ops:
     ids: {custom: -5772535596591667871}
     inputs: [x]
     args: &running
-      exclusive: bool = iArgs[0] | False
-      reverse: bool = iArgs[1] | False
-      axes: axes = inputs[1] | iArgs[2:] | None
+      exclusive: bool = iArgs[0] | False -- whether each element is left out of its own result
+      reverse: bool = iArgs[1] | False -- whether to run from the end
+      axes: axes = inputs[1] | iArgs[2:] | None -- the axes to run along, or None for all
     tensorflow:
       - Cumsum(x, axis, *, exclusive=False, reverse=False): cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse)
     onnx: null

@@ -6,7 +6,7 @@ ops:
     ids: {scalar: 0}
     inputs: [x]
     args: &value
-      value: number = scalar
+      value: number = scalar -- the scalar operand
     tensorflow: null
     onnx: null
     lower: x + value
@@ -137,7 +137,7 @@ ops:
     ids: {scalar: 31}
     inputs: [x]
     args: &repeated
-      value: number = scalar | tArgs[0]
+      value: number = scalar | tArgs[0] -- the scalar operand
     tensorflow:
       - Pow: {same_as: Pow}
     onnx: Pow

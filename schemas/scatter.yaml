@@ -348,7 +348,7 @@ ops:
     ids: {custom: -1643970295245004027}
     inputs: &segmented [x, ids, number=None]
     args: &counted
-      count: int = iArgs[0] | None
+      count: int = iArgs[0] | None -- the number of segments, unless a third input gives it
     ignores: ["dArgs[0]"]
     tensorflow:
       - UnsortedSegmentSum(x, ids, count): segments(x, ids, count, how="add", drops_negative=True)

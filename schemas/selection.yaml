@@ -23,7 +23,7 @@ ops:
     ids: {custom: -997229855857974735}
     inputs: [x, low=None, high=None]
     args:
-      bounds: floats = tArgs[0:2] | None
+      bounds: floats = tArgs[0:2] | None -- the lower and the upper bound, unless inputs give them
     ignores: ["bArgs[0]"]
     tensorflow:
       - ClipByValue(x, low, high): maximum(minimum(x, high), low)
@@ -60,10 +60,10 @@ ops:
     ids: {transform_same: 13}
     inputs: [x, y=None]
     args: &condition
-      compare: float = tArgs[0]
-      value: float = tArgs[1]
-      epsilon: float = tArgs[2]
-      mode: int = tArgs[3]
+      compare: float = tArgs[0] -- the number that the condition compares with
+      value: float = tArgs[1] -- the replacement, where there is no y
+      epsilon: float = tArgs[2] -- the tolerance of conditions 0 and 1
+      mode: int = tArgs[3] -- the condition's number, as match_condition_transform lists them
     tensorflow: null
     onnx: null
     lower: |
@@ -113,8 +113,8 @@ ops:
     ids: {transform_strict: 25}
     inputs: [x]
     args:
-      low: float = tArgs[0]
-      high: float = tArgs[1]
+      low: float = tArgs[0] -- the lower bound
+      high: float = tArgs[1] -- the upper bound
     tensorflow: null
     onnx: null
     lower: |
@@ -130,7 +130,7 @@ ops:
     ids: {transform_strict: 19}
     inputs: [x]
     args:
-      k: float = tArgs[0] | props.k
+      k: float = tArgs[0] | props.k -- the factor that x is about to be multiplied by
     tensorflow: null
     onnx: null
     lower: |

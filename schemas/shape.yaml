@@ -9,7 +9,7 @@ ops:
     ids: {custom: 2143541193762479137}
     inputs: [x]
     args:
-      to: dtype = declared | iArgs[0] | dArgs[0] | "int64"
+      to: dtype = declared | iArgs[0] | dArgs[0] | "int64" -- the result's dtype
     ignores: ["bArgs[0]"]
     tensorflow:
       - Shape(x, *, out_type="int32"): shape_of(x, to=out_type)
@@ -23,7 +23,7 @@ ops:
     ids: {custom: -7811050214456474635}
     inputs: [xs...]
     args:
-      to: dtype = declared | "int64"
+      to: dtype = declared | "int64" -- the result's dtype
     ignores: ["bArgs[0]"]
     tensorflow:
       - ShapeN(*xs, out_type="int32"): shapes_of(*xs, to=out_type)
@@ -38,7 +38,7 @@ ops:
     ids: {custom: -75345778418677111}
     inputs: [x]
     args:
-      to: dtype = declared | dArgs[0] | "int64"
+      to: dtype = declared | dArgs[0] | "int64" -- the result's dtype
     tensorflow:
       - Size(x, *, out_type="int32"): size(x, to=out_type)
     onnx: null
@@ -50,7 +50,7 @@ ops:
     ids: {custom: 4378408147070923538}
     inputs: [x]
     args:
-      axis: int = iArgs[0]
+      axis: int = iArgs[0] -- the axis to measure
     tensorflow: null
     onnx: null
     lower: Gather(Shape(x), axis)
@@ -86,8 +86,8 @@ ops:
     ids: {custom: 301583329748959739}
     inputs: [shape, axes]
     args:
-      keep: bool = bArgs[0] | False
-      at_least_matrix: bool = bArgs[1] | False
+      keep: bool = bArgs[0] | False -- whether the reduced axes stay, at size 1
+      at_least_matrix: bool = bArgs[1] | False -- whether a shape of fewer than two axes is filled up with ones
     tensorflow: null
     onnx: null
     lower: {python: layout.reduction_shape}
@@ -103,6 +103,7 @@ ops:
     inputs: [x, shape=None]
     args:
       sizes: ints = iArgs | []
+        -- the new shape, unless a second input gives it. A leading -99 or -102 is ND4J's mark of C or Fortran order
     ignores: ["dArgs[0]"]
     tensorflow: [Reshape]
     onnx: Reshape
@@ -128,7 +129,7 @@ ops:
     ids: {custom: 2973169810598020602}
     inputs: [x]
     args:
-      axis: int = iArgs[0]
+      axis: int = iArgs[0] -- the first axis that goes into the columns
     tensorflow: null
     onnx: Flatten
     lower: Flatten(x, axis=axis)
@@ -141,7 +142,7 @@ ops:
     ids: {custom: -8080222229918371936}
     inputs: [x, place=None]
     args:
-      axis: int = iArgs[0] | None
+      axis: int = iArgs[0] | None -- the place of the new axis in the result
     tensorflow: [ExpandDims]
     onnx: null
     lower: {python: layout.expand_dims}
@@ -155,7 +156,7 @@ ops:
     ids: {custom: -4185894553452368588}
     inputs: [x, places=None]
     args:
-      axes: ints = iArgs | []
+      axes: ints = iArgs | [] -- the axes to remove, unless a second input gives them
     tensorflow:
       - Squeeze(x, *, squeeze_dims=[]): squeeze(x, axes=squeeze_dims)
     onnx: null
@@ -173,6 +174,7 @@ ops:
     inputs: &permuted [x, order=None]
     args: &permutation
       perm: ints = iArgs | None
+        -- for each axis of the result, the axis of x that it is, unless a second input gives them
     tensorflow: null
     onnx: null
     lower: reorder(x, perm=order if order is not None else perm or span(ndim(x))[::-1])
@@ -197,8 +199,8 @@ ops:
     ids: {custom: 1715560391506571477}
     inputs: [xs...]
     args:
-      axis: int = iArgs[0] | 0
-      axis_is_last_input: bool = bArgs[0] | False
+      axis: int = iArgs[0] | 0 -- the axis to join along
+      axis_is_last_input: bool = bArgs[0] | False -- whether the last input is the axis, not a tensor to join
     ignores: ["dArgs[0]"]
     tensorflow:
       - Concat(axis, *xs): concat(*xs, axis=axis)
@@ -215,7 +217,7 @@ ops:
     ids: {custom: 1715560391506571477}
     inputs: [xs...]
     args:
-      axis: int = iArgs[0] | 0
+      axis: int = iArgs[0] | 0 -- the axis to join along
     tensorflow:
       - ParallelConcat(*xs, shape=None): concat(*xs)
     onnx: null
@@ -229,7 +231,7 @@ ops:
     ids: {custom: 9101379130389407332}
     inputs: [xs...]
     args:
-      axis: int = iArgs[0] | 0
+      axis: int = iArgs[0] | 0 -- the place of the new axis in the result
     ignores: ["dArgs[0]"]
     tensorflow:
       - Pack(*xs, axis=0): pile(*xs, axis=axis)
@@ -253,7 +255,7 @@ ops:
     ids: {custom: 8755413861808033354}
     inputs: [xs...]
     args:
-      order: int = iArgs[0] | 99
+      order: int = iArgs[0] | 99 -- 99 for C order and 102 for Fortran order, the codes of c and f
     tensorflow: null
     onnx: null
     lower: {python: layout.flatten}
@@ -268,8 +270,8 @@ ops:
     ids: {custom: 4588445601148041552}
     inputs: [x]
     args:
-      axis: int = iArgs[0] | 0
-      count: int = outputs | None
+      axis: int = iArgs[0] | 0 -- the axis to take apart
+      count: int = outputs | None -- the number of slices, where the axis is dynamic
     ignores: ["iArgs[1]"]
     tensorflow:
       - Unpack(x, *, num, axis=0): unpile(x, axis=axis, count=num)
@@ -283,8 +285,8 @@ ops:
     ids: {custom: -6503169550824489376}
     inputs: [x, place=None]
     args:
-      count: int = iArgs[0]
-      axis: int = iArgs[1] | None
+      count: int = iArgs[0] -- the number of pieces
+      axis: int = iArgs[1] | None -- the axis to cut, unless an input gives it
     tensorflow:
       - Split(axis, x, *, num_split): split(x, count=num_split, axis=axis)
     onnx: null
@@ -299,7 +301,7 @@ ops:
     ids: {custom: 6685109673265229343}
     inputs: [x, sizes, place=None]
     args:
-      axis: int = iArgs[0] | None
+      axis: int = iArgs[0] | None -- the axis to cut, unless an input gives it
     # The number of pieces, which the sizes tell.
     ignores: ["iArgs[1:3]"]
     tensorflow:
@@ -333,7 +335,7 @@ ops:
     ids: {custom: -376100478170097319}
     inputs: [x]
     args:
-      shape: ints = iArgs
+      shape: ints = iArgs -- the result's shape
     tensorflow: null
     onnx: null
     lower: |
@@ -347,7 +349,7 @@ ops:
     ids: {custom: 7414662159914840920}
     inputs: [x, multiples=None]
     args:
-      repeats: ints = iArgs | []
+      repeats: ints = iArgs | [] -- the number of copies along each axis, unless a second input gives them
     ignores: ["bArgs[0]"]
     tensorflow: [Tile]
     onnx: Tile
@@ -363,8 +365,8 @@ ops:
     ids: {custom: 3532399240321599531}
     inputs: [x]
     args:
-      repeats: ints = iArgs[:-1]
-      axis: int = iArgs[-1]
+      repeats: ints = iArgs[:-1] -- one count for all slices, or one for each
+      axis: int = iArgs[-1] -- the axis of the slices
     tensorflow: null
     onnx: Repeat
     lower: {python: layout.repeat}
@@ -376,7 +378,7 @@ ops:
     ids: {custom: -9046274688859278403}
     inputs: [xs...]
     args:
-      cartesian: bool = iArgs[0] | True
+      cartesian: bool = iArgs[0] | True -- whether the first two axes are swapped, as by numpy's indexing="xy"
     tensorflow: null
     onnx: null
     lower: {python: layout.meshgrid}
@@ -393,7 +395,8 @@ ops:
     inputs: [x, paddings, filler=None]
     args:
       mode: int = iArgs[0] | 0
-      value: number = tArgs[0] | 0
+        -- 0 pads with a constant, 1 with a reflection and 2 with a reflection that repeats the edge
+      value: number = tArgs[0] | 0 -- the constant, unless a third input gives it
     tensorflow: [Pad, PadV2]
     onnx: null
     lower: {python: layout.pad}
@@ -412,7 +415,7 @@ ops:
     ids: {custom: -4328164048363110460}
     inputs: [x, paddings]
     args:
-      symmetric: bool = iArgs[0] | False
+      symmetric: bool = iArgs[0] | False -- whether the reflection repeats the edge
     ignores: ["bArgs[0]"]
     tensorflow:
       - MirrorPad(x, paddings, *, mode): mirror_pad(x, paddings, symmetric=mode == "SYMMETRIC")

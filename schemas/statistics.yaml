@@ -6,9 +6,9 @@ ops:
     ids: {summary_stats: 0}
     inputs: [x]
     args: &legacy
-      axes: axes = inputs[1] | dimensions | None
-      keep: bool = props.keepDims | False
-      corrected: bool = props.biasCorrected | True
+      axes: axes = inputs[1] | dimensions | None -- the axes to reduce, or None for all
+      keep: bool = props.keepDims | False -- whether the reduced axes stay, at size 1
+      corrected: bool = props.biasCorrected | True -- whether to divide by the count less one
     tensorflow: null
     onnx: null
     lower: |
@@ -40,9 +40,9 @@ ops:
     ids: {custom: 699033599466792630}
     inputs: [x]
     args: &custom
-      axes: axes = inputs[1] | iArgs | None
-      keep: bool = bArgs[0] | tArgs[0] | False
-      corrected: bool = bArgs[1] | tArgs[1] | False
+      axes: axes = inputs[1] | iArgs | None -- the axes to reduce, or None for all
+      keep: bool = bArgs[0] | tArgs[0] | False -- whether the reduced axes stay, at size 1
+      corrected: bool = bArgs[1] | tArgs[1] | False -- whether to divide by the count less one
     tensorflow: null
     onnx: null
     lower: var(x, axes=axes, keep=keep, corrected=corrected)
@@ -63,8 +63,8 @@ ops:
     ids: {custom: -8597923382466180063}
     inputs: [x]
     args:
-      axes: axes = iArgs | inputs[1] | None
-      keep: bool = bArgs[0] | tArgs[0] | False
+      axes: axes = iArgs | inputs[1] | None -- the axes to reduce, or None for all
+      keep: bool = bArgs[0] | tArgs[0] | False -- whether the reduced axes stay, at size 1
     tensorflow: null
     onnx: null
     lower: reduce_mean(x, axes=axes, keep=keep), var(x, axes=axes, keep=keep, corrected=False)
@@ -75,8 +75,8 @@ ops:
     ids: {custom: -8325629605563113325}
     inputs: [x]
     args:
-      axes: axes = inputs[1] | None
-      shift: float = tArgs[0] | None
+      axes: axes = inputs[1] | None -- the axes to reduce, or None for all
+      shift: float = tArgs[0] | None -- a number that is handed on as a fourth result
     tensorflow: null
     onnx: null
     lower: |
@@ -91,7 +91,7 @@ ops:
     ids: {custom: -957762476058536404}
     inputs: [count, sums, squares]
     args:
-      shift: float = tArgs[0] | 0
+      shift: float = tArgs[0] | 0 -- what is added to the mean
     tensorflow: null
     onnx: null
     lower: |
@@ -114,9 +114,9 @@ ops:
     ids: {custom: 4139409059981466380}
     inputs: [x, others...]
     args:
-      shortest: int = iArgs[0] | 0
-      longest: int = iArgs[1] | None
-      to: dtype = declared | iArgs[2] | None
+      shortest: int = iArgs[0] | 0 -- the least length of the result, unless an input gives it
+      longest: int = iArgs[1] | None -- the greatest length of the result, unless an input gives it
+      to: dtype = declared | iArgs[2] | None -- the result's dtype
     ignores: ["dArgs[0]"]
     tensorflow:
       - Bincount(x, size, weights): tally(x, like(1, weights) if 0 in static(weights) else weights, view(tensor(size, "int64"), []))
@@ -135,7 +135,7 @@ ops:
     ids: {custom: -2219374269413251232}
     inputs: [x]
     args:
-      bins: int = iArgs[0]
+      bins: int = iArgs[0] -- the number of bins
     tensorflow: null
     onnx: null
     lower: |
@@ -153,7 +153,7 @@ ops:
     ids: {custom: -2444423689493732436}
     inputs: [x, limits, count=None]
     args:
-      bins: int = iArgs[0] | 100
+      bins: int = iArgs[0] | 100 -- the number of bins, unless a third input gives it
     tensorflow:
       - HistogramFixedWidth(x, limits, bins, *, dtype="int32"): |
           low, high = unpile(limits, count=2)
@@ -173,9 +173,10 @@ ops:
     ids: {custom: -1753118917708790255}
     inputs: [labels, predictions, weights=None]
     args:
-      classes: int = iArgs[0] | None
-      to: dtype = declared | dArgs[0] | "int64"
+      classes: int = iArgs[0] | None -- the number of classes, or None for as many as occur
+      to: dtype = declared | dArgs[0] | "int64" -- the result's dtype
       release: str = release | "1.0.0-M2.1"
+        -- the ND4J release that saved the file, since releases compute it differently
     tensorflow:
       - ConfusionMatrix: {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
     onnx: null

@@ -33,7 +33,7 @@ ops:
     summary: for each value, how many entries of its sorted row are below it, or with `right` not above it
     inputs: [rows, values]
     args:
-      right: bool = False
+      right: bool = False -- whether entries equal to the value count too
     tensorflow:
       - LowerBound(rows, values, *, out_type="int32"): as_type(search_sorted(rows, values), to=out_type)
       - UpperBound(rows, values, *, out_type="int32"): as_type(search_sorted(rows, values, right=True), to=out_type)

@@ -26,6 +26,8 @@ ops:
     inputs: [parameters, x, settings...]
     args: &stored
       stored: floats = tArgs[0:] | []
+        -- the settings, in the order in which the rule unpacks them, unless inputs give them. The first is the learning
+        rate, or AdaDelta's rho
     tensorflow: null
     onnx: ApplyGradientDescent
     lower: parameters - sgd_updater(x, *settings, stored=stored)
@@ -101,8 +103,8 @@ ops:
     ids: {custom: -1578899133148837120}
     inputs: [x, squares, mean, settings...]
     args: &counted
-      stored: floats = tArgs[0:] | []
-      iteration: int = iArgs[0] | 0
+      stored: floats = tArgs[0:] | [] -- the learning rate, beta1, beta2 and epsilon, unless inputs give them
+      iteration: int = iArgs[0] | 0 -- the number of earlier steps
     tensorflow: null
     onnx: null
     lower: |

@@ -53,6 +53,8 @@ _SOURCE = re.compile(
     rf"(?P<list>{'|'.join((*_ACCOUNTED, *_FACTS, 'inputs'))})(?:\[(?P<start>-?\d*)(?P<colon>:)?(?P<stop>-?\d*)\])?"
     r"|props\.(?P<property>\w+)"
 )
+# The mark that begins an arg's meaning, or a quoted default, in which that mark is only text.
+_QUOTED_OR_MARK = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?P<mark>\s--\s)""")
 
 
 @dataclass
@@ -110,6 +112,7 @@ class Argument:
     type: str
     sources: tuple[Source, ...] = ()
     default: Any = REQUIRED
+    meaning: str = ""
 
     def coerce(self, value: Any) -> Any:
         if value is None:
@@ -121,8 +124,9 @@ class Argument:
 
 
 def parse_argument(name: str, written: object) -> Argument:
-    """Parse `type = source | source | default`."""
-    kind, _, rest = (part.strip() for part in str(written).partition("="))
+    """Parse `type = source | source | default -- meaning`."""
+    declaration, meaning = _split_meaning(str(written))
+    kind, _, rest = (part.strip() for part in declaration.partition("="))
     if kind not in TYPES:
         raise ConversionError(f"arg {name}: the type {kind!r} is not one of {', '.join(TYPES)}")
     choices = [choice.strip() for choice in rest.split("|")] if rest else []
@@ -133,7 +137,14 @@ def parse_argument(name: str, written: object) -> Argument:
         except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
             raise ConversionError(f"arg {name}: {rest!r} ends in neither a source nor a literal") from None
         default = Argument(name, kind).coerce(default)
-    return Argument(name, kind, parse_sources(choices), default)
+    return Argument(name, kind, parse_sources(choices), default, meaning)
+
+
+def _split_meaning(text: str) -> tuple[str, str]:
+    for match in _QUOTED_OR_MARK.finditer(text):
+        if match["mark"]:
+            return text[: match.start()], " ".join(text[match.end() :].split())
+    return text, ""
 
 
 def parse_sources(texts: Iterable[str]) -> tuple[Source, ...]:
