@@ -15,6 +15,7 @@ from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.rules.builtins import same
+from nd4j2onnx.target.quirks import Quirk
 
 # Tensors by their position among the loop's variables.
 State = dict[int, Tensor]
@@ -203,7 +204,7 @@ class WhileLoop:
         return last | counted(trips), {at: _with_length(g, stack, trips) for at, stack in stacks.items()}
 
     def _scanned(self, body: CountedBody, first: list[Tensor], trips: Size, items: list[Tensor]) -> list[Tensor]:
-        """The differentiable form. onnxruntime's Scan fails on an empty sequence, so a branch goes round that."""
+        """The differentiable form. Where a Scan fails on an empty sequence, a branch goes round that."""
         g = self.g
 
         def step(state: list[Tensor], indices: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
@@ -217,6 +218,8 @@ class WhileLoop:
             shapes = [sizes_outside(item.shape, self.given) or [0] * item.ndim for item in items]
             return first + [g.full([0, *shape], to=item.dtype) for shape, item in zip(shapes, items, strict=True)]
 
+        if not g.target.has(Quirk.SCAN_NEEDS_A_STEP):
+            return some_turns()
         return control.cond(g, g.tensor(trips > 0), some_turns, no_turn)
 
     def _completed(self, at: int, stack: Tensor) -> Tensor:

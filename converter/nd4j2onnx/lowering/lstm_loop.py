@@ -27,7 +27,7 @@ def fused_lstm(
     after: Sequence[Tensor],
     items: Sequence[Tensor],
 ) -> list[Tensor] | None:
-    """The last state and the stacked items of the loop, or None if it is anything but an LSTM.
+    """The last state and the stacked items of the loop, or None if it is anything but an LSTM that the target runs.
 
     `steps` are the body's counters from zero; `before`, `after` and `items` are one trace of the body.
     """
@@ -48,13 +48,15 @@ def fused_lstm(
         and all(item.value is results[h] for item in items)
         and all(_is_list_of(value, results[h]) for value in others)
         and _is_outside(g, x.value, formal)
-        and (x.dtype, x.ndim) == ("float32", 3)
+        and x.ndim == 3
         and same(trips, x.dim(0))
         and not same(trips, 0)
         and first[h].shape == first[c].shape == (x.shape[1], *(found["r"].shape or ())[:1])
     ):
         return None
-    sequence, last_h, last_c = _emit(g, x, found, first[h], first[c])
+    if (fused := g.fuse("LSTM", lambda: _emit(g, x, found, first[h], first[c]), [])) is None:
+        return None
+    sequence, last_h, last_c = fused
     state = [g.drop_axes({h: last_h, c: last_c}[at], axes=[0]) if at in (h, c) else last_h for at in range(len(formal))]
     return state + [g.drop_axes(sequence, axes=[1])] * len(items)
 

@@ -14,8 +14,6 @@ from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 
-BITCAST_OPSET = 26
-
 
 def _width(dtype: str) -> int:
     return 8 * np.dtype(dtype).itemsize
@@ -75,7 +73,8 @@ def bitcast(g: Tracer, x: Tensor, to: str) -> Tensor:
         bits = (_split if width < _width(x.dtype) else _joined)(g, bits, width)
     if to not in ir.FLOATS:
         return g.tensor(bits, to)
-    return g.BitCast(bits, to=to) if g.opset >= BITCAST_OPSET else _decoded(g, bits, to)
+    fused = g.fuse("BitCast", lambda: g.BitCast(bits, to=to), [])
+    return _decoded(g, bits, to) if fused is None else fused
 
 
 def _to_bits(g: Tracer, x: Tensor) -> Tensor:
@@ -83,7 +82,8 @@ def _to_bits(g: Tracer, x: Tensor) -> Tensor:
     unsigned = f"uint{_width(x.dtype)}"
     if x.dtype not in ir.FLOATS:
         return g.tensor(x, unsigned)
-    return g.BitCast(x, to=unsigned) if g.opset >= BITCAST_OPSET else g.tensor(_encoded(g, x), unsigned)
+    fused = g.fuse("BitCast", lambda: g.BitCast(x, to=unsigned), [])
+    return g.tensor(_encoded(g, x), unsigned) if fused is None else fused
 
 
 def _split(g: Tracer, bits: Tensor, width: int) -> Tensor:

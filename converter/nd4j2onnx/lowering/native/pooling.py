@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
@@ -11,6 +12,7 @@ from nd4j2onnx.lowering.native.windows import Window, are_fixed, padded, spatial
 from nd4j2onnx.lowering.tensor import Size, Tensor, untracked
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import limits
+from nd4j2onnx.target.quirks import Quirk
 
 Ints = list[int] | None
 KINDS = ("max", "average", "sum", "pnorm")
@@ -80,10 +82,11 @@ def pool_gradient(
 
 
 def _fused_attributes(window: Window, x: Tensor) -> dict[str, Any] | None:
-    """The attributes of an ONNX pooling op, if onnxruntime takes the padding as one."""
+    """The attributes of an ONNX pooling op, if the target takes the padding as one."""
     pads = window.padding(spatial(x))
     attributes = window.attributes() | {"kernel_shape": window.kernel}
-    if are_fixed(pads) and all(pad < size for pad, size in zip(pads, window.kernel * 2, strict=True)):
+    is_limited = window.g.target.has(Quirk.POOL_PADS_ONLY_BELOW_KERNEL)
+    if are_fixed(pads) and not (is_limited and any(map(operator.ge, pads, window.kernel * 2))):
         return attributes | {"pads": pads if any(pads) else None}
     return attributes | {"auto_pad": "SAME_UPPER"} if window.suits_auto_pad else None
 

@@ -104,8 +104,9 @@ def rnn_steps(
     reverse: bool,
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
-    if attributes := _fused_attributes(g, timeline, [activation], [w, r, bias, h0]):
-        return _fused(g, "RNN", timeline, (w, r, bias), [h0], ("h", "h"), attributes)
+    attributes = _fused_attributes(g, timeline, [activation], [w, r, bias, h0])
+    if attributes and (fused := _fused(g, "RNN", timeline, (w, r, bias), [h0], ("h", "h"), attributes)):
+        return fused
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         h = activate(g, activation, projected + state[0] @ r)
@@ -139,7 +140,8 @@ def lstm_steps(
     if attributes and not clip:
         if peephole := lstm.peepholes_by_gate(g):
             attributes["P"] = _one_direction(g, g.join(*(peephole[name] for name in "iof")))
-        return _fused(g, "LSTM", timeline, (w, r, bias), [h0, c0], (order, "iofc"), attributes)
+        if fused := _fused(g, "LSTM", timeline, (w, r, bias), [h0, c0], (order, "iofc"), attributes):
+            return fused
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         step = lstm.step(g, projected + state[0] @ r, state[1])
@@ -165,7 +167,8 @@ def gru_steps(
     timeline = Timeline(x, mask, lengths, reverse)
     if attributes := _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0]):
         attributes["linear_before_reset"] = 1
-        return _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes)
+        if fused := _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes):
+            return fused
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         given, recalled = blocks(g, projected, "ruc"), blocks(g, state[0] @ r, "ruc")
@@ -226,9 +229,7 @@ def _fused_attributes(
     check_ranks(x=(x, 3), w=(weights, 2), r=(recurrent_weights, 2))
     assert recurrent_weights is not None
     units = recurrent_weights.shape[0]
-    # onnxruntime's recurrent kernels throw on double.
-    double = x.dtype == "float64" and not g.options.float32
-    if double or timeline.mask is not None or isinstance(units, str) or g.differentiated(x, operands):
+    if timeline.mask is not None or isinstance(units, str) or g.differentiated(x, operands):
         return None
     found = [fused for each in activations if (fused := _fused_activation(g, each, x.dtype))]
     if len(found) < len(activations):
@@ -263,8 +264,11 @@ def _fused(
     initial: list[Tensor | None],
     orders: tuple[str, str],
     attributes: dict[str, Any],
-) -> list[Tensor]:
-    """`orders` are the letters of the weights' blocks as they come, and as ONNX wants them."""
+) -> list[Tensor] | None:
+    """None unless the target runs the node.
+
+    `orders` are the letters of the weights' blocks as they come, and as ONNX wants them.
+    """
 
     def arranged(x: Tensor) -> Tensor:
         block = blocks(g, x, orders[0])
@@ -279,7 +283,10 @@ def _fused(
     if lengths is not None:
         lengths = g.tensor(g.minimum(g.maximum(g.view(g.tensor(lengths, "int64"), [-1]), 0), x.dim(0)), "int32")
     operands += [_one_direction(g, bias), lengths, *(_one_direction(g, each) for each in initial)]
-    outputs, *last = g.call(op, x, *operands, outputs=1 + len(initial), **attributes)
+    results = g.fuse(op, lambda: g.call(op, x, *operands, outputs=1 + len(initial), **attributes), operands)
+    if results is None:
+        return None
+    outputs, *last = results
     return [g.drop_axes(outputs, axes=[1]), *(g.drop_axes(each, axes=[0]) for each in last)]
 
 

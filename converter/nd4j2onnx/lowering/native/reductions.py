@@ -69,7 +69,7 @@ def _multiply_by_scan(g: Tracer, x: Tensor, axis: int, exclusive: bool, reverse:
     def step(state: list[Tensor], slices: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         return [product := state[0] * slices[0]], [product]
 
-    # The leading 1 also spares onnxruntime a Scan of no steps, on which it fails.
+    # The leading 1 also avoids a Scan of no steps, on which some engines fail.
     factors = g.move_axis(_lead_with_ones(g, x, axis, 1, reverse), source=axis, to=0)
     _, (products,) = scan(g, step, [g.full(factors.dims()[1:], value=1, to=x.dtype)], [factors], reverse=reverse)
     return g.assume(_trim(g, g.move_axis(products, source=0, to=axis), axis, 1, exclusive != reverse), x.shape)

@@ -48,13 +48,16 @@ def bilinear(g: Tracer, x: Tensor, size: Any, grid: str) -> Tensor:
         share = g.tensor(positions - start, x.dtype)
         return start + g.tensor([0.0, 1.0]), g.join(1 - share, share, axis=1)
 
+    def resized() -> Tensor:
+        mode = {"corner": "asymmetric", "aligned": "align_corners", "centre": "half_pixel"}[grid]
+        planes = g.to_channels_first(x)
+        shape = [*planes.dims()[:2], *sizes]
+        result = g.Resize(planes, sizes=shape, mode="linear", coordinate_transformation_mode=mode)
+        return _shaped(g, g.from_channels_first(result), x, sizes)
+
     x, sizes = _as_float(g, x), _sizes(g, x, size)
-    if x.dtype != "float32" or x.ndim != 4 or g.differentiated(x) or 0 in x.shape:
-        return _resample(g, x, sizes, taps, taps)
-    mode = {"corner": "asymmetric", "aligned": "align_corners", "centre": "half_pixel"}[grid]
-    planes = g.to_channels_first(x)
-    result = g.Resize(planes, sizes=[*planes.dims()[:2], *sizes], mode="linear", coordinate_transformation_mode=mode)
-    return _shaped(g, g.from_channels_first(result), x, sizes)
+    fused = g.fuse("Resize", resized, x) if x.ndim == 4 and 0 not in x.shape else None
+    return _resample(g, x, sizes, taps, taps) if fused is None else fused
 
 
 @rule

@@ -9,6 +9,7 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.target.quirks import Quirk
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,13 @@ class Window:
 
     @property
     def suits_auto_pad(self) -> bool:
-        """onnxruntime rejects auto_pad with dilations, and does not clamp it where strides skip cells."""
+        """Whether ONNX's SAME_UPPER pads as this window does. Where strides skip cells, the specification clamps."""
         covers = all(
             isinstance(size, int) and size >= stride for size, stride in zip(self.kernel, self.strides, strict=True)
         )
-        return self.same and covers and not self.is_dilated
+        if self.g.target.has(Quirk.AUTO_PAD_ONLY_FOR_DENSE_WINDOWS):
+            return self.same and covers and not self.is_dilated
+        return self.same and (covers or self.clamped)
 
     def arguments(self) -> dict[str, Any]:
         """As the ops of schemas/windows.yaml take it."""
