@@ -38,6 +38,7 @@ ops:
   - name: switch
     aliases: [Switch]
     summary: x, on the false side of a condition (output 0) and on its true side (output 1)
+    role: carrier
     ids: {logic: 30, custom: 3084857927225959260}
     inputs: [x, predicate]
     tensorflow: [Switch]
@@ -48,6 +49,7 @@ ops:
 
   - name: merge
     summary: whichever of its inputs has a value
+    role: carrier
     ids: {logic: 60}
     inputs: [xs...]
     tensorflow: [Merge]
@@ -61,6 +63,7 @@ ops:
   - name: enter
     aliases: [Enter, expose]
     summary: x, inside a loop
+    role: carrier
     ids: {logic: 100}
     inputs: [x]
     args:
@@ -74,6 +77,7 @@ ops:
 
   - name: exit
     summary: a loop variable's last value, outside the loop
+    role: carrier
     ids: {logic: 90}
     inputs: [x]
     tensorflow: [Exit]
@@ -83,6 +87,7 @@ ops:
 
   - name: next_iteration
     summary: a loop variable's value in the next turn
+    role: carrier
     ids: {logic: 80}
     inputs: [x]
     tensorflow: [NextIteration]
@@ -92,6 +97,7 @@ ops:
 
   - name: loop_cond
     summary: marks x as a loop's condition
+    role: carrier
     ids: {logic: 70}
     inputs: [x]
     tensorflow: [LoopCond]
@@ -103,6 +109,7 @@ ops:
     # Native placeholders for structured control flow, which share its hash of -1.
     aliases: [Conditional, Return, Scope, cond, return, scope]
     summary: TensorFlow's functional loop
+    role: carrier
     ids: {logic: null}
     tensorflow:
       - While(*xs, cond, body, unchanged=[]): {python: control_flow.repeat}
@@ -111,6 +118,7 @@ ops:
 
   - name: invoke
     summary: calls another SameDiff graph by its name
+    role: carrier
     ids: {custom: 7328925643159430688}
     tensorflow: null
     onnx: null
@@ -120,6 +128,7 @@ ops:
 
   - name: identity_n
     summary: its inputs, unchanged
+    role: carrier
     ids: {custom: 8511174575221493383}
     inputs: [xs...]
     tensorflow: [IdentityN]
@@ -130,6 +139,7 @@ ops:
   - name: stop_gradient
     aliases: [StopGradient]
     summary: x, with a gradient of zero
+    role: carrier
     ids: {custom: -6287142310386517169}
     inputs: [x]
     ignores: ["bArgs[0]"]
@@ -144,6 +154,7 @@ ops:
 
   - name: check_numerics
     summary: x, after checking that it is finite
+    role: carrier
     ids: {custom: -1890936383491323168}
     inputs: [x, message=None]
     tensorflow:
@@ -156,6 +167,7 @@ ops:
 
   - name: Assert
     summary: fails if its first input is false
+    role: carrier
     ids: {custom: -5500104399239369755}
     tensorflow:
       - Assert(*xs, summarize=3): {unsupported: it has no result to output}
@@ -164,6 +176,7 @@ ops:
 
   - name: noop
     summary: does nothing
+    role: carrier
     ids: {custom: -3572751908518495119}
     tensorflow: [NoOp]
     onnx: NoOp
@@ -171,6 +184,7 @@ ops:
 
   - name: print_variable
     summary: prints a tensor
+    role: carrier
     ids: {custom: 2703881831105169118}
     tensorflow:
       - Print(x, *data, message="", first_n=-1, summarize=3): x
@@ -179,6 +193,7 @@ ops:
 
   - name: print_affinity
     summary: prints which device holds a tensor
+    role: carrier
     ids: {custom: 8622778172000562433}
     tensorflow: null
     onnx: null
@@ -186,6 +201,7 @@ ops:
 
   - name: savev2
     summary: writes a TensorFlow checkpoint
+    role: carrier
     ids: {custom: null}
     tensorflow: [SaveV2]
     onnx: null
@@ -193,6 +209,7 @@ ops:
 
   - name: restorev2
     summary: reads a TensorFlow checkpoint
+    role: carrier
     ids: {custom: null}
     tensorflow: [RestoreV2]
     onnx: null

@@ -4,6 +4,7 @@ ops:
   - name: create_list
     aliases: [tensorarrayv3, tensorarraycreatev3, TensorArrayV3, TensorArrayCreateV3]
     summary: an empty tensor list
+    role: carrier
     ids: {custom: -2105275876745255331}
     inputs: [size=None, shape=None]
     ignores: ["iArgs[0]", dArgs, "bArgs[0]"]
@@ -22,6 +23,7 @@ ops:
   - name: tensorarraywritev3
     aliases: [write_list, TensorArrayWriteV3]
     summary: the list with one element set
+    role: carrier
     ids: {custom: -7051610318674182131}
     inputs: [handle, index, value, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -39,6 +41,7 @@ ops:
   - name: read_list
     aliases: [tensorarrayreadv3, TensorArrayReadV3]
     summary: one element of a list
+    role: carrier
     ids: {custom: -3429253523826058311}
     inputs: [handle, index, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -55,6 +58,7 @@ ops:
   - name: size_list
     aliases: [tensorarraysizev3, TensorArraySizeV3]
     summary: the number of a list's elements
+    role: carrier
     ids: {custom: 1819957482575626914}
     inputs: [handle, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -71,6 +75,7 @@ ops:
   - name: gather_list
     aliases: [tensorarraygatherv3, TensorArrayGatherV3]
     summary: the stack of a list's elements at these indices; of all, for -1
+    role: carrier
     ids: {custom: 6917154901817303038}
     inputs: [handle, indices, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -90,6 +95,7 @@ ops:
   - name: scatter_list
     aliases: [tensorarrayscatterv3, TensorArrayScatterV3]
     summary: the list with a tensor's slices as its elements
+    role: carrier
     ids: {custom: 3361046396197616273}
     inputs: [handle, indices, value, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -110,6 +116,7 @@ ops:
   - name: stack_list
     aliases: [tensorarrayconcatv3, TensorArrayConcatV3]
     summary: a list's elements joined along their first axis
+    role: carrier
     ids: {custom: 1666780643326748199}
     inputs: [handle, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -128,6 +135,7 @@ ops:
   - name: split_list
     aliases: [tensorarraysplitv3, TensorArraySplitV3]
     summary: the list with a tensor's pieces of these lengths as its elements
+    role: carrier
     ids: {custom: 793586375258997979}
     inputs: [handle, value, lengths, flow=None]
     ignores: ["iArgs[0]", dArgs]
@@ -143,6 +151,7 @@ ops:
 
   - name: delete_list
     summary: the list without one element
+    role: carrier
     ids: {custom: 5223047587839511578}
     inputs: [handle, index]
     ignores: ["iArgs[0]", dArgs]

@@ -21,6 +21,7 @@ ops:
 
   - name: absolute_difference_loss
     summary: abs(predictions - labels), weighted and reduced
+    role: loss
     ids: {custom: -8323030199425014185}
     inputs: &weighted [predictions, weights, labels]
     args: &reduced
@@ -40,6 +41,7 @@ ops:
 
   - name: mean_sqerr_loss
     summary: the square of predictions - labels, weighted and reduced
+    role: loss
     ids: {custom: 5986466946445196344}
     inputs: *weighted
     args: *reduced
@@ -51,6 +53,7 @@ ops:
 
   - name: huber_loss
     summary: half the squared error up to delta and linear beyond it, weighted and reduced
+    role: loss
     ids: {custom: 4348233559355941368}
     inputs: *weighted
     args:
@@ -67,6 +70,7 @@ ops:
 
   - name: hinge_loss
     summary: max(0, 1 - (2 labels - 1) predictions) for labels of 0 or 1, weighted and reduced
+    role: loss
     ids: {custom: 3788910269423984256}
     inputs: *weighted
     args: *reduced
@@ -78,6 +82,7 @@ ops:
 
   - name: log_loss
     summary: the binary cross entropy of probabilities, weighted and reduced
+    role: loss
     ids: {custom: -437495301454476284}
     inputs: *weighted
     args:
@@ -94,6 +99,7 @@ ops:
 
   - name: log_poisson_loss
     summary: exp(predictions) - labels * predictions, with Stirling's term if it is the full loss; weighted and reduced
+    role: loss
     ids: {custom: 5898301906170077846}
     inputs: *weighted
     args:
@@ -115,6 +121,7 @@ ops:
 
   - name: cosine_distance_loss
     summary: 1 - the dot product of unit vectors along an axis, weighted and reduced
+    role: loss
     ids: {custom: 3316931034690504545}
     inputs: *weighted
     args:
@@ -135,6 +142,7 @@ ops:
 
   - name: mean_pairwssqerr_loss
     summary: twice the mean squared difference between the errors of each pair in a row, weighted and reduced
+    role: loss
     ids: {custom: -4528729783846540302}
     inputs: *weighted
     args: *reduced
@@ -149,6 +157,7 @@ ops:
 
   - name: sigm_cross_entropy_loss
     summary: the binary cross entropy of logits, weighted and reduced
+    role: loss
     ids: {custom: 7938458697653328928}
     inputs: &logits [logits, weights, labels]
     args: &smoothed
@@ -164,6 +173,7 @@ ops:
 
   - name: weighted_cross_entropy_with_logits
     summary: the binary cross entropy of logits, with a weight on the positive class
+    role: loss
     ids: {custom: 5156158227347671920}
     inputs: [labels, logits, weights]
     tensorflow: null
@@ -175,6 +185,7 @@ ops:
 
   - name: softmax_cross_entropy_loss
     summary: the cross entropy of logits along the last axis, weighted and reduced
+    role: loss
     ids: {custom: 5033694568009084655}
     inputs: *logits
     args: *smoothed
@@ -195,6 +206,7 @@ ops:
 
   - name: softmax_cross_entropy_loss_with_logits
     summary: the cross entropy of logits along an axis, for each example
+    role: loss
     ids: {custom: -9222495991710696428}
     inputs: [logits, labels]
     args:
@@ -209,6 +221,7 @@ ops:
 
   - name: sparse_softmax_cross_entropy_loss_with_logits
     summary: the cross entropy of logits along the last axis, for labels that are class indices
+    role: loss
     ids: {custom: 2038214349893131648}
     inputs: [labels, logits]
     ignores: ["dArgs[0]"]
@@ -223,6 +236,7 @@ ops:
 
   - name: l2_loss
     summary: half the sum of squares
+    role: loss
     ids: {custom: -4117090545144659567}
     inputs: [x]
     ignores: ["dArgs[0]"]
@@ -232,6 +246,7 @@ ops:
 
   - name: ctc_loss
     summary: the connectionist temporal classification loss of log probabilities [batch, steps, classes]
+    role: loss
     ids: {custom: -5313217453453258841}
     inputs: [labels, scores, label_lengths, lengths]
     args:

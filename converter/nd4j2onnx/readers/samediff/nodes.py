@@ -80,7 +80,7 @@ def bind_node(node: Node, flat: FlatTable, inputs: Sequence[Value], table: Table
     except ConversionError as problem:
         node.problem = problem
     # A custom op writes into an array of the declared dtype. A legacy op chooses its own, and a list has none.
-    if family_of(flat) != "custom" or entry.topic in ("lists", "control_flow"):
+    if family_of(flat) != "custom" or entry.role == "carrier":
         for output in node.outputs:
             output.dtype = None
 

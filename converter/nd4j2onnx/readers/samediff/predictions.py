@@ -61,7 +61,7 @@ def _loop_of(node: Node) -> Value | None:
 
 def _is_loss(node: Node, table: Table) -> bool:
     entry = table.get(node.op)
-    return entry is not None and entry.topic.startswith("loss")
+    return entry is not None and entry.role == "loss"
 
 
 def _reachable(start: Iterable[Value], neighbours: Callable[[Value], Iterable[Value]]) -> set[Value]:
