@@ -26,11 +26,19 @@ ops:
     tensorflow:
       - LeakyRelu(x, *, alpha=0.2): leakyrelu(x, alpha=alpha)
     onnx: LeakyRelu
-    # ONNX's attributes are floats, which would round a double's alpha.
-    lower: LeakyRelu(x, alpha=float(alpha)) if dtype(x) in ["float16", "float32"] else where(x < 0, x * alpha, x)
+    lower: where(x < 0, x * alpha, x)
+    fused: LeakyRelu(x, alpha=float(alpha))
     gradient:
       x: where(x < 0, grad * alpha, grad)
     examples: ["op(floats(2, 3), alpha=0.3)"]
+
+  - name: sloped
+    summary: x, times a slope that broadcasts to it where it is negative
+    internal: true
+    inputs: [x, slope]
+    lower: where(x < 0, x * slope, x)
+    fused: PRelu(x, slope)
+    examples: ["op(floats(2, 3), floats(3, open=[]))"]
 
   - name: prelu
     summary: x, times a learnt alpha where it is negative; alpha has no batch axis
@@ -52,7 +60,8 @@ ops:
       cutoff: float = tArgs[0] | 0 -- the threshold that x must pass
     tensorflow: null
     onnx: null
-    lower: ThresholdedRelu(x, alpha=cutoff) if dtype(x) == "float32" else where(x > like(cutoff, x), x, 0)
+    lower: where(x > like(cutoff, x), x, 0)
+    fused: ThresholdedRelu(x, alpha=float(like(cutoff, x)))
     gradient:
       x: where(x > like(cutoff, x), grad, 0)
     examples: ["op(floats(2, 3), cutoff=0.5)"]
@@ -73,7 +82,8 @@ ops:
       alpha: float = tArgs[0] | 1 -- the scale of the negative part, which tends to -alpha
     tensorflow: [Elu]
     onnx: null
-    lower: Elu(x, alpha=alpha) if dtype(x) != "float64" else where(x < 0, alpha * expm1(x), x)
+    lower: where(x < 0, alpha * expm1(x), x)
+    fused: Elu(x, alpha=alpha)
     gradient:
       x: grad * where(x < 0, result + alpha, 1)
     examples: ["op(floats(2, 3))", "op(floats(2, 3), alpha=0.6)"]
@@ -84,7 +94,8 @@ ops:
     inputs: [x]
     tensorflow: [Selu]
     onnx: Selu
-    lower: Selu(x) if dtype(x) != "float64" else 1.0507009873554805 * elu(x, alpha=1.6732632423543772)
+    lower: 1.0507009873554805 * elu(x, alpha=1.6732632423543772)
+    fused: Selu(x)
     gradient:
       x: grad * seluderivative(x)
 
@@ -171,7 +182,8 @@ ops:
     inputs: [x]
     tensorflow: [Mish]
     onnx: null
-    lower: Mish(x) if opset >= 18 and dtype(x) == "float32" else x * tanh(softplus(x))
+    lower: x * tanh(softplus(x))
+    fused: Mish(x)
     gradient:
       x: grad * _mishderivative(x)
     notes:

@@ -177,8 +177,7 @@ ops:
     tensorflow:
       - FloorMod: {same_as: floormod}
     onnx: null
-    # onnxruntime's Mod would take integers through floating point.
-    lower: Mod(x, like(y, x), fmod=1) if is_float(x) else mod(x, y)
+    lower: Mod(x, like(y, x), fmod=1)
     gradient:
       x: unbroadcast(grad, x)
       y: like(unbroadcast(-grad * rint((x - result) / y), y), y)
@@ -304,7 +303,8 @@ ops:
       - add_n
       - AccumulateNV2(*xs, shape=None): mergeadd(*xs)
     onnx: mergeadd
-    lower: Sum(*xs) if len(xs) > 2 and is_float(xs[0]) and not differentiated(xs) else total(xs)
+    lower: total(xs)
+    fused: Sum(*xs) if len(xs) > 2 else None
     examples: ["op(floats(2, 3), floats(2, 3), floats(2, 3))", "op(ints(2))"]
 
   - name: mergesum

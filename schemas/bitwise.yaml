@@ -43,7 +43,8 @@ ops:
     inputs: [x]
     tensorflow: [Invert]
     onnx: null
-    lower: BitwiseNot(x) if opset >= 18 else like(-1 if lowest(x) < 0 else highest(x), x) - x
+    lower: like(-1 if lowest(x) < 0 else highest(x), x) - x
+    fused: BitwiseNot(x)
     gradient: zero
     examples: ["op(ints(2, 3, low=-9))"]
 

@@ -305,8 +305,12 @@ ops:
           assert data_format in ["NHWC", "NCHW"], "only the data formats NHWC and NCHW are supported"
           space_to_depth(x, block=block_size, channels_last=data_format == "NHWC")
     onnx: null
-    lower: {python: blocks.space_to_depth}
-    emits: [Reshape, SpaceToDepth, Transpose]
+    lower: |
+      assert ndim(x) == 4, "it needs an input of rank 4"
+      image = to_channels_first(x, last=channels_last)
+      height, width = static(image)[2:]
+      assert block > 0 and (height or 0) % block == (width or 0) % block == 0, "its image does not divide into blocks"
+      from_channels_first(blocks_to_channels(image, block=block), last=channels_last)
     gradient:
       x: depth_to_space(grad, block=block, channels_last=channels_last)
     examples: ["op(floats(2, 3, 4, 2, open=[0, 2]), block=2)", "op(ints(1, 2, 4, 3), block=2, channels_last=True)"]
@@ -321,8 +325,11 @@ ops:
           assert data_format in ["NHWC", "NCHW"], "only the data formats NHWC and NCHW are supported"
           depth_to_space(x, block=block_size, channels_last=data_format == "NHWC")
     onnx: null
-    lower: {python: blocks.depth_to_space}
-    emits: [DepthToSpace]
+    lower: |
+      assert ndim(x) == 4, "it needs an input of rank 4"
+      image = to_channels_first(x, last=channels_last)
+      assert block > 0 and (static(image)[1] or 0) % (block * block) == 0, "its channels do not divide into blocks"
+      from_channels_first(channels_to_blocks(image, block=block), last=channels_last)
     gradient:
       x: space_to_depth(grad, block=block, channels_last=channels_last)
     examples: ["op(floats(2, 8, 2, 3, open=[0, 2]), block=2)"]

@@ -138,11 +138,10 @@ ops:
     ignores: ["bArgs[0]"]
     tensorflow: [MatrixDeterminant, BatchMatrixDeterminant]
     onnx: null
-    # Runtimes have Det for float only.
     lower: |
-      factors = None if dtype(x) == "float32" else lu_factors(x)
-      Det(x) if factors is None else prod_over(matrix_diag_part(factors[0]), axes=[-1]) * factors[2]
-    emits: [Det]
+      factors = lu_factors(x)
+      prod_over(matrix_diag_part(factors[0]), axes=[-1]) * factors[2]
+    fused: Det(x)
     gradient:
       x: add_axes(grad * result, axes=[-2, -1]) * swap_last(matrix_inverse(x))
     notes:

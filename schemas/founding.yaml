@@ -35,14 +35,15 @@ ops:
     inputs: [x]
     tensorflow: [Swish]
     onnx: null
-    lower: Swish(x) if opset == 24 else x * sigmoid(x)
+    lower: x * sigmoid(x)
+    fused: Swish(x)
     # The usual result + s * (1 - result) cancels to 0 for large x.
     gradient:
       x: |
         s = sigmoid(x)
         grad * s * (1 + x * (1 - s))
     notes:
-      - It becomes ONNX's Swish in opset 24 alone, because onnxruntime runs that op in no other.
+      - For onnxruntime it becomes ONNX's Swish in opset 24 alone, because that op runs in no other.
       - ND4J's gradient overflows to NaN from x = 45 in float. This one stays finite.
 
   - name: zeroslike

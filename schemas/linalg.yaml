@@ -255,9 +255,7 @@ ops:
     inputs: [x, k]
     args:
       upper: bool
-    lower: |
-      numbers = diagonal_numbers(dim(x, -2), dim(x, -1))
-      Trilu(x, k, upper=upper) if opset >= 14 else where(numbers >= k if upper else numbers <= k, x, like(0, x))
+    lower: Trilu(x, k, upper=upper)
     gradient:
       x: triangle(grad, k, upper=upper)
       k: zero

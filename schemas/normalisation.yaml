@@ -138,8 +138,15 @@ ops:
       channels_first: bool = bArgs[0] | True -- whether the channels are the second axis, not the last
     tensorflow: null
     onnx: null
-    lower: {python: normalisation.layer_norm}
-    emits: [Div, Greater, LayerNormalization, Mul, ReduceMax, ReduceMean, Sqrt, Sub, Unsqueeze, Where]
+    lower: |
+      channels = 1 if channels_first else -1
+      scaled = standardize(x, axes=axes) * along_axis(gain, x, axis=channels)
+      scaled if bias is None else scaled + along_axis(bias, x, axis=channels)
+    # ND4J has no epsilon. This one, near the least normal float, only keeps 0 / 0 out of a constant row.
+    fused: |
+      over_last_axis = wrap(axes, x) == [wrap(1 if channels_first else -1, x)] == [ndim(x) - 1]
+      offset = None if bias is None else like(bias, x)
+      LayerNormalization(x, like(gain, x), offset, epsilon=1e-37) if over_last_axis else None
     notes: *no_epsilon
     examples:
       - op(floats(2, 4), floats(4), floats(4), axes=[1])
@@ -160,8 +167,16 @@ ops:
     tensorflow:
       - LRN(x, *, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5): lrn(x, bias=bias, alpha=alpha, beta=beta, depth=depth_radius)
     onnx: LRN
-    lower: {python: normalisation.lrn}
-    emits: [LRN, Transpose]
+    lower: |
+      last = move_axis(widened(x), source=axis, to=-1)
+      channels = iota(dim(x, axis))
+      near = like(abs(add_axes(channels, axes=[1]) - channels) <= depth, last)
+      like(move_axis(last * ((last * last) @ near * alpha + bias) ** -beta, source=-1, to=axis), x)
+    fused: |
+      size = 2 * depth + 1
+      planes = move_axis(x, source=axis, to=1) if ndim(x) > 2 else None
+      y = None if planes is None else LRN(planes, size=size, alpha=alpha * size, beta=beta, bias=bias)
+      None if y is None else move_axis(y, source=1, to=axis)
     notes:
       - The channels are the last axis, and alpha is not divided by the window's size. ONNX's LRN differs in both.
       - ND4J's gradient is wrong. This one is the derivative.

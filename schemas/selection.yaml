@@ -17,6 +17,14 @@ ops:
       - ND4J fails to differentiate it.
     examples: ["op(bools(2, 3), floats(2, 3), floats(2, 3))", "op(bools(2), floats(2, 3), floats(2, 3))"]
 
+  - name: kept_between
+    summary: x kept between two scalars of its dtype
+    internal: true
+    inputs: [x, low, high]
+    lower: minimum(maximum(x, low), high)
+    fused: Clip(x, low, high)
+    examples: ["op(floats(3, 4), floats(high=-0.5), floats(low=0.5))"]
+
   - name: ClipByValue
     aliases: [clipbyvalue]
     summary: x kept between two bounds
@@ -28,8 +36,13 @@ ops:
     tensorflow:
       - ClipByValue(x, low, high): maximum(minimum(x, high), low)
     onnx: null
-    lower: {python: elementwise.clip}
-    emits: [Clip]
+    lower: |
+      given = bounds if low is None or high is None else [low, high]
+      assert given is not None and len(given) == 2, "it needs a lower and an upper bound"
+      bottom, top = like(given[0], x), like(given[1], x)
+      bottom = take(view(bottom, [-1]), 0) if ndim(bottom) else bottom
+      top = take(view(top, [-1]), 0) if ndim(top) else top
+      kept_between(x, bottom, top)
     notes:
       - Of bounds that are tensors ND4J reads only the first element. TensorFlow applies each.
     examples: ["op(floats(3, 4), bounds=[-1, 0.5])", "op(floats(3, 4), floats(high=-0.5), floats(low=0.5))"]

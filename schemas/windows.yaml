@@ -84,6 +84,36 @@ ops:
       x: {python: blocks.enlarge_gradient}
     examples: ["op(floats(2, 2, 3, 2, open=[0, 2]), factors=[2, 3])", "op(ints(2, 2, 3), factors=[2])"]
 
+  - name: blocks_to_channels
+    summary: an image with channels first, with square blocks of its cells moved into the channels
+    internal: true
+    inputs: [x]
+    args:
+      block: int
+    lower: |
+      batch, channels, rows, columns = dim(x, 0), dim(x, 1), dim(x, 2) // block, dim(x, 3) // block
+      blocks = reorder(view(x, [batch, channels, rows, block, columns, block]), perm=[0, 3, 5, 1, 2, 4])
+      view(blocks, [batch, channels * (block * block), rows, columns])
+    fused: |
+      shape = [dim(x, 0), dim(x, 1) * (block * block), dim(x, 2) // block, dim(x, 3) // block]
+      assume(SpaceToDepth(x, blocksize=block), shape)
+    examples: ["op(floats(2, 3, 4, 2, open=[0, 2]), block=2)"]
+
+  - name: channels_to_blocks
+    summary: an image with channels first, with its channels moved into square blocks of cells
+    internal: true
+    inputs: [x]
+    args:
+      block: int
+    lower: |
+      batch, channels, rows, columns = dim(x, 0), dim(x, 1) // (block * block), dim(x, 2), dim(x, 3)
+      blocks = reorder(view(x, [batch, block, block, channels, rows, columns]), perm=[0, 3, 4, 1, 5, 2])
+      view(blocks, [batch, channels, rows * block, columns * block])
+    fused: |
+      shape = [dim(x, 0), dim(x, 1) // (block * block), dim(x, 2) * block, dim(x, 3) * block]
+      assume(DepthToSpace(x, blocksize=block), shape)
+    examples: ["op(floats(2, 8, 2, 3, open=[0, 2]), block=2)"]
+
   - name: to_channels_first
     summary: x with its channels on axis 1, if they are last
     internal: true

@@ -39,6 +39,8 @@ gaps:
           SpaceToDepth, SplitToSequence, TopK, Trilu, Unique]
   - dtypes: [uint64]
     ops: [Where]
+  - dtypes: [string]
+    ops: [DepthToSpace, Resize, SpaceToDepth]
 
   - from_opset: 22
     ops: [Bernoulli, GlobalLpPool, MaxRoiPool, Multinomial, RandomNormal, RandomNormalLike, RandomUniform,

@@ -1,4 +1,4 @@
-"""Ops that trade blocks of cells for channels or batch entries, or repeat cells."""
+"""Ops that trade blocks of cells for batch entries, or repeat cells."""
 
 from __future__ import annotations
 
@@ -22,10 +22,10 @@ def enlarge(g: Tracer, x: Tensor, factors: list[int]) -> Tensor:
     if max(factors) == 1:
         return x
     shape = [x.dim(0), x.dim(1), *(size * factor for size, factor in zip(spatial(x), factors, strict=True))]
-    if x.dtype == "float32":
-        scales = np.array([1, 1, *factors], "float32")
-        result = g.Resize(x, None, scales, coordinate_transformation_mode="asymmetric", nearest_mode="floor")
-        return g.assume(result, shape)
+    scales = np.array([1, 1, *factors], "float32")
+    settings = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+    if (fused := g.fuse("Resize", lambda: g.Resize(x, None, scales, **settings), x)) is not None:
+        return g.assume(fused, shape)
     cells = g.add_axes(x, axes=_within_blocks(factors))
     return g.view(g.broadcast(cells, _interleaved([1] * len(factors), factors)), shape)
 
@@ -34,32 +34,6 @@ def enlarge(g: Tracer, x: Tensor, factors: list[int]) -> Tensor:
 def enlarge_gradient(g: Tracer, x: Tensor, factors: list[int], grad: Tensor) -> Tensor:
     blocks = g.view(grad, [x.dim(0), x.dim(1), *_interleaved(spatial(x), factors)])
     return g.sum_over(blocks, axes=_within_blocks(factors))
-
-
-@rule
-def space_to_depth(g: Tracer, x: Tensor, block: int, channels_last: bool) -> Tensor:
-    x = _image(g, x, channels_last)
-    batch, channels, rows, columns = x.dim(0), x.dim(1), _share(x.dim(2), block), _share(x.dim(3), block)
-    shape = [batch, channels * (block * block), rows, columns]
-    if x.dtype == "float32":
-        result = g.assume(g.SpaceToDepth(x, blocksize=block), shape)
-    else:
-        blocks = g.view(x, [batch, channels, rows, block, columns, block])
-        result = g.view(g.reorder(blocks, perm=[0, 3, 5, 1, 2, 4]), shape)
-    return g.from_channels_first(result, last=channels_last)
-
-
-@rule
-def depth_to_space(g: Tracer, x: Tensor, block: int, channels_last: bool) -> Tensor:
-    x = _image(g, x, channels_last)
-    batch, channels, rows, columns = x.dim(0), _share(_share(x.dim(1), block), block), x.dim(2), x.dim(3)
-    shape = [batch, channels, rows * block, columns * block]
-    if x.dtype == "float32":
-        result = g.assume(g.DepthToSpace(x, blocksize=block), shape)
-    else:
-        blocks = g.view(x, [batch, block, block, channels, rows, columns])
-        result = g.view(g.reorder(blocks, perm=[0, 3, 4, 1, 5, 2]), shape)
-    return g.from_channels_first(result, last=channels_last)
 
 
 @rule
@@ -107,12 +81,6 @@ def _margins(g: Tracer, x: Tensor, pairs: Any, count: int) -> tuple[list[Size], 
         raise ConversionError(f"its margins {amounts} must not be negative")
     rest = [0] * (x.ndim - count - 1)
     return [0, *amounts[::2], *rest], [0, *amounts[1::2], *rest]
-
-
-def _image(g: Tracer, x: Tensor, channels_last: bool) -> Tensor:
-    if x.ndim != 4:
-        raise ConversionError(f"it needs an input of rank 4, not {x.ndim}")
-    return g.to_channels_first(x, last=channels_last)
 
 
 def _share(size: Size, parts: int) -> Size:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
@@ -40,22 +39,6 @@ def meets_condition(g: Tracer, x: Tensor, compare: float, epsilon: float, mode: 
 
 
 @rule
-def clip(g: Tracer, x: Tensor, low: Any, high: Any, bounds: list[float] | None) -> Tensor:
-    if low is None or high is None:
-        if bounds is None or len(bounds) != 2:
-            raise ConversionError("it needs a lower and an upper bound")
-        low, high = bounds
-    low, high = (_first_element(g, like(g, bound, x)) for bound in (low, high))
-    if not g.differentiated(x, low, high):
-        return g.Clip(x, low, high)
-    return g.minimum(g.maximum(x, low), high)
-
-
-def _first_element(g: Tracer, x: Tensor) -> Tensor:
-    return g.take(g.view(x, [-1]), 0) if x.ndim else x
-
-
-@rule
 def prelu(g: Tracer, x: Tensor, alpha: Tensor, shared_axes: list[int]) -> Tensor:
     # Unlike other ops, this one takes 0 for the last axis and -1 for the one before it.
     shared = {axis if axis > 0 else axis + x.ndim - 1 for axis in shared_axes}
@@ -66,7 +49,7 @@ def prelu(g: Tracer, x: Tensor, alpha: Tensor, shared_axes: list[int]) -> Tensor
         # This keeps a constant alpha constant.
         sizes = [size if isinstance(size, int) else -1 for size in sizes]
     slope = g.view(g.tensor(alpha, x.dtype), sizes)
-    return g.where(x < 0, x * slope, x) if g.differentiated(x, slope) else g.PRelu(x, slope)
+    return g.sloped(x, slope)
 
 
 @rule

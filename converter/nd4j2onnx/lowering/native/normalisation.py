@@ -6,24 +6,8 @@ from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
-from nd4j2onnx.rules.builtins import wrap
 
-# ND4J has no epsilon. This one, near the least normal float, only keeps 0 / 0 out of a constant row.
-_VANISHING_EPSILON = 1e-37
 _LEAST_FUSED_EPSILON = 1.001e-5
-
-
-@rule
-def layer_norm(
-    g: Tracer, x: Tensor, gain: Tensor, bias: Tensor | None, axes: list[int] | None, channels_first: bool
-) -> Tensor:
-    channels = wrap(1 if channels_first else -1, x)
-    over_last_axis = wrap(axes, x) == [channels] == [x.ndim - 1]
-    if over_last_axis and x.dtype == "float32" and g.opset >= 17 and not g.differentiated(x, gain, bias):
-        vectors = [g.tensor(each, x.dtype) for each in (gain, bias) if each is not None]
-        return g.LayerNormalization(x, *vectors, epsilon=_VANISHING_EPSILON)
-    scaled = g.standardize(x, axes=axes) * g.along_axis(gain, x, axis=channels)
-    return scaled if bias is None else scaled + g.along_axis(bias, x, axis=channels)
 
 
 @rule
@@ -31,20 +15,6 @@ def clip_by_global_norm(g: Tracer, xs: list[Tensor], limit: float) -> list[Tenso
     norm = g.reduce_norm2(g.pile(*(g.reduce_norm2(x) for x in xs)))
     factor = g.where(norm > limit, limit / g.where(norm > limit, norm, 1), 1)
     return [*(x * factor for x in xs), norm]
-
-
-@rule
-def lrn(g: Tracer, x: Tensor, bias: float, alpha: float, beta: float, depth: int, axis: int) -> Tensor:
-    # onnxruntime's kernel takes nothing else.
-    if x.dtype == "float32" and x.ndim == 4 and alpha > 0 and beta > 0 and not g.differentiated(x):
-        size = 2 * depth + 1
-        result = g.LRN(g.move_axis(x, source=axis, to=1), size=size, alpha=alpha * size, beta=beta, bias=bias)
-        return g.move_axis(result, source=1, to=axis)
-    last = g.move_axis(g.widened(x), source=axis, to=-1)
-    channels = g.iota(x.dim(axis))
-    neighbours = g.tensor(g.abs(g.add_axes(channels, axes=[1]) - channels) <= depth, last.dtype)
-    result = last * (((last * last) @ neighbours) * alpha + bias) ** -beta
-    return g.tensor(g.move_axis(result, source=-1, to=axis), x.dtype)
 
 
 @rule
