@@ -206,7 +206,8 @@ def _gap(section: _Section, seen: str) -> Gap:
 def _ops(section: _Section, key: str) -> frozenset[str]:
     places = section.names(key)
     for op, place in places.items():
-        if not exists(op):
+        # A built-in target may name an op that is newer than the installed onnx.
+        if not exists(op) and section.file not in _builtin_files().values():
             raise _unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
     return frozenset(places)
 
