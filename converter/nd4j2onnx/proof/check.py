@@ -65,9 +65,9 @@ def _judge(outcome: Outcome, path: Path, memory: int) -> str:
     if verdict == "loaded":
         return _not_run(f"on the made-up inputs, onnxruntime {outcome.ending()}", _OTHER_INPUTS)
     if verdict == "unloadable":
-        from nd4j2onnx.proof.runtime import require_runtime_opset
+        from nd4j2onnx.proof.runtime import refuse_old_runtime
 
-        require_runtime_opset(_skeleton(path))
+        refuse_old_runtime(path, message)
     raise _failed(f"onnxruntime cannot run the result: {message or f'it {outcome.ending()}'}")
 
 

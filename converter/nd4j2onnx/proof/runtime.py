@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,9 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.host.paths import utf8_path
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET
 
+# Some Macs can install only an earlier release.
+_HAS_EVERY_KERNEL = (1, 31)
+
 
 class Session:
     """A model that passed ONNX's checker and is loaded with onnxruntime's default optimisations."""
@@ -33,8 +36,7 @@ class Session:
                 self._session = _load(model, data_folder and names.enter_context(utf8_path(data_folder)))
             # onnxruntime's errors have no base class of their own.
             except Exception as error:
-                with suppress(OSError, DecodeError):
-                    require_runtime_opset(onnx.load(model, "protobuf", False) if isinstance(model, Path) else model)
+                refuse_old_runtime(model, str(error))
                 raise ConversionError(f"onnxruntime cannot load the model: {error}") from None
         self.inputs = [_info(each) for each in self._session.get_inputs()]
         self.outputs = [_info(each) for each in self._session.get_outputs()]
@@ -48,16 +50,28 @@ class Session:
         return {name: np.asarray(result) for name, result in zip(names, results, strict=True)}
 
 
-def require_runtime_opset(model: onnx.ModelProto) -> None:
-    """Refuse a model whose opset the installed onnxruntime lacks."""
-    opset = next((each.version for each in model.opset_import if each.domain in ("", "ai.onnx")), DEFAULT_OPSET)
-    newest = next((each for each in range(min(opset, NEWEST_OPSET), DEFAULT_OPSET, -1) if _has(each)), DEFAULT_OPSET)
-    if newest < min(opset, NEWEST_OPSET):
-        raise ConversionError(
-            f"the installed onnxruntime {onnxruntime.__version__} runs opsets up to {newest}, not {opset}",
-            remedy=f"Upgrade onnxruntime, or convert with --opset {newest} or lower. "
-            "`convert --no-check` writes the file for another runtime.",
-        )
+def refuse_old_runtime(model: onnx.ModelProto | Path, failure: str) -> None:
+    """Given why a model did not load, raise if the installed onnxruntime is too old for it."""
+    installed = f"the installed onnxruntime {onnxruntime.__version__}"
+    unchecked = "`convert --no-check` writes the file for another runtime."
+    opset = min(_opset(model), NEWEST_OPSET)
+    newest = next((each for each in range(opset, DEFAULT_OPSET, -1) if _has(each)), DEFAULT_OPSET)
+    if newest < opset:
+        remedy = f"Upgrade onnxruntime, or convert with --opset {newest} or lower. {unchecked}"
+        raise ConversionError(f"{installed} runs opsets up to {newest}, not {opset}", remedy=remedy)
+    release = tuple(map(int, onnxruntime.__version__.split(".")[:2]))
+    if "NOT_IMPLEMENTED" in failure and release < _HAS_EVERY_KERNEL:
+        wanted = ".".join(map(str, _HAS_EVERY_KERNEL))
+        remedy = f"Upgrade to onnxruntime {wanted}, or convert a double model with --float32. {unchecked}"
+        raise ConversionError(f"{installed} lacks a kernel for this model: {failure[:300]}", remedy=remedy)
+
+
+def _opset(model: onnx.ModelProto | Path) -> int:
+    try:
+        loaded = onnx.load(model, "protobuf", load_external_data=False) if isinstance(model, Path) else model
+    except (OSError, DecodeError):
+        return DEFAULT_OPSET
+    return next((each.version for each in loaded.opset_import if each.domain in ("", "ai.onnx")), DEFAULT_OPSET)
 
 
 def _has(opset: int) -> bool:
