@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.table.stand_ins import stand_in
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _RULES: set[Callable[..., Any]] = set()
@@ -22,6 +23,16 @@ def rule(function: Function) -> Function:
 
 @functools.cache
 def find_function(name: str) -> Callable[[Any, Mapping[str, Any]], Any]:
+    """What runs in place of a rule, given the tracer and the rule's scope."""
+    if function := _marked(name):
+        wanted = list(inspect.signature(function).parameters)[1:]
+        return lambda g, scope: function(g, **_chosen(scope, wanted))
+    if moved := stand_in(name):
+        return lambda g, scope: g.apply(moved.entry, [], _chosen(scope, moved.takes))
+    raise ConversionError(f"{name} is not one of the converter's rule functions")
+
+
+def _marked(name: str) -> Callable[..., Any] | None:
     module, _, attribute = name.partition(".")
     path = f"{__name__}.{module}"
     try:
@@ -29,12 +40,9 @@ def find_function(name: str) -> Callable[[Any, Mapping[str, Any]], Any]:
     except ModuleNotFoundError as error:
         if error.name != path:
             raise
-        function = None
-    if not callable(function) or function not in _RULES:
-        raise ConversionError(f"{name} is not one of the converter's rule functions")
-    wanted = list(inspect.signature(function).parameters)[1:]
+        return None
+    return function if callable(function) and function in _RULES else None
 
-    def run(g: Any, scope: Mapping[str, Any]) -> Any:
-        return function(g, **{parameter: scope[parameter] for parameter in wanted if parameter in scope})
 
-    return run
+def _chosen(scope: Mapping[str, Any], names: list[str]) -> dict[str, Any]:
+    return {name: scope[name] for name in names if name in scope}
