@@ -51,7 +51,8 @@ ops:
     summary: y in the dtype of x, broadcast against x
     ids: {custom: -4191230803216205182}
     inputs: [x, y]
-    tensorflow: [Assign]
+    tensorflow:
+      - Assign(x, y, *, validate_shape=True, use_locking=True): y
     onnx: GivenTensorFill
     lower: broadcast_like(like(y, x), x)
     notes:

@@ -17,14 +17,20 @@ ROOT = Path(__file__).resolve().parents[1] / "cases"
 @dataclass(frozen=True)
 class Case:
     folder: Path
+    # A graph of many independent calls is tested one op at a time.
+    part: str | None = None
 
     @property
     def name(self):
-        return f"{self.folder.parent.name}/{self.folder.name}"
+        return f"{self.folder.parent.name}/{self.folder.name}" + (f"/{self.part}" if self.part else "")
 
     @cached_property
     def facts(self):
-        return json.loads((self.folder / "case.json").read_text(encoding="utf-8"))
+        facts = json.loads((self.folder / "case.json").read_text(encoding="utf-8"))
+        return facts | next(part for part in facts["parts"] if part["name"] == self.part) if self.part else facts
+
+    def parts(self):
+        return [Case(self.folder, part["name"]) for part in self.facts.get("parts", [])] or [self]
 
     @property
     def model(self):
@@ -37,7 +43,11 @@ class Case:
     def arrays(self, file="run0", prefix=""):
         """The arrays of FILE.npz whose keys start with the prefix, which is taken off."""
         with np.load(self.folder / f"{file}.npz") as stored:
-            return {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}
+            keys = [key for key in stored if key.startswith(prefix) and self._has(key.partition(":")[2])]
+            return {key.removeprefix(prefix): stored[key] for key in keys}
+
+    def _has(self, name):
+        return not self.part or name in self.facts["inputs"] or name in self.facts["outputs"]
 
     def inputs(self, file="run0"):
         return self.arrays(file, "in:")
@@ -112,7 +122,7 @@ def load(name):
 
 
 def every(pattern="*/*"):
-    return [Case(path.parent) for path in sorted(ROOT.glob(f"{pattern}/case.json"))]
+    return [part for path in sorted(ROOT.glob(f"{pattern}/case.json")) for part in Case(path.parent).parts()]
 
 
 def run(model, inputs):

@@ -1,37 +1,16 @@
-"""Build the small GraphDefs that the tests convert, and record their outputs with TensorFlow.
-
-    python benchmarks/models/graphdef_cases.py tests/cases/graphdef [NAME...]
-
-Needs tensorflow-cpu.
-"""
+"""Whole functions: control flow, tensor lists and Keras layers."""
 
 from __future__ import annotations
 
-import argparse
-import json
 from collections.abc import Callable
-from pathlib import Path
 
 import keras
 import numpy as np
 import tensorflow as tf
-from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 from tensorflow.python.ops import list_ops
+from tensorflow_recording.functions import FORMS, case
 
 v1 = tf.compat.v1
-# The size of every dynamic axis, and the sign of the data, in each run.
-RUNS = ((3, 1), (5, -1))
-# A function is recorded as TensorFlow 1 builds it, with TensorFlow 2's functional control flow, and with that lowered.
-FORMS = ("v1", "functional", "lowered")
-CASES: dict[str, tuple[Callable, tuple, str, bool]] = {}
-
-
-def case(*shapes: tuple, forms: tuple[str, ...] = FORMS, gradient: bool = False) -> Callable:
-    def register(function: Callable) -> Callable:
-        CASES.update({f"{function.__name__}_{form}": (function, shapes, form, gradient) for form in forms})
-        return function
-
-    return register
 
 
 def weights(*shape: int) -> tf.Tensor:
@@ -202,6 +181,26 @@ def while_maybe_never(x):
     return tf.while_loop(lambda i, y: i < tf.shape(x)[0] - 3, lambda i, y: (i + 1, tf.sin(y) * x), (0, x))[1]
 
 
+@case((None, 2), forms=("functional",))
+def stateful_bodies(x):
+    def checked(y):
+        with tf.control_dependencies([tf.raw_ops.Assert(condition=tf.size(y) > 0, data=[y])]):
+            return y * 2
+
+    chosen = tf.cond(x[0, 0] > 0, lambda: checked(x), lambda: x + 1)
+    switched = tf.switch_case(tf.shape(x)[0] - 3, [lambda: checked(x), lambda: -x])
+    repeated = tf.while_loop(lambda y: tf.reduce_sum(y * y) < 99, lambda y: [checked(y)], [x])
+    return chosen, switched, repeated, tf.function(checked)(x)
+
+
+@case((None, 2), forms=("functional",))
+def cond_with_fake_parameter(x):
+    def fake():
+        return x, tf.raw_ops.FakeParam(dtype=tf.float32, shape=[None, 2])
+
+    return tf.cond(x[0, 0] > 0, lambda: (x * 2, tf.sin(x)), fake)[0]
+
+
 def recurrent(name: str, layers: Callable[[], list], steps: int | None = 4, forms: tuple[str, ...] = FORMS[1:]) -> None:
     def function(x):
         if not built:
@@ -220,77 +219,3 @@ recurrent("lstm_bidirectional", lambda: [L.Bidirectional(L.LSTM(3, return_sequen
 recurrent("lstm_relu", lambda: [L.LSTM(3, activation="relu")], None, ("functional",))
 recurrent("lstm_masked", lambda: [L.ReLU(), L.Masking(), L.LSTM(3, return_sequences=True)], None, ("functional",))
 recurrent("gru", lambda: [L.GRU(3, return_sequences=True), L.SimpleRNN(2)], None)
-
-
-def freeze(function: Callable, shapes: tuple, form: str) -> tuple[v1.GraphDef, list[str]]:
-    if form == "v1":
-        v1.disable_control_flow_v2()
-        with tf.Graph().as_default() as graph:
-            results = function(*(v1.placeholder(tf.float32, shape, f"x{at}") for at, shape in enumerate(shapes)))
-            outputs = [tf.identity(each, f"y{at}").op.name for at, each in enumerate(tf.nest.flatten(results))]
-        v1.enable_control_flow_v2()
-        return v1.graph_util.extract_sub_graph(graph.as_graph_def(), outputs), outputs
-    specs = [tf.TensorSpec(shape, tf.float32, f"x{at}") for at, shape in enumerate(shapes)]
-    traced = tf.function(function, autograph=False).get_concrete_function(*specs)
-    # Freezing inlines calls, so a function without variables is taken as it is.
-    if traced.variables or form == "lowered":
-        traced = convert_variables_to_constants_v2(traced, lower_control_flow=form == "lowered")
-    return traced.graph.as_graph_def(), [each.op.name for each in traced.outputs]
-
-
-def gradient_of(function: Callable, x: np.ndarray) -> np.ndarray:
-    with tf.GradientTape() as tape:
-        tape.watch(given := tf.constant(x))
-        y = tf.nest.flatten(function(given))[0]
-    return tf.convert_to_tensor(tape.gradient(y, given)).numpy()
-
-
-def write_case(name: str, folder: Path) -> None:
-    function, shapes, form, has_gradient = CASES[name]
-    keras.utils.set_random_seed(0)
-    graph, outputs = freeze(function, shapes, form)
-    graph.ClearField("debug_info")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "model.pb").write_bytes(graph.SerializeToString(deterministic=True))
-    for number, (size, sign) in enumerate(RUNS):
-        random = np.random.default_rng(number)
-        feed = {
-            f"x{at}": (sign * random.uniform(-0.5, 1.5, [axis or size for axis in shape])).astype(np.float32)
-            for at, shape in enumerate(shapes)
-        }
-        with v1.Session(graph=tf.Graph()) as session:
-            tf.import_graph_def(graph, name="")
-            values = session.run([f"{each}:0" for each in outputs], {f"{key}:0": x for key, x in feed.items()})
-        arrays = {f"in:{key}": x for key, x in feed.items()}
-        arrays |= {f"out:{key}": y for key, y in zip(outputs, values, strict=True)}
-        if has_gradient:
-            arrays["grad:x0"] = gradient_of(function, feed["x0"])
-        np.savez(folder / f"run{number}.npz", **arrays)
-    nodes = [*graph.node, *(node for body in graph.library.function for node in body.node_def)]
-    facts = {
-        "producer": f"tensorflow {tf.__version__}",
-        "group": form,
-        "uses": sorted({node.op for node in nodes}),
-        "inputs": list(feed),
-        "outputs": outputs,
-        "rtol": 1e-4,
-        "atol": 1e-5,
-    }
-    if has_gradient:
-        facts["gradient"] = {"of": outputs[0], "wrt": ["x0"]}
-    (folder / "case.json").write_text(json.dumps(facts) + "\n")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="all by default")
-    args = parser.parse_args()
-    if unknown := set(args.names) - CASES.keys():
-        parser.error(f"unknown cases: {', '.join(sorted(unknown))}")
-    for name in args.names or CASES:
-        write_case(name, args.folder / name)
-
-
-if __name__ == "__main__":
-    main()
