@@ -1,6 +1,7 @@
 """The import rules of docs/architecture.md."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,15 @@ def test_no_format_imports_another():
 @pytest.mark.parametrize(("library", "parts"), [("onnxruntime", {"proof"}), ("click", {"cli"}), ("pickle", set())])
 def test_a_library_stays_in_its_part(library, parts):
     assert {module[0] for module in MODULES if library in parts_imported(module)} == parts
+
+
+def test_only_tensorflows_reader_names_its_ops():
+    # As the table spells them, in a text or a pattern. A remedy may still quote Python, such as tf.io.write_graph.
+    spelling = re.compile(r"\btf\\?\.[A-Z({]|^tf\.$")
+    for module in (module for module in MODULES if module[0] == "readers" and module[1] != "tensorflow"):
+        texts = [str(node.value) for node in ast.walk(MODULES[module]) if isinstance(node, ast.Constant)]
+        assert not list(filter(spelling.search, texts)), module
+        assert "TENSORFLOW_PREFIX" not in {path[-1] for path in imports(MODULES[module])}, module
 
 
 def test_only_the_entry_point_imports_the_command_line():

@@ -7,25 +7,25 @@ from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from nd4j2onnx.graph import Body, Node, Value
+from nd4j2onnx.readers.dialect import Dialect
 
-_IDENTITIES = frozenset({"identity", "tf.Identity"})
 # Inside a body these hand their first input on.
 _MOVES = frozenset({"switch", "enter", "next_iteration", "loop_cond"})
 
 
-def source_of(value: Value) -> Value:
+def source_of(value: Value, dialect: Dialect) -> Value:
     """The value that this one is a copy of."""
     seen = set()
-    while (node := value.producer) and node.op in _IDENTITIES and not node.problem and node not in seen:
+    while (node := value.producer) and node.op in dialect.identities and not node.problem and node not in seen:
         seen.add(node)
         value = next(node.operands(), value)
     return value
 
 
-def unchanged(body: Body) -> list[int]:
+def unchanged(body: Body, dialect: Dialect) -> list[int]:
     """The positions that a loop's body returns as it got them."""
     pairs = zip(body.inputs, body.outputs, strict=False)
-    return [at for at, (given, returned) in enumerate(pairs) if source_of(returned) is given]
+    return [at for at, (given, returned) in enumerate(pairs) if source_of(returned, dialect) is given]
 
 
 class Extraction:

@@ -19,17 +19,14 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, Graph, Node, Value, constant
 from nd4j2onnx.limits import MAX_CONTROL_NESTING
 from nd4j2onnx.readers.bodies import Extraction, source_of, unchanged
+from nd4j2onnx.readers.dialect import Dialect
 
 # A loop's frame, or a predicate with the side that it takes.
 Region: TypeAlias = str | tuple[Value, bool]
 Scope: TypeAlias = frozenset[Region]
 _INPUT_COUNTS = {"switch": 2, "enter": 1, "exit": 1, "next_iteration": 1, "loop_cond": 1}
-# TensorFlow gives a conditional a merge for each result, and names them alike.
+# A conditional has a merge for each result, and their nodes are named alike. Names survive an import into SameDiff.
 _SIBLING = re.compile(r"(.+)/(?:Merge|output/)(?:_\d+)?")
-_BOTH_SIDES = (
-    "In SameDiff, create a branch's constants before ifCond: ND4J returns one made inside, whatever the condition.\n"
-    "In TensorFlow, freeze tf.switch_case with lower_control_flow=False."
-)
 _OUTSIDE = "Name a result of the whole conditional or loop."
 
 
@@ -50,9 +47,9 @@ class _Conditional:
     results: dict[bool, list[Value]] = field(default_factory=lambda: {True: [], False: []})
 
 
-def structure(graph: Graph, after: Mapping[Node, Sequence[Value]] | None = None) -> None:
+def structure(graph: Graph, after: Mapping[Node, Sequence[Value]], dialect: Dialect) -> None:
     """Rewrite the graph in place. `after` has the control inputs, which put a node in a scope as its inputs do."""
-    nesting = _Nesting(after or {})
+    nesting = _Nesting(after, dialect)
     nesting.run([*graph.named.values(), *graph.outputs])
     hidden = {value: _inner(value) for value in (*graph.named.values(), *graph.outputs) if nesting.scopes.get(value)}
     graph.named = {name: hidden.get(value, value) for name, value in graph.named.items()}
@@ -81,8 +78,8 @@ def _adopt(node: Node, value: Value) -> None:
 
 
 class _Nesting:
-    def __init__(self, after: Mapping[Node, Sequence[Value]]) -> None:
-        self.after = after
+    def __init__(self, after: Mapping[Node, Sequence[Value]], dialect: Dialect) -> None:
+        self.after, self.dialect = after, dialect
         self.scopes: dict[Value, Scope] = {}
         self.loops: dict[Node, _Loop] = {}
         self.conditionals: dict[Node, _Conditional] = {}
@@ -179,7 +176,7 @@ class _Nesting:
             scope = self._join(node, scope)
         self.scopes.update(dict.fromkeys(node.outputs, scope))
         if node.op == "switch" and not node.problem:
-            predicate = source_of(list(node.operands())[1])
+            predicate = source_of(list(node.operands())[1], self.dialect)
             # A loop's body is on the true side of its switches, and needs no region beside the frame.
             sides = (False,) if node in self._loop_switches else (False, True)
             for value, side in zip(node.outputs, sides, strict=False):
@@ -191,7 +188,7 @@ class _Nesting:
         scopes = [self.scopes.get(value, frozenset()) for value in sides]
         deciding = [region for region in scopes[0] - scopes[-1] if _opposite(region) in scopes[-1] - scopes[0]]
         if len(sides) != 2 or len(deciding) != 1 or isinstance(deciding[0], str):
-            _refuse(merge, "its inputs are not the two sides of one condition", _BOTH_SIDES)
+            _refuse(merge, "its inputs are not the two sides of one condition", self.dialect.merge_remedy)
             return frozenset()
         predicate, first_side = deciding[0]
         scope -= {(predicate, True), (predicate, False)}
@@ -238,7 +235,7 @@ class _Nesting:
         formal = [extraction.captured[outer] for outer in following]
         body = Body(formal, list(following.values()))
         loop.node.inputs = [loop.variables[outer][0] if outer in loop.variables else outer for outer in following]
-        loop.node.args = {"cond": Body(formal, condition), "body": body, "unchanged": unchanged(body)}
+        loop.node.args = {"cond": Body(formal, condition), "body": body, "unchanged": unchanged(body, self.dialect)}
 
 
 def _opposite(region: Region) -> Region | None:

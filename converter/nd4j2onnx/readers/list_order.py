@@ -6,42 +6,46 @@ that ran before it, whatever put the two in order. So each op gets the flow of t
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Node, Value
+from nd4j2onnx.readers.dialect import Dialect
 from nd4j2onnx.table.table import Table
 
-_CREATES = re.compile(r"create_list|tf\.TensorArray(V\d)?")
-_WRITES = re.compile(r"tensorarraywritev3|(scatter|split)_list|tf\.TensorArray(Write|Scatter|Split|Unpack)(V\d)?")
-_HANDS_ON = frozenset("enter exit identity merge next_iteration switch tf.Identity".split())
+# Like an identity, these hand a handle or a flow on.
+_FRAME_OPS = frozenset("enter exit merge next_iteration switch".split())
 
 
-def has_lists(nodes: Iterable[Node]) -> bool:
-    return any(map(_CREATES.fullmatch, {node.op for node in nodes}))
+def has_lists(nodes: Iterable[Node], dialect: Dialect) -> bool:
+    return any(node.op in dialect.list_creators for node in nodes)
 
 
-def order_list_ops(nodes: Sequence[Node], after: Mapping[Node, Sequence[Value]], table: Table) -> None:
+def order_list_ops(
+    nodes: Sequence[Node], after: Mapping[Node, Sequence[Value]], table: Table, dialect: Dialect
+) -> None:
     """Rewire or refuse, in place. Loops must still be flat. `after` has the control inputs."""
-    if has_lists(nodes):
-        _Lists(nodes, after, table).order()
+    if has_lists(nodes, dialect):
+        _Lists(nodes, after, table, dialect).order()
 
 
 class _Lists:
     """A set of writes is an int with a bit for each."""
 
-    def __init__(self, nodes: Sequence[Node], after: Mapping[Node, Sequence[Value]], table: Table) -> None:
+    def __init__(
+        self, nodes: Sequence[Node], after: Mapping[Node, Sequence[Value]], table: Table, dialect: Dialect
+    ) -> None:
         self._nodes, self._after = nodes, after
-        self._creators = _creators(nodes)
+        self._handing_on = _FRAME_OPS | dialect.identities
+        self._creators = _creators(nodes, dialect)
         # The ops that take a handle and a flow, with the place of the flow.
         self._flows = {
             node: place
             for node in nodes
             if (place := _flow_place(node, table)) and next(node.operands(), None) in self._creators
         }
-        self._writes = [node for node in self._flows if _WRITES.fullmatch(node.op) and node.outputs]
+        self._writes = [node for node in self._flows if node.op in dialect.list_writers and node.outputs]
         self._bits = {node: 1 << at for at, node in enumerate(self._writes)}
         self._writes_to: defaultdict[Node, int] = defaultdict(int)
         for node, bit in self._bits.items():
@@ -59,7 +63,7 @@ class _Lists:
         is_straight = not any(node.op in ("switch", "enter") for node in self._nodes)
         for node, place in self._flows.items():
             due = earlier[node] & self._writes_to[self._list_of(node)]
-            if node in self._bits and _is_in_loop(next(node.operands())):
+            if node in self._bits and _is_in_loop(next(node.operands()), self._handing_on):
                 due |= self._bits[node]
             if not due & ~known[node]:
                 continue
@@ -82,7 +86,7 @@ class _Lists:
         if node in self._flows:
             given = [*node.inputs[self._flows[node] :], node.inputs[0]]
             return [value for value in given if isinstance(value, Value) and value in self._creators][:1]
-        return [value for value in node.operands() if value in self._creators] if node.op in _HANDS_ON else []
+        return [value for value in node.operands() if value in self._creators] if node.op in self._handing_on else []
 
     def _gathered(self, inputs_of: Callable[[Node], Iterable[Value]]) -> dict[Node, int]:
         """For each node, the writes that lead to it along these inputs."""
@@ -113,10 +117,10 @@ def _flow_place(node: Node, table: Table) -> int | None:
     return names.index("flow") if "flow" in names and names[0] == "handle" else None
 
 
-def _is_in_loop(handle: Value) -> bool:
+def _is_in_loop(handle: Value, handing_on: frozenset[str]) -> bool:
     """Whether it has entered a loop, in which a write follows its own earlier turns."""
     node, seen = handle.producer, set()
-    while node and node.op in _HANDS_ON - {"enter", "exit"} and node not in seen:
+    while node and node.op in handing_on - {"enter", "exit"} and node not in seen:
         seen.add(node)
         node = next((value.producer for value in node.operands()), None)
     return node is not None and node.op == "enter"
@@ -127,14 +131,15 @@ def _frame_of(merge: Node) -> str:
     return next((str(enter.args.get("frame", "")) for enter in enters), "")
 
 
-def _creators(nodes: Sequence[Node]) -> dict[Value, Node]:
+def _creators(nodes: Sequence[Node], dialect: Dialect) -> dict[Value, Node]:
     """For each handle and flow, the node that made its list."""
     carriers: defaultdict[Value, list[Node]] = defaultdict(list)
+    carrying = _FRAME_OPS | dialect.identities | dialect.list_writers
     for node in nodes:
-        if node.op in _HANDS_ON or _WRITES.fullmatch(node.op):
+        if node.op in carrying:
             for value in list(node.operands())[: None if node.op == "merge" else 1]:
                 carriers[value].append(node)
-    creators = {value: node for node in nodes if _CREATES.fullmatch(node.op) for value in node.outputs}
+    creators = {value: node for node in nodes if node.op in dialect.list_creators for value in node.outputs}
     pending = list(creators)
     while pending:
         source = pending.pop()

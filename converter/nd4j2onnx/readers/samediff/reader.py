@@ -8,6 +8,7 @@ from nd4j2onnx.options import Options, release_named
 from nd4j2onnx.readers.list_order import has_lists, order_list_ops
 from nd4j2onnx.readers.samediff import nodes as flat_node
 from nd4j2onnx.readers.samediff.arrays import dtype_name, read_array
+from nd4j2onnx.readers.samediff.dialect import SAMEDIFF
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable, damaged
 from nd4j2onnx.readers.samediff.predictions import choose_outputs
 from nd4j2onnx.table.arguments import DTYPES
@@ -37,8 +38,8 @@ def read_graph(data: memoryview, training_config: bytes, options: Options, table
     if not graph.named:
         raise ConversionError("the SameDiff graph is empty", remedy="Save the graph after building it.")
     has_frames = any(node.op in flat_node.FRAME_OPS.values() for node in nodes)
-    after = _control_inputs(root, nodes, graph) if has_frames or has_lists(nodes) else {}
-    order_list_ops(nodes, _of_nodes(after), table)
+    after = _control_inputs(root, nodes, graph) if has_frames or has_lists(nodes, SAMEDIFF) else {}
+    order_list_ops(nodes, _of_nodes(after), table, SAMEDIFF)
     names, left_out = choose_outputs(
         graph, nodes, root.texts(_LOSS_VARIABLES), training_config or bytes(root.raw(_TRAINING_CONFIG)), table
     )
@@ -47,7 +48,7 @@ def read_graph(data: memoryview, training_config: bytes, options: Options, table
     if has_frames:
         from nd4j2onnx.readers import frames
 
-        frames.structure(graph, _with_tied_constants(after))
+        frames.structure(graph, _with_tied_constants(after), SAMEDIFF)
     if options.outputs is None:
         graph.notes.append(
             f"Kept the predictions and left out the training parts ({left_out}); --outputs chooses others."

@@ -10,6 +10,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, Graph, Node, Value
 from nd4j2onnx.limits import MAX_INLINED_NODES
 from nd4j2onnx.readers import frames
+from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
 
@@ -68,5 +69,5 @@ def _body(function: Message, context: Context) -> Body:
         return Body(inputs, [broken.add_output() for _ in function.signature.output_arg])
     graph = Graph("", inputs, outputs, named=nodes.named())
     if nodes.has_frames:
-        frames.structure(graph, nodes.after)
+        frames.structure(graph, nodes.after, TENSORFLOW)
     return Body(inputs, graph.outputs)

@@ -10,6 +10,7 @@ from nd4j2onnx.graph import Graph, Node, Part, Value
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.attributes import Decoder
+from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse
 from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
@@ -101,7 +102,7 @@ def _results(node: Node, nodes: Nodes) -> list[Value]:
 
 def _structured_ends(graph: Graph, nodes: Nodes, ends: list[Value]) -> list[Value]:
     """Nest the control flow. What lies inside it is no output, nor is the counter of a loop whose result is used."""
-    frames.structure(graph, nodes.after)
+    frames.structure(graph, nodes.after, TENSORFLOW)
     outer = [value for value in ends if graph.named[value.name] is value]
     unused = set(outer)
     return [

@@ -12,6 +12,7 @@ from nd4j2onnx.limits import MAX_OUTPUTS
 from nd4j2onnx.readers.bodies import unchanged
 from nd4j2onnx.readers.list_order import order_list_ops
 from nd4j2onnx.readers.tensorflow.attributes import Decoder, attributes_of
+from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.outputs import output_ranges
 from nd4j2onnx.readers.tensorflow.recognition import FREEZE_CHECKPOINT
@@ -74,7 +75,7 @@ class Nodes:
         for each in written:
             if each.name in self.nodes:
                 self._connect(self.nodes[each.name], each.input)
-        order_list_ops(list(self.nodes.values()), self.after, self.context.table)
+        order_list_ops(list(self.nodes.values()), self.after, self.context.table, TENSORFLOW)
 
     def value(self, reference: str) -> Value:
         """The value that `node`, `node:1` or, in a function, `node:output:1` names."""
@@ -167,7 +168,7 @@ class Nodes:
         elif not entry.unsupported:
             node.args = self.context.decoder.args(attributes, entry.args)
             if "unchanged" in entry.args and isinstance(node.args.get("body"), Body):
-                node.args["unchanged"] = unchanged(node.args["body"])
+                node.args["unchanged"] = unchanged(node.args["body"], TENSORFLOW)
 
     def _connect(self, node: Node, references: Iterable[str]) -> None:
         try:
