@@ -104,14 +104,18 @@ ops:
     tensorflow:
       - ReverseSequence(x, lengths, *, seq_dim, batch_dim=0): reverse_sequence(x, lengths, time_axis=seq_dim, batch_axis=batch_dim)
     onnx: null
-    # A length of 0 acts as 1, and onnxruntime does not copy such a sequence.
     lower: |
+      time, batch = wrap([time_axis, batch_axis], x)
+      at = add_axes(iota(dim(x, time)), axes=span(1, ndim(x) - time))
+      ends = add_axes(least(tensor(lengths, "int64"), dim(x, time)), axes=span(1, ndim(x) - batch))
+      take_along(x, broadcast_like(where(at < ends, ends - 1 - at, at), x), axis=time)
+    # A length of 0 reverses no more than one of 1, and not every engine copies such a sequence.
+    fused: |
       time, batch = wrap([time_axis, batch_axis], x)
       perm = sorted([time, batch]) + without(span(ndim(x)), [time, batch])
       steps = least(greatest(tensor(lengths, "int64"), 1), dim(x, time))
       turned = ReverseSequence(reorder(x, perm=perm), steps, time_axis=time > batch, batch_axis=time < batch)
       reorder(turned, perm=inverse(perm))
-    emits: [Max, Min, ReverseSequence, Transpose]
     gradient:
       x: reverse_sequence(grad, lengths, time_axis=time_axis, batch_axis=batch_axis)
       lengths: zero

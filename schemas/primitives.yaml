@@ -264,7 +264,6 @@ ops:
       indices: zero
     examples: ["op(floats(2, 3), given([[2, 2], [0, 1]]), axis=1)"]
 
-  # onnxruntime's ScatterND races on repeated indices; ScatterElements does not.
   - name: put_along
     summary: x with updates added at these indices along an axis, or combined by another of ONNX's reductions
     internal: true

@@ -14,13 +14,13 @@ from nd4j2onnx.errors import located
 from nd4j2onnx.graph import Graph, schedule
 from nd4j2onnx.lowering.program import Request, lower, select
 from nd4j2onnx.lowering.replacing import replace_node
+from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.passes.legalise import legalise
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.readers.detect import read_model
 from nd4j2onnx.readers.source import Source
-from nd4j2onnx.table.table import Table, load_table
-from nd4j2onnx.target.files import load_target
+from nd4j2onnx.table.table import Table, builtin_table, load_table
 
 
 @dataclass
@@ -63,6 +63,7 @@ def _compile(graph: Graph, request: Request, table: Table, options: Options) -> 
 
 def finish(program: Program, options: Options) -> Program:
     """From what the rules emitted to what the target can load."""
-    target = load_target(options.target, options.opset)
-    program = optimise(program) if options.optimize else program
-    return legalise(program, target, functools.partial(replace_node, options))
+    # What an ONNX node means does not change with the user's schemas.
+    g = Tracer(builtin_table(), options)
+    program = optimise(program, g.target) if options.optimize else program
+    return legalise(program, g.target, functools.partial(replace_node, g))

@@ -75,10 +75,29 @@ gaps:
     effect: wrong
     note: It takes the integers through floating point.
     instead: Sub(A, Mul(Div(A, B), B))
+  - ops: [Range]
+    dtypes: [float32, float64]
+    effect: wrong
+    note: It adds delta step by step, with a growing error.
+    instead: |
+      count = tensor(Ceil((limit - start) / delta), "int64")
+      like(iota(count), start) * delta + start
+  - ops: [ScatterND]
+    when: reduction != "none"
+    effect: wrong
+    note: Its threads race on repeated indices. Those of ScatterElements do not.
+    instead: |
+      depth = dim(indices, -1)
+      outer, width = dims(data)[:depth], prod(dims(data)[depth:])
+      places = view(GatherND(view(iota(prod(outer)), outer), indices), [prod(dims(indices)[:-1]), 1])
+      rows = view(updates, [dim(places, 0), width])
+      merged = put_along(view(data, [prod(outer), width]), broadcast_like(places, rows), rows, reduction=reduction)
+      view(merged, dims(data))
 
 quirks:
   - name: auto_pad_only_for_dense_windows
   - name: half_transpose_before_product
   - name: int64_sums_in_double
   - name: pool_pads_only_below_kernel
+  - name: pooling_needs_cells
   - name: scan_needs_a_step

@@ -20,7 +20,7 @@ MAY_IMPORT = {
     "emit": {"__version__", "numpy", "onnx"},
     "lowering": {"graph", "table", "rules", "target", "emit", "onnx", "numpy", "ml_dtypes"},
     "target": {"table", "rules", "emit", "onnx", "yaml"},
-    "passes": {"target", "emit", "numpy", "onnx"},
+    "passes": {"target", "table", "emit", "numpy", "onnx"},
     **{name: set() for name in sorted(BASE)},
 }
 LIBRARIES = {"click", "google", "ml_dtypes", "numpy", "onnx", "onnxruntime", "yaml", "tensorflow", "pickle"}

@@ -10,6 +10,7 @@ from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import BASE_OPSET, Program, Value
 from nd4j2onnx.passes.optimise import optimise
+from nd4j2onnx.target.files import load_target
 
 NCHW, NHWC = (0, 3, 1, 2), (0, 2, 3, 1)
 SIZES = {"N": 2, "H": 5, "W": 6, "T": 3}
@@ -49,7 +50,7 @@ class Sketch(Builder):
             for x in self.block.inputs
         ]
         expected = run(before, feed)
-        after = optimise(before)
+        after = optimised(before)
         for result, wanted in zip(run(after, feed), expected, strict=True):
             scale = np.abs(wanted[np.isfinite(wanted)].astype(float)).max(initial=0)
             np.testing.assert_allclose(result, wanted, rtol=tolerance, atol=tolerance * scale, strict=True)
@@ -70,3 +71,7 @@ def run(program, feed):
     options.intra_op_num_threads, options.log_severity_level = 1, 3
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     return session.run(None, dict(zip(program.input_names, feed, strict=True)))
+
+
+def optimised(program):
+    return optimise(program, load_target(None, program.opset))

@@ -10,22 +10,26 @@ from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.table.table import builtin_table
 
 
+def traced_program(function, feed, open_axes=None, **options):
+    options = Options(**options)
+    g = Tracer(builtin_table(), options)
+    block = g.builder.block
+    for name, array in feed.items():
+        opened = (open_axes or {}).get(name, ())
+        shape = tuple(f"{name}_{axis}" if axis in opened else size for axis, size in enumerate(array.shape))
+        block.inputs.append(ir.Value(array.dtype.name, shape, name))
+    results = function(g, **{value.name: Tensor(g, value) for value in block.inputs})
+    block.outputs = [tensor.value for tensor in tensors_in(results)]
+    block.drop_dead_nodes()
+    program = ir.Program(block, g.builder.opset, list(feed), [f"y{at}" for at in range(len(block.outputs))])
+    return finish(program, options)
+
+
 class Traced:
     """The model of `function(g, **inputs)`, with inputs like the arrays of `feed` but for their open axes."""
 
     def __init__(self, function, feed, open_axes=None, **options):
-        options = Options(**options)
-        g = Tracer(builtin_table(), options)
-        block = g.builder.block
-        for name, array in feed.items():
-            opened = (open_axes or {}).get(name, ())
-            shape = tuple(f"{name}_{axis}" if axis in opened else size for axis, size in enumerate(array.shape))
-            block.inputs.append(ir.Value(array.dtype.name, shape, name))
-        results = function(g, **{value.name: Tensor(g, value) for value in block.inputs})
-        block.outputs = [tensor.value for tensor in tensors_in(results)]
-        block.drop_dead_nodes()
-        program = ir.Program(block, g.builder.opset, list(feed), [f"y{at}" for at in range(len(block.outputs))])
-        model = export(finish(program, options), {}).whole()
+        model = export(traced_program(function, feed, open_axes, **options), {}).whole()
         self.ops = {node.op_type for node in model.graph.node}
         self._session = Session(model)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 import onnx
 
@@ -11,6 +13,7 @@ from nd4j2onnx.errors import ConversionError, collected_warnings, located
 from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
+from nd4j2onnx.proof.comparison import compare
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.samples import Sample, build_sample, examples
 from nd4j2onnx.table.composition import differentiable
@@ -45,7 +48,10 @@ def example_model(table: Table, entry: Entry, opset: int, *, gradient: bool) -> 
 
 
 def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None:
-    """Each example builds, passes ONNX's checker and runs, giving the shapes that inference promised."""
+    """Each example builds, passes ONNX's checker and runs, giving the shapes that inference promised.
+
+    `fused` must give what `lower` gives.
+    """
     table.check_calls(entry)
     options = Options(opset=opset, dropout="keep")
     for example in examples(entry):
@@ -56,6 +62,18 @@ def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None
                 sizes = zip(promised.shape or (), result.shape, strict=False)
                 if len(promised.shape or ()) != result.ndim or any(isinstance(a, int) and a != b for a, b in sizes):
                     raise ConversionError(f"{example.text} gives the shape {result.shape}, not {promised.shape}")
+            if entry.fused:
+                portable = build_sample(table, replace(entry, fused=None), example, options)
+                _check_equal(example.text, results, _load(portable, options).run(portable.feed))
+
+
+def _check_equal(example: str, fused: dict[str, Array], portable: dict[str, Array]) -> None:
+    types = [[(each.dtype.name, each.shape) for each in results.values()] for results in (fused, portable)]
+    if types[0] != types[1]:
+        raise ConversionError(f"{example}: fused gives {types[0]}, but lower gives {types[1]}")
+    for name, result in fused.items():
+        if not (comparison := compare(name, result, portable[name], None, None)).matches:
+            raise ConversionError(f"{example}: fused differs from lower; {comparison.detail}")
 
 
 def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool = False) -> None:

@@ -70,12 +70,19 @@ class Table:
                     cause = f"{spelling!r} is already defined at {_place(first)}"
                     raise ConversionError(cause, file=_place(record), op=name)
                 self.owners[spelling] = name
-            self.records[name] = record
+            self.records[name] = _keeping_role(record, self.records.get(name))
 
     def _parse(self, record: Record) -> Entry:
         topic = os.path.splitext(os.path.basename(record.file))[0]
         with located(file=_place(record), op=record.written["name"]):
             return parse_entry(record.written, topic, _place(record))
+
+
+def _keeping_role(record: Record, replaced: Record | None) -> Record:
+    """A role is a fact about ND4J's op, which another rule for it does not change."""
+    if replaced is None or "role" not in replaced.written:
+        return record
+    return record._replace(written={"role": replaced.written["role"]} | record.written)
 
 
 def _is_tensorflow(name: str) -> bool:

@@ -18,8 +18,11 @@ from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.limits import MAX_YAML_BYTES, NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.rules.parse import parse_rule
+from nd4j2onnx.table.arguments import Argument
+from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.files import builtin_folder
 from nd4j2onnx.table.safe_yaml import compose
+from nd4j2onnx.table.table import builtin_table
 from nd4j2onnx.target.conditions import parse_condition
 from nd4j2onnx.target.operands import exists, operand_names
 from nd4j2onnx.target.quirks import Quirk
@@ -42,7 +45,13 @@ class _Contents(NamedTuple):
 def load_target(target: FilePath | None, opset: int) -> Target:
     """`target` is the name of a built-in one or the path of a file. None is the default."""
     name = DEFAULT_TARGET if target is None else os.fspath(target)
-    return _builtin_target(name, opset) if name in _builtin_files() else Target(*_read(name), opset)
+    if name in _builtin_files():
+        return _builtin_target(name, opset)
+    target = Target(*_read(name), opset)
+    for gap in target.gaps:
+        if gap.instead:
+            builtin_table().check_calls(gap.instead)
+    return target
 
 
 @functools.cache
@@ -188,7 +197,7 @@ def _gap(section: _Section, seen: str) -> Gap:
     with section.at("when"):
         when = parse_condition(section.text("when"), names) if "when" in stated else None
     with section.at("instead"):
-        instead = parse_rule(section.text("instead"), names) if "instead" in stated else None
+        instead = _instead(section, names) if "instead" in stated else None
     return Gap(
         ops=ops,
         all_but=all_but,
@@ -200,6 +209,15 @@ def _gap(section: _Section, seen: str) -> Gap:
         seen=section.text("seen", seen),
         note=section.text("note", ""),
         place=_place(section.file, section.node),
+    )
+
+
+def _instead(section: _Section, names: Collection[str]) -> Entry:
+    return Entry(
+        name="instead",
+        args={name: Argument(name, "any", default=None) for name in sorted(names)},
+        lower=parse_rule(section.text("instead"), names),
+        place=_place(section.file, section.values["instead"]),
     )
 
 

@@ -13,3 +13,5 @@ class Quirk(StrEnum):
     AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
     POOL_PADS_ONLY_BELOW_KERNEL = auto()
     SCAN_NEEDS_A_STEP = auto()
+    # The optimiser steers round this.
+    POOLING_NEEDS_CELLS = auto()

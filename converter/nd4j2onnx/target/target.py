@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from nd4j2onnx.emit.ir import Node
 from nd4j2onnx.emit.signatures import Parameter, Signature
 from nd4j2onnx.errors import located
-from nd4j2onnx.rules.parse import Rule
+from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.conditions import Condition
 from nd4j2onnx.target.quirks import Quirk
 
@@ -23,7 +23,8 @@ class Gap:
     dtypes: frozenset[str] | None
     opsets: range
     when: Condition | None
-    instead: Rule | None
+    # An op whose args are the node's inputs and attributes.
+    instead: Entry | None
     effect: str
     # The engine's version.
     seen: str

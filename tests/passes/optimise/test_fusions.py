@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from nd4j2onnx.emit.ir import Program
-from nd4j2onnx.passes.optimise import optimise
-from tests.support.sketches import NHWC
+from tests.support.sketches import NHWC, optimised
 
 PADS = [0, 0, 1, 0, 0, 0, 1, 1]
 
@@ -74,7 +73,7 @@ def test_a_scale_that_would_overflow_the_weights_stays(b):
 
 def test_channels_that_an_input_merely_claims_take_no_memory(b):
     b.block.outputs = [b.Add(b.Conv(b.input(1, 2, 3), b.input(10**12, 2, 1)), 1)]
-    assert [node.op for node in optimise(Program(b.block, b.opset, ["x", "w"], ["y"])).block.nodes] == ["Conv", "Add"]
+    assert [node.op for node in optimised(Program(b.block, b.opset, ["x", "w"], ["y"])).block.nodes] == ["Conv", "Add"]
 
 
 def test_shared_weights_are_not_duplicated(b):

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from nd4j2onnx.emit.ir import Program
-from nd4j2onnx.passes.optimise import optimise
-from tests.support.sketches import NCHW, NHWC, Sketch
+from tests.support.sketches import NCHW, NHWC, Sketch, optimised
 from tests.support.traced import Traced
 
 
@@ -110,7 +109,7 @@ def test_a_deep_graph_needs_no_recursion(b):
     for _ in range(1500):
         y = b.Transpose(b.Tanh(b.Transpose(y, perm=NCHW)), perm=NHWC)
     b.block.outputs = [y]
-    assert [node.op for node in optimise(Program(b.block, b.opset, ["x"], ["y"])).block.nodes] == ["Tanh"] * 1500
+    assert [node.op for node in optimised(Program(b.block, b.opset, ["x"], ["y"])).block.nodes] == ["Tanh"] * 1500
 
 
 def random_step(b, x, others):

@@ -25,7 +25,7 @@ def _holds(tensor: Tensor, number: int) -> bool:
 
 
 def _progression(g: Tracer, start: Tensor, delta: Tensor, count: Tensor) -> Tensor:
-    # Not ONNX's Range on floats, which onnxruntime sums up step by step, with a growing error.
+    # Not ONNX's Range on floats, whose reference definition sums up step by step, with a growing error.
     if _holds(delta, 0):
         raise ConversionError("its step is 0")
     steps = g.tensor(g.iota(count), start.dtype)

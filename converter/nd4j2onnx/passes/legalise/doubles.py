@@ -1,4 +1,4 @@
-"""Functions that onnxruntime has no double kernel for, composed to double precision from those that it has."""
+"""Functions of floats from simpler ops, to double precision, for a target that lacks them in a dtype or at all."""
 
 from __future__ import annotations
 
@@ -103,6 +103,14 @@ def _gelu(b: Builder, x: Value, approximate: str = "none") -> Value:
     return b.Mul(b.Mul(x, 0.5), b.Add(gate, 1))
 
 
+def _gemm(b: Builder, x: Value, w: Value, bias: Value | None = None, **settings: Any) -> Value:
+    alpha, beta = settings.get("alpha", 1), settings.get("beta", 1)
+    x = b.Transpose(x, perm=[1, 0]) if settings.get("transA") else x
+    w = b.Transpose(w, perm=[1, 0]) if settings.get("transB") else w
+    product = b.MatMul(x, w) if alpha == 1 else b.Mul(b.MatMul(x, w), alpha)
+    return product if bias is None else b.Add(product, bias if beta == 1 else b.Mul(bias, beta))
+
+
 def _lrn(b: Builder, x: Value, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1.0) -> Value:
     padded = b.Pad(b.Mul(x, x), [(size - 1) // 2, size // 2], None, [1])
     windows = [b.Slice(padded, [at], [at + 1 - size or 2**62], [1]) for at in range(size)]
@@ -127,6 +135,7 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "Elu": _elu,
     "Erf": _erf,
     "Gelu": _gelu,
+    "Gemm": _gemm,
     "HardSigmoid": _hard_sigmoid,
     "HardSwish": lambda b, x: b.Mul(x, _hard_sigmoid(b, x, 1 / 6)),
     "LRN": _lrn,

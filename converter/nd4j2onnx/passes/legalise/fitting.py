@@ -12,10 +12,11 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.passes.legalise import dtypes
 from nd4j2onnx.passes.legalise.quirks import find_mend
+from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.target import Gap, Target
 
 # Runs a gap's `instead` rule on a node and its new inputs.
-Replace = Callable[[Builder, Gap, Node, list[Value | None]], Sequence[Value]]
+Replace = Callable[[Builder, Entry, Node, list[Value | None]], Sequence[Value]]
 
 _VERBS = {"missing": "has no kernel for", "fails": "fails on", "wrong": "gives wrong values for"}
 
@@ -59,7 +60,7 @@ class Fitting(Rewriter):
             return mend.form(b, node, inputs)
         if gap := self._target.gap(node, formal):
             if gap.instead and self._replace:
-                return self._replace(b, gap, node, inputs)
+                return self._replace(b, gap.instead, node, inputs)
             if composed := self._composed(node, inputs):
                 return composed
             raise refusal(node, gap, self._target)

@@ -1,4 +1,4 @@
-"""Convolution and pooling from Pad, Gather, MatMul and reductions, for the dtypes that onnxruntime lacks them in.
+"""Convolution and pooling from Pad, Gather, MatMul and reductions, for a target that lacks them.
 
 Every size may be dynamic, the kernel's too. A composition gives None for a form that it does not cover.
 """

@@ -11,11 +11,12 @@ from nd4j2onnx.passes.optimise.affine import fold_scales_and_shifts
 from nd4j2onnx.passes.optimise.fusions import fuse
 from nd4j2onnx.passes.optimise.simplify import simplify
 from nd4j2onnx.passes.optimise.transposes import move_transposes
+from nd4j2onnx.target.target import Target
 
 
-def optimise(program: Program) -> Program:
+def optimise(program: Program, target: Target) -> Program:
     program.block.drop_dead_nodes()
-    program = simplify(program, keep_transposes=True)
+    program = simplify(program, target, keep_transposes=True)
     if any(node.op == "Transpose" for node in program.block.all_nodes()):
-        program = simplify(move_transposes(program))
+        program = simplify(move_transposes(program), target)
     return fuse(fold_scales_and_shifts(program))

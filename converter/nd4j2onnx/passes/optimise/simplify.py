@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Hashable, Mapping, Sequence
 
 from nd4j2onnx.emit.inference import SMALL
@@ -10,13 +11,17 @@ from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.optimise import arithmetic, views
 from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, numbers
 from nd4j2onnx.passes.optimise.sizes import Sizes
+from nd4j2onnx.target.quirks import Quirk
+from nd4j2onnx.target.target import Target
 
 _RULES = {**arithmetic.RULES, **views.RULES}
 
 
-def simplify(program: Program, *, keep_transposes: bool = False) -> Program:
+def simplify(program: Program, target: Target, *, keep_transposes: bool = False) -> Program:
     """A transpose that moves no data becomes a reshape, unless it is kept so that it may yet cancel another."""
-    return _Simplifier(program, _RULES | {"Transpose": views.merged_transpose} if keep_transposes else _RULES).run()
+    mean = functools.partial(views.spatial_mean, needs_cells=target.has(Quirk.POOLING_NEEDS_CELLS))
+    rules: dict[str, Rule] = {**_RULES, "ReduceMean": mean}
+    return _Simplifier(program, rules | {"Transpose": views.merged_transpose} if keep_transposes else rules).run()
 
 
 class _Simplifier(Rewriter):

@@ -114,14 +114,14 @@ def _gather(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return None
 
 
-def _spatial_mean(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def spatial_mean(b: Builder, node: Node, inputs: Inputs, *, needs_cells: bool) -> Value | None:
     """Runtimes keep their own layout of images through a pooling, but not through a reduction."""
     x, axes = required(inputs), numbers(operand(inputs, 1))
     if x.dtype != "float32" or x.shape is None or len(x.shape) != 4 or sorted(a % 4 for a in axes or ()) != [2, 3]:
         return None
-    # onnxruntime's pooling fails on an empty image, which a convolution never gives.
-    is_static = shapes.static(x.shape[1:]) is not None
-    if 0 in x.shape or not (is_static or _follows_a_convolution(x)):
+    # A convolution never gives an empty image.
+    has_cells = shapes.static(x.shape[1:]) is not None or _follows_a_convolution(x)
+    if 0 in x.shape or (needs_cells and not has_cells):
         return None
     return reshaped(b, b.GlobalAveragePool(x), node.outputs[0].shape)
 
@@ -139,7 +139,6 @@ RULES: dict[str, Rule] = {
     "Gather": _gather,
     "Identity": lambda b, node, inputs: inputs[0],
     "Pad": _pad,
-    "ReduceMean": _spatial_mean,
     "Slice": _slice,
     "Split": lambda b, node, inputs: inputs[0] if len(node.outputs) == 1 else None,
     "Tile": _unchanged_shape,
