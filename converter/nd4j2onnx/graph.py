@@ -73,6 +73,17 @@ class Part:
     parameters: int = 0
 
 
+@dataclass(frozen=True)
+class StatedSizes:
+    """The shape of one example, as a layer of a network states it for the value that it takes."""
+
+    layer: str
+    value: Value
+    sizes: tuple[int, ...]
+    # Whether the framework rejected any other. If not, the statement itself may be wrong.
+    enforced: bool
+
+
 @dataclass(eq=False)
 class Graph:
     format: str
@@ -89,6 +100,13 @@ class Graph:
     problems: list[ConversionError] = field(default_factory=list)
     # For a named dynamic axis that only some sizes suit, one that does.
     fitting_sizes: dict[str, int] = field(default_factory=dict)
+    # For such an axis, all the sizes that lead to the `stated_sizes`.
+    fitting_ranges: dict[str, range] = field(default_factory=dict)
+    stated_sizes: list[StatedSizes] = field(default_factory=list)
+    # Whether the inputs' sizes follow from the layers, so that no other can suit. Otherwise the file declares them.
+    sizes_from_layers: bool = False
+    # The entries of the zip or folder that were not read, and may bear on how the model is used.
+    left_out: list[str] = field(default_factory=list)
     # What the reader chose, a sentence each, for the summary.
     notes: list[str] = field(default_factory=list)
     # For `inspect`: the releases that could have written the file and why, and the layouts by input or output name.

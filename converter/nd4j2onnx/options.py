@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Literal, SupportsIndex
@@ -53,6 +54,8 @@ class Options:
             if isinstance(given := getattr(self, name), str):
                 object.__setattr__(self, name, [given])
         if self.input_shapes:
+            if texts := [sizes for sizes in self.input_shapes.values() if isinstance(sizes, str)]:
+                raise ConversionError(f"a shape is a list, such as ['N', 2], and not the text {texts[0]!r}")
             shapes = {name: [_size(name, size) for size in sizes] for name, sizes in self.input_shapes.items()}
             object.__setattr__(self, "input_shapes", shapes)
 
@@ -63,9 +66,33 @@ def release_named(text: str, releases: Iterable[str]) -> str | None:
     return next((each for each in releases if each.lower() in (wanted, f"1.0.0-{wanted}")), None)
 
 
+def rejoined(pieces: Iterable[str], names: Collection[str]) -> list[str]:
+    """The names that a list means, if it was split at every comma and its pieces were stripped of spaces."""
+    rest = list(pieces)
+    if all(piece in names for piece in rest):
+        return rest
+    whole = {tuple(filter(None, map(str.strip, name.split(",")))): name for name in names}
+    joined = []
+    while rest:
+        count = next((count for count in range(len(rest), 0, -1) if tuple(rest[:count]) in whole), 1)
+        joined.append(rest[0] if count == 1 and rest[0] in names else whole.get(tuple(rest[:count]), rest[0]))
+        rest = rest[count:]
+    return joined
+
+
+def run_together(text: str) -> list[str] | None:
+    """The sizes in a text such as Nx3x224x224, which is no name for one axis."""
+    sizes = re.split(r"\s*[xX\u00d7*]\s*", text)
+    return sizes if len(sizes) > 1 and all(re.fullmatch(r"\d+|[A-Zn?]|-1|None|batch", n) for n in sizes) else None
+
+
 def _size(name: str, size: object) -> int | str | None:
     if size is None or size in (-1, "?", ""):
         return None
+    if isinstance(size, str) and (sizes := run_together(size)):
+        raise ConversionError(f"the shape of {name!r} has {size!r} as one axis", remedy=f"List {', '.join(sizes)}.")
+    if isinstance(size, str) and size.isdecimal() and len(size) < 20:
+        size = int(size)
     if isinstance(size, str) and not size.startswith("?"):
         return size
     if isinstance(size, SupportsIndex) and 0 <= size.__index__() < 2**63:

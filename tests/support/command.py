@@ -1,5 +1,7 @@
 """Runs the command line, in this process or in one of its own."""
 
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +19,11 @@ def invoke(*arguments, status=0):
     result = CliRunner().invoke(cli, [str(each) for each in arguments], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+def offered(start, message):
+    """The words of the command or the options that a message offers, up to the end of their clause."""
+    return shlex.split(re.search(rf"{start}.*?(?=, |$)", message, re.MULTILINE)[0])
 
 
 def spawn(*arguments, **settings):

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from nd4j2onnx.advice import shape_option
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
+from nd4j2onnx.options import run_together
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def _names(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
-    return [name.strip() for each in given for name in each.split(",") if name.strip()] or None
+    r"""A name with a comma is put together again once the model is known. Where that is ambiguous, \, is a comma."""
+    pieces = (piece.strip().replace("\\,", ",") for each in given for piece in re.split(r"(?<!\\),", each))
+    return [piece for piece in pieces if piece] or None
 
 
 def _size(text: str) -> int | str | None:
@@ -33,7 +38,10 @@ def _shapes(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ..
         if not equals or name.strip() in shapes:
             raise click.BadParameter("write NAME=N,3,224,224, once for each input")
         sizes = sizes.strip().strip("[]()").strip().removesuffix(",")
-        shapes[name.strip()] = [_size(size.strip()) for size in sizes.split(",")] if sizes else []
+        pieces = [piece for size in sizes.split(",") for piece in run_together(size.strip()) or [size.strip()]]
+        if len(pieces) > sizes.count(",") + 1:
+            raise click.BadParameter(f"separate the sizes with commas: {shape_option(name.strip(), pieces)}")
+        shapes[name.strip()] = [_size(piece) for piece in pieces] if sizes else []
     return shapes or None
 
 
@@ -110,4 +118,6 @@ def as_arguments(given: dict[str, Any]) -> dict[str, Any]:
         arguments["normalizer"] = False
     if "wrt" in arguments and bool(arguments["gradient_of"]) != bool(arguments["wrt"] or arguments["wrt_parameters"]):
         raise click.UsageError("--gradient-of goes with --wrt or --wrt-parameters")
+    if arguments.get("feed_gradient") and not arguments["gradient_of"]:
+        raise click.UsageError("--feed-gradient goes with --gradient-of, and --wrt or --wrt-parameters")
     return arguments

@@ -6,15 +6,19 @@ import dataclasses
 from collections import Counter
 
 from nd4j2onnx.emit import ir
-from nd4j2onnx.emit.shapes import checked
 from nd4j2onnx.emit.signatures import OpsetError
-from nd4j2onnx.errors import ConversionError, Refusals, located
-from nd4j2onnx.graph import Graph, Node, Shape, Value, all_nodes
+from nd4j2onnx.errors import ConversionError, Refusals
+from nd4j2onnx.graph import Graph, Node, Value, all_nodes
 from nd4j2onnx.lowering.autodiff import gradients
+from nd4j2onnx.lowering.image_sizes import note_fitting_sizes, warn_of_other_sizes
+from nd4j2onnx.lowering.input_shapes import input_shapes
+from nd4j2onnx.lowering.ranks import advise_on_scalars, unranked_refusal
+from nd4j2onnx.lowering.rehearsal import Rehearsal, define_input
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import Walk
-from nd4j2onnx.options import Options
+from nd4j2onnx.lowering.weights import warn_of_non_finite
+from nd4j2onnx.options import Options, rejoined
 from nd4j2onnx.table.table import Table
 
 
@@ -33,7 +37,7 @@ def select(graph: Graph, options: Options) -> Request:
     outputs = _chosen_outputs(graph, options)
     gradient_of = graph.find(options.gradient_of) if options.gradient_of else None
     roots = [*outputs.values(), *([gradient_of] if gradient_of else [])]
-    wrt = {name: graph.find(name) for name in options.wrt or ()}
+    wrt = {name: graph.find(name) for name in rejoined(options.wrt or (), graph.named)}
     nodes = all_nodes([*roots, *wrt.values()])
     used = dict.fromkeys([*roots, *wrt.values(), *graph.kept_inputs, *(v for node in nodes for v in _read_by(node))])
     parameters = [value for value in dict.fromkeys([*graph.named.values(), *used]) if value.trainable and value in used]
@@ -44,6 +48,11 @@ def select(graph: Graph, options: Options) -> Request:
         raise ConversionError(
             "a gradient needs both the value and what it is taken with respect to",
             remedy="Give --gradient-of with --wrt or --wrt-parameters.",
+        )
+    if options.feed_gradient and not gradient_of:
+        raise ConversionError(
+            "--feed-gradient does nothing without a gradient",
+            remedy="Add --gradient-of with --wrt or --wrt-parameters, or leave it out.",
         )
     inputs = [value for value in graph.inputs if value in used] + (parameters if options.parameters_as_inputs else [])
     return Request(outputs, gradient_of, wrt, inputs, nodes)
@@ -69,22 +78,29 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
     g = Tracer(table, options, len(request.nodes))
     blocked = {node: problem for node in request.nodes if (problem := _problem(node, table))}
     walk = Walk(g, list(request.wrt.values()), blocked)
-    shapes = {value.name: value.shape for value in request.inputs} | _stated_shapes(graph, options)
-    unranked = [_unranked(value.name) for value in request.inputs if shapes[value.name] is None]
-    if graph.problems or unranked:
-        raise _refusal([*graph.problems, *unranked, *blocked.values()])
-    inputs = {}
-    for value in request.inputs:
-        inputs[value.name] = _input(value, shapes[value.name] or (), walk.dtype(value.dtype or "float32"))
-        walk.define(value, inputs[value.name])
     extra = [request.gradient_of, *request.wrt.values()] if request.gradient_of else []
+    wanted = [*request.outputs.values(), *extra]
+    rehearsal = Rehearsal(request.inputs, wanted, table, options)
+    shapes = input_shapes(graph, rehearsal, options)
+    unranked = unranked_refusal(graph, rehearsal, shapes)
+    if graph.problems or unranked:
+        raise _refusal([*graph.problems, *([unranked] if unranked else []), *blocked.values()])
+    inputs = {value.name: define_input(walk, value, shapes[value.name] or ()) for value in request.inputs}
+    needed = set(request.nodes) if options.input_shapes else set()
+    stated = [each for each in graph.stated_sizes if each.value.producer in needed]
     try:
-        tensors = walk.lower([*request.outputs.values(), *extra])
+        tensors = walk.lower([*wanted, *(each.value for each in stated)])
     except Refusals as refusals:
+        advise_on_scalars(rehearsal, shapes, options, refusals.errors)
         raise _refusal([*blocked.values(), *refusals.errors]) from None
+    for each, tensor in zip(stated, tensors[len(wanted) :], strict=True):
+        warn_of_other_sizes(each, tensor.value.shape)
+    warn_of_non_finite(request.nodes, float32=options.float32)
+    if graph.fitting_ranges:
+        note_fitting_sizes(graph, Rehearsal(graph.inputs, graph.outputs, table, options), shapes)
     outputs = dict(zip(request.outputs, tensors, strict=False))
     if request.gradient_of:
-        of, *wrt = tensors[len(outputs) :]
+        of, *wrt = tensors[len(outputs) : len(wanted)]
         _check_differentiable({str(options.gradient_of): of, **dict(zip(request.wrt, wrt, strict=True))})
         seed = g.full_like(of, 1)
         if options.feed_gradient:
@@ -126,53 +142,16 @@ def _refusal(errors: list[ConversionError]) -> ConversionError:
 
 
 def _chosen_outputs(graph: Graph, options: Options) -> dict[str, Value]:
+    names = rejoined(options.outputs or (), graph.named)
     if options.outputs is None:
         chosen = {value.name: value for value in graph.outputs}
-    elif twice := [name for name, count in Counter(options.outputs).items() if count > 1]:
+    elif twice := [name for name, count in Counter(names).items() if count > 1]:
         raise ConversionError(f"the output {twice[0]!r} is asked for twice")
     else:
-        chosen = {name: graph.find(name) for name in options.outputs}
+        chosen = {name: graph.find(name) for name in names}
     if not chosen and not options.gradient_of:
         raise ConversionError("the model has no outputs", remedy="Name some with --outputs.")
     return chosen | {value.name: value for value in graph.extra_outputs}
-
-
-def _stated_shapes(graph: Graph, options: Options) -> dict[str, Shape]:
-    stated = {}
-    for name, sizes in (options.input_shapes or {}).items():
-        value = graph.named.get(name)
-        if value is None or value not in graph.inputs:
-            names = ", ".join(repr(each.name) for each in graph.inputs)
-            raise ConversionError(f"the model has no input named {name!r}", remedy=f"Its inputs are {names}.")
-        shape = tuple(sizes)
-        # A file cannot tell a scalar from an input without a shape, so a scalar yields to any stated shape.
-        if value.shape:
-            shape = _refined(name, value.shape, shape)
-        stated[value.name] = shape
-    return stated
-
-
-def _refined(name: str, declared: Shape, stated: Shape) -> Shape:
-    pairs = list(zip(declared, stated, strict=False))
-    if len(declared) != len(stated) or any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs):
-        described = [["?" if size is None else size for size in shape] for shape in (declared, stated)]
-        raise ConversionError(
-            f"the input {name!r} has the shape {described[0]}, which {described[1]} contradicts",
-            remedy="Correct --input-shape.",
-        )
-    return tuple(a if isinstance(a, int) or b is None else b for a, b in pairs)
-
-
-def _unranked(name: str) -> ConversionError:
-    remedy = f"State its shape, such as --input-shape {name}=N,3,224,224."
-    return ConversionError(f"the file does not tell the rank of the input {name!r}", remedy=remedy)
-
-
-def _input(value: Value, shape: Shape, dtype: str) -> ir.Value:
-    # Unnamed axes get a symbol each: nothing says that two inputs have the same batch size.
-    sizes = (f"{value.name}_{axis}" if size is None else size for axis, size in enumerate(shape))
-    with located(node=value.name):
-        return ir.Value(dtype, checked(tuple(sizes)), value.name)
 
 
 def _check_differentiable(tensors: dict[str, Tensor]) -> None:

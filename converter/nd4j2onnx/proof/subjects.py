@@ -63,7 +63,8 @@ class Fresh:
         if not outputs:
             return {}
         with collected_warnings():
-            options = replace(self._options, outputs=outputs, gradient_of=None, wrt=None, wrt_parameters=False)
+            options = replace(self._options, gradient_of=None, wrt=None, wrt_parameters=False, feed_gradient=False)
+            options = replace(options, outputs=outputs)
             session = self._convert(options, self._scratch / "layers.onnx")
         return session.run(feed_for(session, inputs), outputs)
 

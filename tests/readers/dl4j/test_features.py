@@ -98,7 +98,8 @@ def test_a_size_that_no_stride_leaves_open_is_fixed(tmp_path):
 def test_the_sizes_that_fit_a_flattening_cnn_are_told():
     graph = read(cases.load("dl4j/train_cnn").model)
     assert graph.fitting_sizes == {"height": 4, "width": 6}
-    assert "The layers fit an input 'input' of height 4 to 5 and width 6 to 7." in graph.notes
+    notes = nd4j2onnx.inspect(cases.load("dl4j/train_cnn").model)["notes"]
+    assert "The layers fit an input 'input' of height 4 to 5 and width 6 to 7." in notes
 
 
 def test_an_open_rank_asks_for_the_shape(tmp_path):

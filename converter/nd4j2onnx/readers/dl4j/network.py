@@ -10,8 +10,9 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Graph, Node, Part, Shape, Value, call
-from nd4j2onnx.options import Options
+from nd4j2onnx.options import Options, rejoined
 from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.cautions import check_names, warn_of_autoencoders
 from nd4j2onnx.readers.dl4j.eras import Network, Vertex, describe
 from nd4j2onnx.readers.dl4j.files import Files
 from nd4j2onnx.readers.dl4j.layers import LAYERS
@@ -34,8 +35,9 @@ _DTYPES = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16", "BFLOAT16
 def read_network(source: Source, options: Options, table: Table) -> Graph:
     files = Files(source, options)
     network, stored = describe(files.configuration()), files.parameters()
+    options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
     releases = Releases(network, stored, options.saved_by)
-    graph = Graph(network.format, releases=releases.possible, evidence=releases.evidence)
+    graph = Graph(network.format, releases=releases.possible, evidence=releases.evidence, sizes_from_layers=True)
     build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS)
     normalizer = Normalizer("")
     with _deferred(graph):
@@ -50,6 +52,8 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
     _shape_inputs(build, inputs)
     _add_outputs(build, network, signals, normalizer)
     _name_the_rest(build, network, signals)
+    check_names(graph, network, signals, options)
+    warn_of_autoencoders(graph, network, signals, normalizer, options)
     if options.state and not graph.extra_outputs:
         raise ConversionError("the network has no layer that keeps a state", remedy="Leave --state out.")
     if options.loss:
@@ -77,8 +81,8 @@ def _dtype(network: Network, stored: Stored | None) -> str:
 def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normalizer:
     saved, graph = files.normalizer(), build.graph
     if saved is None:
-        left_out = "The file's normalizer is left out" if files.embeds_normalizer() else "There is no normalizer"
-        graph.notes.append(f"{left_out}: inputs go to the network as they are.")
+        applied = "The file's normalizer is left out" if files.embeds_normalizer() else "No normalizer is applied"
+        graph.notes.append(f"{applied}: inputs go to the network as they are.")
         return Normalizer("")
 
     def unit_deviation() -> bool:
@@ -200,18 +204,16 @@ def _shape_inputs(build: Build, inputs: list[Input]) -> None:
         each.value.shape = each.shape(f"{name}_" if len(inputs) > 1 else "")
         if each.layout is not None and UNKNOWN not in each.layout:
             graph.layouts[name] = each.layout
-        _note_fitting_sizes(graph, each)
+        _keep_fitting_sizes(graph, each)
         if (mask := build.inputs[name].mask) is not None:
             mask.shape = _mask_shape(each.layout)
 
 
-def _note_fitting_sizes(graph: Graph, each: Input) -> None:
+def _keep_fitting_sizes(graph: Graph, each: Input) -> None:
     axes = dict(enumerate(each.value.shape or ()))
     fitting = {symbol: sizes for axis, sizes in each.fitting.items() if isinstance(symbol := axes.get(axis), str)}
+    graph.fitting_ranges |= fitting
     graph.fitting_sizes |= {symbol: sizes.start for symbol, sizes in fitting.items()}
-    if fitting:
-        ranges = (f"{symbol} {' to '.join(map(str, sorted({n[0], n[-1]})))}" for symbol, n in fitting.items())
-        graph.notes.append(f"The layers fit an input {each.value.name!r} of {' and '.join(ranges)}.")
 
 
 def _mask_shape(layout: str | None) -> Shape | None:

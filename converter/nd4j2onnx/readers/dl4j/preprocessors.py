@@ -6,7 +6,7 @@ import math
 from functools import partial
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.graph import Value
+from nd4j2onnx.graph import StatedSizes, Value
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope, custom
@@ -38,10 +38,17 @@ def _flattened(scope: Scope, x: Signal) -> Signal:
     return x.becomes(scope.op("dl4j_flatten", x.value), "NC").with_mask(mask)
 
 
-def _with_stated_sizes(step: Settings, x: Signal, layout: str, *, enforced: bool) -> Signal:
+def _record_sizes(scope: Scope, x: Signal, sizes: list[int], *, enforced: bool) -> None:
+    if min(sizes) > 0:
+        scope.build.graph.stated_sizes.append(StatedSizes(scope.name, x.value, tuple(sizes), enforced))
+
+
+def _with_stated_sizes(scope: Scope, step: Settings, x: Signal, layout: str, *, enforced: bool) -> Signal:
     """Where DL4J did not enforce the sizes, they may be wrong and serve only as a hint."""
     x = x.prefer(layout)
-    for axis, size in enumerate(_sizes(step, layout, least=-1), 1):
+    sizes = _sizes(step, layout, least=-1)
+    _record_sizes(scope, x, sizes, enforced=enforced)
+    for axis, size in enumerate(sizes, 1):
         if size > 0 and x.rank == len(layout):
             x.reaches(axis, size, enforced=enforced)
     return x
@@ -49,25 +56,26 @@ def _with_stated_sizes(step: Settings, x: Signal, layout: str, *, enforced: bool
 
 def _image_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
     enforced = bool(scope.build.releases.have(Change.FLATTENING_CHECKS_SIZES))
-    return _flattened(scope, _with_stated_sizes(step, x, stated(step, "format", IMAGE), enforced=enforced))
+    return _flattened(scope, _with_stated_sizes(scope, step, x, stated(step, "format", IMAGE), enforced=enforced))
 
 
 def _tensorflow_image_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
     step.ignore("format")
-    x = _with_stated_sizes(step, x, "NCHW", enforced=False)
+    x = _with_stated_sizes(scope, step, x, "NCHW", enforced=False)
     if x.rank == 2:
         return x
     return _flattened(scope, x.expect("NCHW").becomes(scope.arranged(x.value, "NCHW", "NHWC"), "NHWC"))
 
 
 def _volume_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
-    return _flattened(scope, _with_stated_sizes(step, x, _volume_layout(step), enforced=False))
+    return _flattened(scope, _with_stated_sizes(scope, step, x, _volume_layout(step), enforced=False))
 
 
 def _rows_to(scope: Scope, step: Settings, x: Signal, layout: str) -> Signal:
     sizes = _sizes(step, layout, least=0)
     # Without sizes it can only hand on what already has the layout.
     if x.rank == len(layout) or 0 in sizes:
+        _record_sizes(scope, x, sizes, enforced=False)
         return x.expect(layout)
     if x.rank is None:
         shape = ",".join(map(str, ["N", *sizes]))
@@ -109,6 +117,7 @@ def _sequence_to_images(scope: Scope, step: Settings, x: Signal) -> Signal:
 
 def _images_to_sequence(scope: Scope, step: Settings, x: Signal) -> Signal:
     x = x.expect("NCHW", sizes=dict(enumerate(_sizes(step, "NCHW"), 1)))
+    _record_sizes(scope, x, _sizes(step, "NCHW"), enforced=False)
     return _rows_to_sequence(scope, step, _flattened(scope, x))
 
 

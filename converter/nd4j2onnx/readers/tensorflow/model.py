@@ -51,6 +51,13 @@ def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
         listed = ", ".join(map(repr, leftovers[:5])) + (" and more" if len(leftovers) > 5 else "")
         graph.notes.append(f"Left out what depends on no input: {listed}. --outputs can name it.")
     _describe(graph, written, nodes)
+    # Old files wrote an unknown shape as a scalar's, and freezing often dropped the version that tells.
+    if not written.versions.producer:
+        graph.notes += [
+            f"The input {value.name!r} is declared without axes, so it is a scalar; --input-shape overrules that."
+            for value in nodes.inputs
+            if value.shape == () and value.name not in nodes.fed
+        ]
     return graph
 
 
