@@ -69,13 +69,15 @@ ops:
       - BatchNormWithGlobalNormalization(x, mean, variance, beta, gamma, *, variance_epsilon, scale_after_normalization):
           batchnorm(x, mean, variance, gamma if scale_after_normalization else None, beta, epsilon=variance_epsilon)
     onnx: BatchNormalization
-    # One scale and one shift, which are constants when the statistics are, and can fold into a convolution.
+    # One scale and one shift spare a node. But they round at the size of the mean, so a large one is subtracted first.
     lower: |
       offset = None if not shifted else beta if scaled else gamma
       gain = widened(gamma) if scaled and gamma is not None else 1
       scale = gain / sqrt(widened(variance) + epsilon)
-      shift = -(scale * mean) if offset is None else like(offset, scale) - scale * mean
-      wide = widened(x)
+      reach = max_over(abs(scale * mean))
+      merged = is_const(reach) and float(reach) <= 64
+      shift = like(0 if offset is None else offset, scale) - (scale * mean if merged else zeroslike(scale))
+      wide = widened(x) if merged else widened(x) - along_axis(like(mean, scale), x, axis=axes[0])
       like(wide * along_axis(scale, wide, axis=axes[0]) + along_axis(shift, wide, axis=axes[0]), x)
     notes:
       - The inputs are x, mean, variance, gamma, beta. ONNX and TensorFlow put gamma and beta first.

@@ -99,5 +99,5 @@ quirks:
   - name: half_transpose_before_product
   - name: int64_sums_in_double
   - name: pool_pads_only_below_kernel
-  - name: pooling_needs_cells
+  - name: pooling_only_for_small_images
   - name: scan_needs_a_step

@@ -178,7 +178,7 @@ def test_onnxruntime_gets_a_scatter_that_combines_repeated_indices(reduction, co
 QUIRKS = {
     "int64_sums_in_double": (lambda g, x: g.sum_over(x), "int64", "Div"),
     "half_transpose_before_product": (lambda g, x: g.MatMul(g.swap_last(x), x), "float16", "Cast"),
-    "pooling_needs_cells": (lambda g, x: g.mean_over(x, axes=[2, 3]), "float32", "ReduceMean"),
+    "pooling_only_for_small_images": (lambda g, x: g.mean_over(x, axes=[2, 3]), "float32", "ReduceMean"),
     "pool_pads_only_below_kernel": (
         lambda g, x: g.pool(x, kind="max", kernel=[2, 2], pads=[2, 0, 0, 0]),
         "float32",

@@ -11,7 +11,7 @@ import numpy as np
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import Array, Node, Value, dtype_of
+from nd4j2onnx.emit.ir import FLOATS, Array, Node, Value, dtype_of
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import FOLDING_BYTES, FOLDING_FACTOR, MAX_FOLDED_GROWTH
 
@@ -35,6 +35,11 @@ def _reduction(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(x, axis=chosen, keepdims=bool(keepdims))
 
     return reduce
+
+
+def _accumulate(function: Callable[..., Any], x: Array, **settings: Any) -> Any:
+    """numpy would round after each term, and a running sum of halves stops growing at 2,048."""
+    return function(x, dtype=np.float64 if dtype_of(x) in FLOATS else None, **settings)
 
 
 def _pad(x: Array, pads: Array, value: Any = 0, mode: str = "constant") -> Array | None:
@@ -84,8 +89,8 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "LessOrEqual": np.less_equal,
     "Greater": np.greater,
     "GreaterOrEqual": np.greater_equal,
-    "ReduceSum": _reduction(np.sum),
-    "ReduceProd": _reduction(np.prod),
+    "ReduceSum": _reduction(functools.partial(_accumulate, np.sum)),
+    "ReduceProd": _reduction(functools.partial(_accumulate, np.prod)),
     "Pad": _pad,
     "ReduceMax": _reduction(np.max),
     "ReduceMin": _reduction(np.min),

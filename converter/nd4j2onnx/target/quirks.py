@@ -14,4 +14,4 @@ class Quirk(StrEnum):
     POOL_PADS_ONLY_BELOW_KERNEL = auto()
     SCAN_NEEDS_A_STEP = auto()
     # The optimiser steers round this.
-    POOLING_NEEDS_CELLS = auto()
+    POOLING_ONLY_FOR_SMALL_IMAGES = auto()

@@ -36,7 +36,7 @@ def test_equal_products_keep_their_own_shifts(b):
 
 def test_batch_normalisation_folds_with_its_epsilon(b):
     y = b.Conv(b.input("N", 2, 4), b.weight(3, 2, 1))
-    y = b.BatchNormalization(y, b.weight(3), b.weight(3), b.weight(3), np.zeros(3, "float32"), epsilon=1e-12)
+    y = b.BatchNormalization(y, b.weight(3), b.weight(3), *[np.zeros(3, "float32")] * 2, epsilon=1e-12)
     assert b.ops(y) == ["Conv"]
 
 

@@ -76,10 +76,10 @@ def test_a_dense_layer_keeps_its_features_last(b):
     assert b.counts(b.Transpose(y, perm=(0, 2, 1)))["Transpose"] == 2
 
 
-def test_a_mean_over_an_image_that_may_be_empty_stays_a_reduction(b):
+def test_a_mean_over_an_image_of_any_size_stays_a_reduction(b):
     x = b.input("N", 3, "H", "W")
     means = (b.ReduceMean(each, [2, 3]) for each in (x, b.Relu(b.Conv(x, b.weight(2, 3, 1, 1)))))
-    assert b.ops(*means) == ["Conv", "Relu", "ReduceMean", "GlobalAveragePool"]
+    assert b.ops(*means) == ["Conv", "Relu", "ReduceMean", "ReduceMean"]
 
 
 def test_a_transpose_is_not_multiplied(b):

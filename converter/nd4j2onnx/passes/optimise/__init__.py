@@ -1,7 +1,8 @@
 """Rewrites that make a graph smaller and faster.
 
 Each is an identity of real arithmetic on the graph's own constants, which are never matched within a tolerance.
-Results can differ in their rounding and in the sign of a zero, and in nothing else.
+Results can differ in their rounding and in the sign of a zero, and in nothing else. So a rewrite is left out where it
+would round at a larger size than the result's, or where a step such as Floor would magnify its rounding.
 """
 
 from __future__ import annotations

@@ -1,6 +1,7 @@
 """Folds the constant scales and shifts that follow a convolution or a matrix product into its weights and bias.
 
 A batch normalisation is such a chain. The whole chain is gathered first, so that the weights are copied once.
+It ends where folding would cost more than rounding: after a large shift, and before a step such as Floor.
 """
 
 from __future__ import annotations
@@ -8,15 +9,30 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.ir import Array, Node, Program, Value
 from nd4j2onnx.emit.rewriter import Rewriter
+from nd4j2onnx.passes.influence import before_steps
 from nd4j2onnx.passes.optimise.patterns import MAX_COPIED_BYTES, RESHAPES, Inputs, Uses, operand, permutation, required
 
 _LINEAR = frozenset({"Conv", "ConvTranspose", "Gemm", "MatMul"})
+# A large shift may cancel most of the product, which leaves the rest exact. Scaling the two apart, or merging another
+# shift, would round them at their full size. Up to this size in the result, that costs at most 1e-5 in float.
+_MAX_MERGED_SHIFT = 64
+# The same in the product's own units, for a result that is small throughout. It admits the means of raw pixels.
+_MAX_RAW_SHIFT = 1024
+
+
+class _Step(NamedTuple):
+    """(x - centre) * factor + term, for each channel."""
+
+    factor: Array | float = 1.0
+    term: Array | float = 0.0
+    centre: Array | float = 0.0
 
 
 @dataclass
@@ -34,8 +50,8 @@ def fold_scales_and_shifts(program: Program) -> Program:
     linear = [node for node in program.block.all_nodes() if node.op in _LINEAR]
     if not linear:
         return program
-    uses = Uses(program.block)
-    folds = {node: fold for node in linear if (fold := _plan(node, uses))}
+    uses, decisive = Uses(program.block), before_steps(program.block)
+    folds = {node: fold for node in linear if (fold := _plan(node, uses, decisive))}
     return _Folder(program, folds).run() if folds else program
 
 
@@ -75,7 +91,7 @@ def _bias_name(node: Node, fold: _Fold) -> str:
     return next(names, f"{node.origin}/bias" if node.origin else "")
 
 
-def _plan(node: Node, uses: Uses) -> _Fold | None:
+def _plan(node: Node, uses: Uses, decisive: set[Value]) -> _Fold | None:
     value, weights = node.outputs[0], required(node.inputs, 1)
     # In half precision, folded weights would round too differently.
     if value.dtype not in ("float32", "float64") or not value.shape or not _is_plain(node):
@@ -92,8 +108,14 @@ def _plan(node: Node, uses: Uses) -> _Fold | None:
         while axis is not None and (reader := uses.only_reader(value)):
             if reader.op == "Transpose" or reader.op in RESHAPES:
                 axis = _axis_after(reader, axis)
-            elif (step := _step(reader, value, axis)) and (uses.can_change(weights) or np.all(step[0] == 1)):
-                scale, bias = scale * step[0], bias * step[0] + step[1]
+            elif (step := _step(reader, value, axis)) is None:
+                break
+            elif _is_first_shift(step, scale, bias) or (
+                reader.outputs[0] not in decisive
+                and (uses.can_change(weights) or np.all(step.factor == 1))
+                and _keeps_accuracy(step, scale, bias, value.dtype)
+            ):
+                scale, bias = scale * step.factor, (bias - step.centre) * step.factor + step.term
                 steps[reader] = reader.inputs.index(value)
             else:
                 break
@@ -109,6 +131,18 @@ def _plan(node: Node, uses: Uses) -> _Fold | None:
         return _Fold(None if (scale == 1).all() else _scaled(node, scale), bias, steps, chain)
     except FloatingPointError:
         return None
+
+
+def _is_first_shift(step: _Step, scale: Array, bias: Array) -> bool:
+    """Whether the step just becomes the bias, which changes no number."""
+    return bool(np.all(step.factor == 1) and np.all(scale == 1)) and not (bias.any() or np.any(step.centre))
+
+
+def _keeps_accuracy(step: _Step, scale: Array, bias: Array, dtype: str) -> bool:
+    shift, merged = np.abs(bias - step.centre), np.abs(scale * step.factor)
+    is_small = (shift * np.abs(step.factor) <= _MAX_MERGED_SHIFT) & (shift <= _MAX_RAW_SHIFT)
+    underflows = (merged > 0) & (merged < np.finfo(dtype).tiny)
+    return bool(is_small.all() and not underflows.any())
 
 
 def _is_plain(node: Node) -> bool:
@@ -141,8 +175,8 @@ def _axis_after(view: Node, axis: int) -> int | None:
     return None
 
 
-def _step(node: Node, x: Value, axis: int) -> tuple[Array | float, Array | float] | None:
-    """The factor and the term by which `node` changes each channel of x, if that is all that it does."""
+def _step(node: Node, x: Value, axis: int) -> _Step | None:
+    """How `node` scales and shifts each channel of x, if that is all that it does."""
     if node.op == "BatchNormalization":
         return _normalisation(node) if axis == 1 and node.inputs[0] is x else None
     if node.op not in ("Add", "Sub", "Mul", "Div") or x.shape is None:
@@ -156,19 +190,19 @@ def _step(node: Node, x: Value, axis: int) -> tuple[Array | float, Array | float
         return None
     vector = constant.astype(np.float64).reshape(-1)
     if node.op == "Div":
-        return (1 / vector, 0.0) if is_first else None
+        return _Step(1 / vector) if is_first else None
     if node.op == "Sub":
-        return (1.0, -vector) if is_first else (-1.0, vector)
-    return (1.0, vector) if node.op == "Add" else (vector, 0.0)
+        return _Step(term=-vector) if is_first else _Step(-1.0, vector)
+    return _Step(term=vector) if node.op == "Add" else _Step(vector)
 
 
-def _normalisation(node: Node) -> tuple[Array, Array] | None:
+def _normalisation(node: Node) -> _Step | None:
     arrays = [value.array.astype(np.float64) for value in node.inputs[1:] if value and value.array is not None]
     if len(arrays) < 4 or node.attributes.get("training_mode"):
         return None
     gain, offset, mean, variance = arrays
     factor = gain / np.sqrt(variance + node.attributes.get("epsilon", 1e-5))
-    return factor, offset - mean * factor
+    return _Step(factor, offset, mean)
 
 
 def _scaled(node: Node, scale: Array) -> Array:

@@ -5,6 +5,7 @@ A layout is a permutation: a value in it is held as `value.transpose(layout)`.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +14,13 @@ import numpy as np
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS, UNARY
 from nd4j2onnx.emit.ir import Node, Value
-from nd4j2onnx.passes.optimise.patterns import Inputs, Permutation, inverse, numbers, operand, required
+from nd4j2onnx.passes.optimise.patterns import MAX_RUNNING_SUM, Inputs, Permutation, inverse, numbers, operand, required
 
 SOFTMAXES = frozenset({"LogSoftmax", "Softmax"})
 _ON_ALL_OPERANDS = BROADCASTING | COMPARISONS | {"Concat", "PRelu", "Where"}
 _POINTWISE = UNARY | {"Cast", "Clip", "Gelu", "IsInf", "IsNaN"}
 _REDUCTIONS = frozenset(f"Reduce{kind}" for kind in "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare".split())
+_SUMS = _REDUCTIONS - {"ReduceMax", "ReduceMin"}
 # The default of the attribute `axis`.
 _AXIS_ATTRIBUTE = {**dict.fromkeys(SOFTMAXES, -1), "ArgMax": 0, "ArgMin": 0, "Concat": 0, "Gather": 0, "Split": 0}
 # Which input lists axes.
@@ -76,12 +78,23 @@ def movable(node: Node) -> Movable | None:
 def runs_in(node: Node, layout: Permutation) -> bool:
     if node.op == "MatMul":
         return layout[-1] == len(layout) - 1
+    if node.op in _SUMS:
+        return _sums_as_accurately(node, layout)
     if node.op != "Resize":
         return True
     # Runtimes resize only some axes. All of them take the ones after the first two.
     before, after, scales = required(node.inputs).shape, node.outputs[0].shape, numbers(operand(node.inputs, 2))
     assert before is not None and after is not None
     return len(layout) == 4 and all(scales[at] == 1 if scales else before[at] == after[at] for at in layout[:2])
+
+
+def _sums_as_accurately(node: Node, layout: Permutation) -> bool:
+    """A long sum over the last axis stays there. One open axis is taken for a sequence, and two for a large image."""
+    shape = required(node.inputs).shape or ()
+    axes = [axis % len(shape) for axis in numbers(_axes_input(node)) or range(len(shape))]
+    fixed = [size for axis in axes if isinstance(size := shape[axis], int)]
+    is_long = math.prod(fixed) > MAX_RUNNING_SUM or len(axes) - len(fixed) > 1
+    return not is_long or len(shape) - 1 not in axes or layout[-1] in axes
 
 
 def renumbered(b: Builder, node: Node, inputs: Inputs, layout: Permutation) -> tuple[Inputs, dict[str, Any]]:

@@ -19,6 +19,8 @@ T = TypeVar("T")
 RESHAPES = frozenset({"Flatten", "Reshape", "Squeeze", "Unsqueeze"})
 # Changing a weight copies it. Above this size, the memory costs more than the node that is saved.
 MAX_COPIED_BYTES = 64 << 20
+# A pooling, and a reduction that leaves the last axis, add their terms one by one. A million of them can be 1% off.
+MAX_RUNNING_SUM = 128 * 128
 
 
 def blocks_within(block: Block) -> Iterator[Block]:

@@ -19,7 +19,7 @@ _RULES = {**arithmetic.RULES, **views.RULES}
 
 def simplify(program: Program, target: Target, *, keep_transposes: bool = False) -> Program:
     """A transpose that moves no data becomes a reshape, unless it is kept so that it may yet cancel another."""
-    mean = functools.partial(views.spatial_mean, needs_cells=target.has(Quirk.POOLING_NEEDS_CELLS))
+    mean = functools.partial(views.spatial_mean, only_small=target.has(Quirk.POOLING_ONLY_FOR_SMALL_IMAGES))
     rules: dict[str, Rule] = {**_RULES, "ReduceMean": mean}
     return _Simplifier(program, rules | {"Transpose": views.merged_transpose} if keep_transposes else rules).run()
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.inference import UNARY
 from nd4j2onnx.emit.ir import Node, Shape, Value
 from nd4j2onnx.passes.optimise.patterns import (
+    MAX_RUNNING_SUM,
     RESHAPES,
     Inputs,
     Permutation,
@@ -114,22 +114,16 @@ def _gather(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return None
 
 
-def spatial_mean(b: Builder, node: Node, inputs: Inputs, *, needs_cells: bool) -> Value | None:
+def spatial_mean(b: Builder, node: Node, inputs: Inputs, *, only_small: bool) -> Value | None:
     """Runtimes keep their own layout of images through a pooling, but not through a reduction."""
     x, axes = required(inputs), numbers(operand(inputs, 1))
     if x.dtype != "float32" or x.shape is None or len(x.shape) != 4 or sorted(a % 4 for a in axes or ()) != [2, 3]:
         return None
-    # A convolution never gives an empty image.
-    has_cells = shapes.static(x.shape[1:]) is not None or _follows_a_convolution(x)
-    if 0 in x.shape or (needs_cells and not has_cells):
+    sizes = shapes.static(x.shape[1:])
+    is_small = sizes is not None and sizes[1] * sizes[2] <= MAX_RUNNING_SUM
+    if 0 in x.shape or (only_small and not is_small):
         return None
     return reshaped(b, b.GlobalAveragePool(x), node.outputs[0].shape)
-
-
-def _follows_a_convolution(x: Value) -> bool:
-    while x.producer and (x.producer.op in UNARY or x.producer.op == "Clip"):
-        x = required(x.producer.inputs)
-    return made_by(x, "Conv") is not None
 
 
 RULES: dict[str, Rule] = {
