@@ -4,10 +4,10 @@ import importlib
 import pkgutil
 
 import nd4j2onnx
-from nd4j2onnx import ConversionError, convert
+from nd4j2onnx import ConversionError, ConversionWarning, convert
 from nd4j2onnx.table.table import builtin_table
 
-__all__ = ["ConversionError", "convert"]
+__all__ = ["ConversionError", "ConversionWarning", "convert"]
 
 for module in pkgutil.walk_packages(nd4j2onnx.__path__, "nd4j2onnx."):
     importlib.import_module(module.name)

@@ -96,8 +96,13 @@ gaps:
 
 quirks:
   - name: auto_pad_only_for_dense_windows
+  - name: empty_mean_is_zero
+  - name: extremes_drop_nan
   - name: half_transpose_before_product
+  - name: halves_round_once
   - name: int64_sums_in_double
+  - name: integers_saturate
   - name: pool_pads_only_below_kernel
   - name: pooling_only_for_small_images
   - name: scan_needs_a_step
+  - name: sigmoid_loses_tail

@@ -9,6 +9,12 @@ class Quirk(StrEnum):
     # passes/legalise/quirks.py mends these.
     HALF_TRANSPOSE_BEFORE_PRODUCT = auto()
     INT64_SUMS_IN_DOUBLE = auto()
+    INTEGERS_SATURATE = auto()
+    # passes/legalise/edge_values.py mends these.
+    EMPTY_MEAN_IS_ZERO = auto()
+    EXTREMES_DROP_NAN = auto()
+    HALVES_ROUND_ONCE = auto()
+    SIGMOID_LOSES_TAIL = auto()
     # Lowering steers round these.
     AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
     POOL_PADS_ONLY_BELOW_KERNEL = auto()

@@ -32,7 +32,7 @@ def convolve(
     if groups < 1 or (isinstance(w.shape[0], int) and w.shape[0] % groups):
         raise ConversionError(f"{w.shape[0]} filters do not make {groups} groups")
     shape = [x.dim(0), w.dim(0), *window.counts(x)]
-    if 0 in (*shape, x.shape[1]):
+    if 0 in (*shape, x.shape[1], *w.shape):
         return _biased(g, g.full(shape, to=x.dtype), bias)
     amounts = window.padding(spatial(x))
     attributes = _attributes(window, groups)
@@ -69,7 +69,7 @@ def convolve_transposed(
         *(_crop(window, axis, x.dim(axis + 2), size) for axis, size in enumerate(wanted)), strict=True
     )
     shape = [x.dim(0), channels, *lengths]
-    if 0 in (*shape, *x.shape):
+    if 0 in (*shape, *x.shape, *w.shape):
         return _biased(g, g.full(shape, to=x.dtype), bias)
     attributes = _attributes(window, groups)
     if are_fixed([*before, *(cut + stride - 1 for cut, stride in zip(after, window.strides, strict=True))]):

@@ -8,6 +8,7 @@ from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import warn
 from nd4j2onnx.passes.legalise import doubles, dtypes, windows
+from nd4j2onnx.passes.legalise.edge_values import mend_edge_values
 from nd4j2onnx.passes.legalise.fitting import Fitting, Replace, misfits, refusal
 from nd4j2onnx.passes.legalise.older import Older
 from nd4j2onnx.target.target import Target
@@ -17,6 +18,7 @@ _MAX_ROUNDS = 8
 
 
 def legalise(program: Program, target: Target, replace: Replace) -> Program:
+    program = mend_edge_values(program, target)
     program = _fit(program, target, {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS}, replace)
     if target.opset < program.opset:
         # Older opsets allow fewer dtypes. The other compositions, and rules, are written for the newer opset.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Node, Value
-from nd4j2onnx.passes.legalise.dtypes import HOLDERS
+from nd4j2onnx.passes.legalise import integers
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
@@ -47,25 +47,12 @@ def _product_of_widened(b: Builder, node: Node, inputs: list[Value | None]) -> l
     return [b.Cast(b.MatMul(*operands), to=dtype)]
 
 
-def _sums_wide_integers(node: Node) -> bool:
-    """A sum in double is exact for counts and other values that were widened from a narrower dtype."""
-    value = node.inputs[0]
-    source = value.producer.inputs[0] if value and value.producer and value.producer.op == "Cast" else None
-    is_widened = source is not None and "int64" in HOLDERS.get(source.dtype, ())
-    return node.outputs[0].dtype == "int64" and not is_widened
-
-
-def _sum_by_halves(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
-    """Sums the high and the low half of an int64 apart, each of which a double holds."""
-    high = b.Div(inputs[0], 2**32)
-    halves = high, b.Sub(inputs[0], b.Mul(high, 2**32))
-    sums = [
-        b.Cast(b.ReduceSum(b.Cast(half, to="float64"), *inputs[1:], **node.attributes), to="int64") for half in halves
-    ]
-    return [b.Add(b.Mul(sums[0], 2**32), sums[1])]
-
-
 _MENDS: dict[str, list[Mend]] = {
     "MatMul": [Mend(Quirk.HALF_TRANSPOSE_BEFORE_PRODUCT, _follows_half_transpose, _product_of_widened)],
-    "ReduceSum": [Mend(Quirk.INT64_SUMS_IN_DOUBLE, _sums_wide_integers, _sum_by_halves)],
+    "Pow": [Mend(Quirk.INTEGERS_SATURATE, integers.raises_integers, integers.power_by_squaring)],
+    "ReduceProd": [Mend(Quirk.INTEGERS_SATURATE, integers.multiplies_integers, integers.product_by_pairs)],
+    "ReduceSum": [
+        Mend(Quirk.INT64_SUMS_IN_DOUBLE, integers.sums_wide_integers, integers.sum_by_halves),
+        Mend(Quirk.INTEGERS_SATURATE, integers.sums_narrow_integers, integers.widened_sum),
+    ],
 }
