@@ -49,7 +49,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: elementwise.prelu}
-    emits: [PRelu, Reshape]
     examples: ["op(floats(2, 3), floats(3, open=[]))", "op(floats(2, 3, 4), floats(3), shared_axes=[2])"]
 
   - name: thresholdedrelu

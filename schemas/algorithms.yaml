@@ -27,8 +27,6 @@ ops:
       gaps = take(points, rows) - take(points, narrow(view(columns, [-1]), first, last))
       strengths = narrow(view(weights, [-1, 1]), first, last) / (1 + sum_over(gaps * gaps, axes=[1], keep=True))
       put_sum(gaps * strengths, rows, dim(points, 0))
-    emits: [Add, Concat, ConstantOfShape, CumSum, Div, Expand, Gather, Mul, ReduceSum, Reshape, ScatterElements,
-      Shape, Slice, Sub, Unsqueeze]
     examples: ["op(given([0, 2, 2, 3]), given([1, 2, 0]), floats(3), floats(3, 2), count=3)"]
 
   - name: barnes_symmetrized

@@ -183,7 +183,9 @@ ops:
       y: like(unbroadcast(-grad * rint((x - result) / y), y), y)
     notes:
       - It declares TensorFlow's FloorMod, whose result has the sign of y.
-    examples: ["op(floats(2, 3), floats(2, 3, low=0.3, high=1))"]
+    examples:
+      - op(floats(2, 3), floats(2, 3, low=0.3, high=1))
+      - op(ints(2, 3, low=-9, high=9, dtype="int64"), ints(2, 3, low=1, dtype="int64"))
 
   - name: remainder
     summary: IEEE's remainder, where the quotient is rounded to the nearest even
@@ -314,7 +316,9 @@ ops:
     tensorflow: [AddN]
     onnx: null
     lower: mergeadd(*xs)
-    emits: [Add, Sum]
+    examples:
+      - op(floats(2, 3), floats(2, 3))
+      - op(floats(2, 3), floats(2, 3), floats(2, 3))
 
   - name: mergeavg
     summary: the mean of several tensors
@@ -323,7 +327,9 @@ ops:
     tensorflow: null
     onnx: null
     lower: mergeadd(*xs) / len(xs)
-    emits: [Add, Div, Sum]
+    examples:
+      - op(floats(2, 3), floats(2, 3))
+      - op(floats(2, 3), floats(2, 3), floats(2, 3))
 
   - name: mergemax
     aliases: [MergeMax]
@@ -333,7 +339,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: greatest(*xs)
-    emits: [Max]
 
   - name: mergemaxindex
     aliases: [MergeMaxIndex]

@@ -57,7 +57,6 @@ ops:
       - LeftShift(x, count): shift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
     lower: {python: bits.shift_left}
-    emits: [BitShift, Mod]
     gradient: zero
     notes: &counts
       - The count is taken modulo 32, or 64 for 64-bit types, as ND4J on x86 does. TensorFlow clamps it to the width.
@@ -72,7 +71,6 @@ ops:
       - RightShift(x, count): rshift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
     lower: {python: bits.shift_right}
-    emits: [BitShift, Less, Mod, Mul, Sub]
     gradient: zero
     notes: *counts
     examples: *integers
@@ -105,7 +103,6 @@ ops:
     internal: true
     inputs: [x]
     lower: {python: bits.bit_width}
-    emits: [Add]
     gradient: zero
     examples: ["ints(2) + op(ints(2))"]
 
@@ -116,7 +113,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: bits.hamming_distance}
-    emits: [BitShift, BitwiseXor, Gather, ReduceSum, Reshape, Unsqueeze]
     gradient: zero
     notes:
       - ND4J widens to 64 bits first, so -1 and 0 are 64 apart in any signed type.
@@ -149,8 +145,6 @@ ops:
       - Bitcast(x, *, type): bitcast(x, to=type)
     onnx: null
     lower: {python: bits.bitcast}
-    emits: [Abs, Add, BitShift, Clip, Div, Greater, IsNaN, Less, Log, Max, Min, Mod, Mul, Or, Pow, Round, Split,
-      Squeeze, Sub, Unsqueeze, Where]
     gradient: none
     notes:
       - Below opset 26 a float's bits are found by arithmetic. That is exact, except that a NaN loses its sign and payload.

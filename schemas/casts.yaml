@@ -83,5 +83,4 @@ ops:
       # Two of TensorFlow's kernels multiply by the inverse of the step, which settles some ties differently.
       multiplies: bool = False
     lower: {python: elementwise.quantised}
-    emits: [Abs, Add, Clip, Div, Equal, Floor, Max, Min, Mul, Round, Sign, Sub, Where]
     examples: ["op(floats(2, 3), given([0.0, -1.0, 0.5]), given([0.0, 1.0, 2.0]), bits=4, narrow_range=False)"]

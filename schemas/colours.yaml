@@ -18,6 +18,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: like(mix_channels(x if is_float(x) else tensor(x, "float32"), [[0.2989], [0.587], [0.114]], axis=axis), x)
+    examples:
+      - op(floats(2, 3, 4), axis=1)
 
   - name: rgb_to_yiq
     summary: RGB colours as YIQ
@@ -29,6 +31,8 @@ ops:
     lower: |
       matrix = [[0.299, 0.59590059, 0.2115], [0.587, -0.27455667, -0.52273617], [0.114, -0.32134392, 0.31119955]]
       mix_channels(x, matrix, axis=axis)
+    examples:
+      - op(floats(2, 3, 4), axis=1)
 
   - name: yiq_to_rgb
     summary: YIQ colours as RGB
@@ -40,6 +44,8 @@ ops:
     lower: |
       matrix = [[1, 1, 1], [0.95598634, -0.27201283, -1.10674021], [0.6208248, -0.64720424, 1.70423049]]
       mix_channels(x, matrix, axis=axis)
+    examples:
+      - op(floats(2, 3, 4), axis=1)
 
   - name: rgb_to_yuv
     summary: RGB colours as YUV
@@ -51,6 +57,8 @@ ops:
     lower: |
       matrix = [[0.299, -0.14714119, 0.61497538], [0.587, -0.2888691, -0.51496512], [0.114, 0.43601035, -0.10001026]]
       mix_channels(x, matrix, axis=axis)
+    examples:
+      - op(floats(2, 3, 4), axis=1)
 
   - name: yuv_to_rgb
     summary: YUV colours as RGB
@@ -60,6 +68,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: mix_channels(x, [[1, 1, 1], [0, -0.394642334, 2.03206185], [1.13988303, -0.58062185, 0]], axis=axis)
+    examples:
+      - op(floats(2, 3, 4), axis=1)
 
   - name: rgb_to_hsv
     summary: RGB colours as hue from 0 to 1, saturation and value
@@ -73,7 +83,6 @@ ops:
       - RGBToHSV(x): rgb_to_hsv(x, tensorflow=True)
     onnx: null
     lower: {python: colours.rgb_to_hsv}
-    emits: [Add, Concat, Div, Equal, Greater, Less, Mul, Not, ReduceMax, ReduceMin, Split, Sub, Where]
     notes:
       - A negative value gives a negative saturation. TensorFlow gives 0.
 
@@ -86,7 +95,6 @@ ops:
       - HSVToRGB(x): hsv_to_rgb(x, tensorflow=True)
     onnx: null
     lower: {python: colours.hsv_to_rgb}
-    emits: [Abs, Concat, GreaterOrEqual, Less, Max, Min, Mul, Or, Split, Sub, Where]
     notes:
       - For a hue outside 0 to 1, blue continues the line of the last sector. TensorFlow gives red.
     examples: ["op(floats(4, 3, low=-0.2, high=1.2))"]
@@ -105,8 +113,6 @@ ops:
       - AdjustHue(x, delta): adjust_hue(x, delta, tensorflow=True)
     onnx: null
     lower: {python: colours.adjust_hue}
-    emits: [Abs, Add, Concat, Div, Equal, Floor, Greater, Less, Max, Min, Mul, ReduceMax, ReduceMin, Split, Sub,
-      Where]
     examples: ["op(floats(2, 2, 3, low=0, high=1), floats(low=-1, high=1))"]
 
   - name: adjust_saturation
@@ -118,7 +124,6 @@ ops:
       - AdjustSaturation(x, scale): adjust_saturation(x, scale, tensorflow=True)
     onnx: null
     lower: {python: colours.adjust_saturation}
-    emits: [Abs, Add, Concat, Div, Equal, Greater, Less, Max, Min, Mul, Not, ReduceMax, ReduceMin, Split, Sub, Where]
     examples: ["op(floats(2, 3, 2, low=0, high=1), stated=1.3, axis=1)"]
 
   - name: adjust_contrast_v2

@@ -120,7 +120,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: elementwise.meets_condition}
-    emits: [Abs, Greater, LessOrEqual, Sub]
     gradient: zero
     notes:
       - The conditions equals and notEquals have a tolerance, 1e-5 by default.
@@ -133,7 +132,6 @@ ops:
     tensorflow: [LogicalAnd]
     onnx: null
     lower: And(x, y) if dtype(x) == "bool" else like(bitwise_and(tensor(x, "int32"), y), x)
-    emits: [And]
     gradient: zero
     notes: &on_numbers
       - On numbers it works on the bits of their whole parts.
@@ -146,7 +144,6 @@ ops:
     tensorflow: [LogicalOr]
     onnx: null
     lower: Or(x, y) if dtype(x) == "bool" else like(bitwise_or(tensor(x, "int32"), y), x)
-    emits: [Or]
     gradient: zero
     notes: *on_numbers
     examples: *two_masks
@@ -158,7 +155,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: Xor(x, y) if dtype(x) == "bool" else like(bitwise_xor(tensor(x, "int32"), y), x)
-    emits: [Xor]
     gradient: zero
     notes: *on_numbers
     examples: *two_masks

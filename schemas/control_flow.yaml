@@ -17,7 +17,8 @@ ops:
       - PartitionedCall(*xs, f): {python: control_flow.call}
       - StatefulPartitionedCall(*xs, f): {python: control_flow.call}
     lower: {python: control_flow.either}
-    emits: []
+    examples:
+      - op(given(True), floats(2, 3), if_true=body("tanh"), if_false=body("neg"))
 
   - name: while
     internal: true
@@ -26,12 +27,13 @@ ops:
     args:
       cond: any -- the body that says whether to go on
       body: any -- the body that gives the variables' next values
-      # The positions that the body hands through. The reader finds them.
       unchanged: any -- the positions of the variables that the body leaves as they are
     tensorflow:
       - StatelessWhile(*xs, cond, body, unchanged=[]): {python: control_flow.repeat}
     lower: {python: control_flow.repeat}
-    emits: []
+    notes: [Only a loop that counts up to a bound has a gradient.]
+    examples:
+      - op(given(1.5), cond=body("lessthan_scalar", value=100), body=body("square"), unchanged=[])
 
   # --- Flat forms
 

@@ -13,7 +13,6 @@ ops:
       channels_last: bool = False
       layout: int = 0
     lower: {python: window_forms.stored_convolution}
-    emits: [Conv, Transpose]
     examples: ["op(floats(2, 2, 5), floats(3, 2, 2, open=[]), window=[3, 1, 0, 1, 0])"]
 
   - name: tensorflow_convolution
@@ -28,7 +27,6 @@ ops:
       explicit: ints = None
       data_format: str = "NHWC"
     lower: {python: window_forms.tensorflow_convolution}
-    emits: [Conv, Transpose]
     examples:
       - op(floats(2, 6, 5, 4, open=[0, 1, 2]), floats(1, 2, 2, 2, open=[]), strides=[1, 3, 2, 1], padding="SAME")
 
@@ -119,7 +117,6 @@ ops:
                                  explicit=explicit_paddings, data_format=data_format)
     onnx: depth_conv
     lower: stored_convolution(x, w, bias, kind="depthwise", window=window, channels_last=channels_last, layout=layout)
-    emits: [Conv, Reshape, Transpose]
     notes: *same_padding
     examples: ["op(floats(2, 2, 4, 4), floats(2, 2, 2, 3, open=[]), floats(6), window=[2, 2, 2, 1, 0, 0, 1, 2, 1])"]
 
@@ -152,7 +149,6 @@ ops:
     onnx: ConvTranspose
     lower: &transposed |
       stored_convolution(x, w, bias, kind="transposed", window=window, channels_last=channels_last, layout=layout)
-    emits: [ConvTranspose, Transpose]
     notes:
       - With Same padding the result is the stride times as large, and the odd cell is cut from the end.
     examples: ["op(floats(2, 2, 3, 2), floats(3, 2, 3, 2, open=[]), floats(3), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])"]
@@ -165,7 +161,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: *transposed
-    emits: [ConvTranspose, Transpose]
     examples:
       - op(floats(2, 2, 2, 2, 2), floats(2, 2, 2, 3, 2, open=[]), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])
 
@@ -183,7 +178,6 @@ ops:
     lower: |
       stored_convolution(x, w, None, shape, kind="transposed", window=window, channels_last=channels_last,
                          layout=layout)
-    emits: [Concat, ConvTranspose, Div, Gather, Neg, Pad, Sub, Transpose, Unsqueeze]
     examples:
       - op(given([2, 3, 6, 4]), floats(3, 2, 3, 2, open=[]), floats(2, 2, 3, 2), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])
 
@@ -213,7 +207,6 @@ ops:
           dilation2d(x, w, same=padding == "SAME", rates=rates, strides=strides)
     onnx: Dilation_2D
     lower: {python: patches.dilation}
-    emits: [Add, Gather, Pad, ReduceMax, Transpose, Unsqueeze]
     examples:
       - op(floats(2, 5, 4, 2, open=[0, 1]), floats(2, 3, 2), same=True, rates=[1, 2, 1, 1], strides=[1, 2, 1, 1])
 
@@ -232,7 +225,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: patches.im2col}
-    emits: [Gather, Pad, Transpose]
     notes:
       - Same decides only the number of windows. They start at the stated pads, and are not centred.
       - ND4J's gradient can fail in beta7. This one is the function's derivative.
@@ -252,7 +244,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: patches.col2im}
-    emits: [Pad, Reshape, ScatterElements, Transpose]
     notes:
       - ND4J's Java class stores the kernel where the op reads the image's size. The converter reads it as the op
         does.
@@ -271,7 +262,6 @@ ops:
     lower: &repeated |
       y = enlarge(to_channels_first(x, last=not channels_first), factors=factors)
       from_channels_first(y, last=not channels_first)
-    emits: [Resize, Transpose]
     notes:
       - ND4J's gradient is wrong with channels last. This one is the function's derivative.
     examples: ["op(floats(2, 3, 2, 2), factors=[2, 3])"]
@@ -287,7 +277,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: *repeated
-    emits: [Resize]
     notes:
       - SameDiff stores a factor where the op reads the data format, so its graphs always compute with channels first.
         The converter does the same.
@@ -342,7 +331,6 @@ ops:
     tensorflow: [SpaceToBatchND]
     onnx: space_to_batch_nd
     lower: {python: blocks.space_to_batch}
-    emits: [Concat, Div, Gather, Pad, Reshape, Shape, Transpose, Unsqueeze]
     examples:
       - op(floats(2, 3, 4, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])
       - op(floats(2, 3), [2], given([[1, 2]]))
@@ -354,7 +342,6 @@ ops:
     tensorflow: [BatchToSpaceND]
     onnx: batch_to_space_nd
     lower: {python: blocks.batch_to_space}
-    emits: [Gather, Reshape, Slice, Sub, Transpose, Unsqueeze]
     examples:
       - op(floats(6, 2, 2, 2, open=[0, 1]), [2, 3], [[1, 0], [0, 2]])
       - op(floats(4, 3), [2], given([[1, 2]]))
@@ -370,7 +357,6 @@ ops:
       - SpaceToBatch(x, paddings, *, block_size): space_to_batch(x, paddings, block=block_size)
     onnx: space_to_batch
     lower: space_to_batch_nd(x, [block, block], paddings)
-    emits: [Pad, Reshape, Transpose]
     notes:
       - The first block size holds for both axes, whatever second one was given.
     examples: ["op(floats(2, 3, 4, 2), [[1, 0], [0, 0]], block=2)"]
@@ -386,7 +372,6 @@ ops:
       - BatchToSpace(x, crops, *, block_size): batch_to_space(x, crops, block=block_size)
     onnx: batch_to_space
     lower: batch_to_space_nd(x, [block, block], crops)
-    emits: [Reshape, Slice, Transpose]
     notes:
       - The first block size holds for both axes, whatever second one was given.
       - ND4J's gradient can be wrong. This one is the function's derivative.

@@ -71,7 +71,6 @@ ops:
       - RaggedRange(start, limit, delta, *, Tsplits="int64"): {python: creation.ragged_range}
     onnx: Range
     lower: {python: creation.nd4j_range}
-    emits: [Abs, Add, Div, Less, Mul, Range, Sub]
     notes:
       - ND4J adds the element of a last, partial step only if it is nearer to 0 than the limit, so range(5, 0, -2) is [5, 3]. That is kept. A TensorFlow graph gets [5, 3, 1].
     examples: ["op(listed=[3.9, -1.0, -0.75])", "op(given(1), given(8), given(2))", "op(given(4))"]
@@ -87,7 +86,6 @@ ops:
     tensorflow: [LinSpace]
     onnx: null
     lower: {python: creation.evenly_spaced}
-    emits: [Add, Div, Max, Mul, Range, Sub]
     examples: ["op(ends=[1, 2.5], count=4)", "op(floats(), floats(), given(5))", "op(floats(), floats(), 1)"]
 
   - name: linspace_random
@@ -115,7 +113,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: creation.eye}
-    emits: [Concat, Equal, Expand, Gather, Range, Unsqueeze]
     gradient: zero
     examples: ["op(sizes=[3])", "op(given([2, 3]), given([2]))"]
 
@@ -145,7 +142,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: creation.dtype_limit}
-    emits: []
     notes:
       - As in ND4J, the minimum of float16, float32 and float64 is the smallest positive normal number, and that of int64 is 1.
     examples: ['op(of="float32", is_maximum=False)', 'op(of="int32", is_maximum=True)']
@@ -184,7 +180,6 @@ ops:
       - OneHot(indices, depth, on, off, *, axis=-1): onehot(indices, depth, on, off, axis=axis)
     onnx: null
     lower: {python: creation.onehot}
-    emits: [Equal, Range, Unsqueeze, Where]
     notes:
       - A negative index gives a row that is all off, where ONNX's OneHot counts from the end.
     examples: ["op(ints(2, 3, low=-1), depth=4)", "op(ints(2, 3), given(4), floats(), floats(), axis=1)"]

@@ -9,8 +9,6 @@ ops:
     internal: true
     inputs: [x]
     lower: {python: decompositions.lu_factors}
-    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Loop, Mul, Neg,
-      Reshape, Squeeze, Sub, Unsqueeze, Where]
     gradient:
       x: |
         l, u = triangle(result[0], -1, upper=False) + identity_like(x), triangle(result[0], 0, upper=True)
@@ -45,7 +43,6 @@ ops:
       - MatrixTriangularSolve(a, b, *, lower=True, adjoint=False): triangular_solve(a, b, lower=lower, adjoint=adjoint)
     onnx: null
     lower: {python: decompositions.triangular_solve}
-    emits: [Div, Equal, Expand, Gather, Greater, Loop, Mul, Sub, Transpose, Unsqueeze, Where]
     gradient:
       a: |
         back = triangular_solve(a, grad, lower=lower, adjoint=not adjoint)
@@ -68,8 +65,6 @@ ops:
       - MatrixSolve(a, b, *, adjoint=False): solve(a, b, adjoint=adjoint)
     onnx: null
     lower: {python: decompositions.solve}
-    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Less, Loop, Mul,
-      Neg, Squeeze, Sub, Transpose, Unsqueeze, Where]
     gradient:
       a: |
         back = solve(a, grad, adjoint=not adjoint)
@@ -89,8 +84,6 @@ ops:
       - BatchMatrixInverse(x, *, adjoint=False): matrix_inverse(swap_last(x) if adjoint else x)
     onnx: null
     lower: solve(x, identity_like(x))
-    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Less, Loop, Mul,
-      Neg, Squeeze, Sub, Unsqueeze, Where]
     gradient:
       x: -(swap_last(result) @ grad @ swap_last(result))
     notes:
@@ -114,8 +107,6 @@ ops:
     lower: |
       factors = None if fast else qr(a)
       ridge(a, b, like(l2, a)) if fast else triangular_solve(factors[1], swap_last(factors[0]) @ b, lower=False)
-    emits: [Add, And, Div, Equal, Gather, Greater, Less, Loop, MatMul, Mul, Neg, ReduceSum, Scan, Slice, Sqrt, Sub,
-      Transpose, Trilu, Unsqueeze, Where]
     notes:
       - Without fast, the regulariser has no effect, here as in ND4J and TensorFlow.
       - Without fast, ND4J fails on a matrix with more rows than columns.
@@ -126,7 +117,6 @@ ops:
     internal: true
     inputs: [a, b, l2]
     lower: {python: decompositions.ridge}
-    emits: [Add, Div, Equal, Gather, Greater, Less, Loop, MatMul, Mul, Sqrt, Sub, Transpose, Unsqueeze, Where]
     examples: ["op(floats(2, 4), floats(2, 1), floats(low=0.1))"]
 
   # --- Determinants
@@ -156,8 +146,6 @@ ops:
       factors = lu_factors(x)
       pivots = matrix_diag_part(factors[0])
       prod_over(sign(pivots), axes=[-1]) * factors[2], sum_over(log(abs(pivots)), axes=[-1])
-    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Log, Loop, Mul,
-      Neg, ReduceProd, ReduceSum, Reshape, Sign, Sub, Unsqueeze, Where]
     gradient:
       x: add_axes(grad[1], axes=[-2, -1]) * swap_last(matrix_inverse(x))
     examples: ["op(floats(2, 3, 3))"]
@@ -171,8 +159,6 @@ ops:
       - LogMatrixDeterminant(x): signed_log_determinant(x)
     onnx: null
     lower: signed_log_determinant(x)[1]
-    emits: [Abs, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Log, Loop, Mul,
-      Neg, ReduceSum, Reshape, Sub, Unsqueeze, Where]
     notes:
       - TensorFlow's op gives the sign first, and then this.
       - ND4J leaves the result of a singular matrix unwritten, and overflows with the determinant. Here the first is -inf.
@@ -199,7 +185,6 @@ ops:
     tensorflow: [Cholesky]
     onnx: null
     lower: {python: decompositions.cholesky}
-    emits: [Div, Equal, Gather, Greater, Loop, MatMul, Mul, Sqrt, Sub, Transpose, Unsqueeze, Where]
     gradient:
       x: |
         inner = triangle(swap_last(result) @ grad, 0, upper=False)
@@ -221,8 +206,6 @@ ops:
       - Qr(x, *, full_matrices=False): qr(x, full=full_matrices, tensorflow_signs=True)
     onnx: null
     lower: {python: decompositions.qr}
-    emits: [Add, And, Div, Equal, Gather, Greater, Less, MatMul, Mul, Neg, ReduceSum, Scan, Sqrt, Sub, Transpose,
-      Trilu, Unsqueeze, Where]
     notes:
       - ND4J gives R's diagonal the signs of x's diagonal, and TensorFlow those of LAPACK. Each gets its own.
       - ND4J gives NaN where a column needs no reflection, as in the identity. Here the column is left as it is.
@@ -233,8 +216,6 @@ ops:
     internal: true
     inputs: [x]
     lower: {python: iterations.singular_values}
-    emits: [Abs, Add, Concat, Div, Gather, Greater, Less, Loop, Mul, Pad, ReduceMax, ReduceSum, Split, Sqrt, Squeeze,
-      Sub, TopK, Transpose, Where]
     gradient:
       x: {python: iterations.singular_values_gradient}
     examples: ["op(floats(2, 4, 3))", "op(floats(2, 5))"]
@@ -266,8 +247,6 @@ ops:
     tensorflow: [MatrixSquareRoot]
     onnx: null
     lower: {python: iterations.sqrtm}
-    emits: [Abs, Add, And, ArgMax, Div, Equal, Expand, Gather, GatherElements, Greater, GreaterOrEqual, Less,
-      LessOrEqual, Loop, MatMul, Mul, Neg, Not, ReduceMax, ReduceSum, Sqrt, Squeeze, Sub, Unsqueeze, Where]
     gradient:
       x: {python: iterations.sqrtm_gradient}
     notes:

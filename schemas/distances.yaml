@@ -10,7 +10,6 @@ ops:
       to: dtype = None
       all_pairs: bool = False
     lower: {python: reductions.paired}
-    emits: [Reshape]
     examples: ["op(floats(3, 2), floats(3), axes=[0])"]
 
   - name: dot

@@ -16,7 +16,10 @@ ops:
     notes:
       - ND4J's gradient is 1 on 0 < x < 6 whatever the cutoff. This one is the function's derivative.
       - ND4J maps NaN to 6. Here it stays NaN.
-    examples: ["op(floats(3, 4, low=-3, high=9))", "op(floats(3, 4, low=-3, high=9), cutoff=1.5)"]
+    examples:
+      - op(floats(3, 4, low=-3, high=9))
+      - op(floats(3, 4, low=-3, high=9), cutoff=1.5)
+      - op(floats(3, 4, low=-3, high=9), cutoff=7)
 
   - name: rectified_tanh
     aliases: [rectifiedtanh]

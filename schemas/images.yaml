@@ -13,7 +13,6 @@ ops:
       grid: str
       rounding: str = "floor"
     lower: {python: resizing.nearest}
-    emits: [Gather]
     examples: ['op(floats(2, 3, 4, 2, open=[0, 1]), [5, 3], grid="centre", rounding="ceil")']
 
   - name: sample_linear
@@ -23,7 +22,6 @@ ops:
     args:
       grid: str
     lower: {python: resizing.bilinear}
-    emits: [Concat, Gather, Resize, Transpose, Unsqueeze]
     examples: ['op(floats(2, 3, 4, 2, open=[0, 1]), given([5, 3]), grid="centre")']
 
   - name: sample_cubic
@@ -35,7 +33,6 @@ ops:
       slope: float
       exclude_outside: bool
     lower: {python: resizing.bicubic}
-    emits: [Gather, Mul, ReduceSum]
     examples: ['op(floats(2, 3, 4, 2, open=[0, 1]), [5, 3], grid="centre", slope=-0.5, exclude_outside=True)']
 
   - name: sample_filtered
@@ -46,7 +43,6 @@ ops:
       kernel: str
       antialias: bool
     lower: {python: resizing.filtered}
-    emits: [Div, Equal, Gather, Mul, ReduceSum, Sin, Unsqueeze, Where]
     examples: ['op(floats(2, 7, 4, 2, open=[0, 1]), [3, 5], kernel="lanczos3", antialias=True)']
 
   - name: resize_nearest_neighbor
@@ -65,7 +61,6 @@ ops:
       assert not (aligned and centred), "it cannot both align corners and centre pixels"
       grid = "aligned" if aligned else "middle" if centred else "corner"
       sample_nearest(x, stated if size is None else size, grid=grid, rounding="half_up" if aligned else "floor")
-    emits: [Gather, Resize, Transpose]
     examples: ["op(floats(2, 3, 4, 2), [5, 3], aligned=True)", "op(floats(2, 3, 2, 2), stated=[6, 6])"]
 
   - name: resize_bilinear
@@ -81,7 +76,6 @@ ops:
       assert not (aligned and centred), "it cannot both align corners and centre pixels"
       grid = "aligned" if aligned else "centre" if centred else "corner"
       sample_linear(x, stated if size is None else size, grid=grid)
-    emits: [Gather, Mul, ReduceSum, Resize, Transpose]
     examples: ["op(floats(2, 3, 4, 2), [5, 3], aligned=True)", "op(ints(3, 2, 2), stated=[4, 5])"]
 
   - name: resize_bicubic
@@ -114,7 +108,6 @@ ops:
       - ResizeArea(x, size, *, align_corners=False): tensor(resize_area(x, size, aligned=align_corners), "float32")
     onnx: null
     lower: {python: resizing.area}
-    emits: [Gather, Mul, ReduceSum]
     examples: ["op(floats(2, 5, 4, 2, open=[0, 1]), [2, 6])", "op(floats(5, 4, 2), stated=[3, 2], aligned=True)"]
 
   - name: image_resize
@@ -139,7 +132,6 @@ ops:
           tensor(sample_filtered(x, size, scale, shift, kernel=kernel_type, antialias=antialias), "float32")
     onnx: null
     lower: {python: resizing.image_resize}
-    emits: [Gather, Mul, ReduceSum]
     notes:
       - The methods are numbered as the native op has them. 1.0.0-M1.1's Java names for them are in another order.
       - Keeping the aspect ratio keeps the stated height and derives the width. ND4J can crash where that changes it.
@@ -162,8 +154,6 @@ ops:
                           outside=extrapolation_value)
     onnx: null
     lower: {python: resizing.crop_and_resize}
-    emits: [Add, And, Div, Floor, Gather, Greater, GreaterOrEqual, LessOrEqual, Max, Min, Mul, Range, Reshape, Split,
-      Sub, Unsqueeze, Where]
     notes:
       - For integer images ND4J truncates the boxes to whole numbers. Such images are refused.
     examples:
@@ -187,7 +177,6 @@ ops:
                                 centred=True)
     onnx: null
     lower: {python: patches.image_patches}
-    emits: [Gather, Pad, Reshape, Transpose]
     notes:
       - With Same, ND4J starts one cell early if kernel * rate is 3 or more, and else at the edge. TensorFlow centres.
     examples: ["op(floats(2, 5, 4, 2, open=[0, 1]), kernel=[3, 2], strides=[2, 1], rates=[1, 2], same=True)"]
@@ -199,7 +188,6 @@ ops:
     internal: true
     inputs: [boxes, scores, limit, overlap, score=None]
     lower: {python: boxes.suppress}
-    emits: [Gather, NonMaxSuppression, Unsqueeze]
     gradient: zero
     examples: ["op(floats(6, 4), floats(6), 3, 0.2)"]
 
@@ -208,8 +196,6 @@ ops:
     internal: true
     inputs: [boxes, scores, limit, overlap, score, sigma]
     lower: {python: boxes.suppress_softly}
-    emits: [Add, And, ArgMax, Concat, Div, Equal, Exp, Gather, Greater, Loop, Max, Min, Mul, Not, Or, Pad, ReduceMax,
-      ReduceProd, ReduceSum, Reshape, Shape, Slice, Split, Sub, Unsqueeze, Where]
     gradient: none
     examples: ["op(floats(6, 4), floats(6), 3, 0.2, 0.0, 0.5)"]
 
@@ -232,7 +218,6 @@ ops:
       chosen = choose_boxes(boxes, where(fit, tensor(scores, "float32"), -inf), most,
                             stated_overlap if overlap is None else overlap, -inf)
       pad_with(chosen, [0], [least(most, sum_over(tensor(fit, "int64"))) - dim(chosen, 0)])
-    emits: [Concat, Gather, GreaterOrEqual, Min, NonMaxSuppression, Pad, ReduceSum, Shape, Sub, Unsqueeze, Where]
     gradient: zero
     notes:
       - ND4J sizes the result before it suppresses anything, and leaves the rest unwritten. Here the rest is zeros.
@@ -264,7 +249,6 @@ ops:
       most = tensor(stated_limit if limit is None else limit, "int64")
       choose_boxes(boxes, scores, where(bound > 0, most, least(most, 1)), bound * (1 - 2.0 ** -24),
                    stated_score if score is None else score)
-    emits: [Gather, NonMaxSuppression, Unsqueeze]
     gradient: zero
     notes:
       - An overlap equal to the threshold suppresses, unlike in TensorFlow and ONNX.
@@ -287,8 +271,6 @@ ops:
       choose_by_overlaps(overlaps, scores, stated_limit if limit is None else limit,
                          stated_overlap if overlap is None else overlap, stated_score if score is None else score,
                          inclusive=True)
-    emits: [Add, And, ArgMax, Concat, Equal, Gather, Greater, GreaterOrEqual, Loop, Mul, Not, Or, Pad, ReduceMax,
-      ReduceSum, Reshape, Shape, Slice, Unsqueeze, Where]
     notes:
       - ND4J sizes the result for thresholds of 0.5 and 0 whatever is stated, and ignores thresholds that are inputs.
         The converter follows the stated ones.
@@ -302,8 +284,6 @@ ops:
     args:
       inclusive: bool = False
     lower: {python: boxes.suppress_by_overlaps}
-    emits: [Add, And, ArgMax, Concat, Equal, Gather, Greater, Loop, Mul, Not, Or, Pad, ReduceMax, ReduceSum, Reshape,
-      Shape, Slice, Unsqueeze, Where]
     gradient: zero
     examples: ["op(floats(5, 5, low=0, high=1, open=[]), floats(5), 3, 0.5, -1.0)"]
 
@@ -314,8 +294,6 @@ ops:
     tensorflow: [DrawBoundingBoxes, DrawBoundingBoxesV2]
     onnx: null
     lower: {python: boxes.draw}
-    emits: [And, Equal, Gather, Greater, GreaterOrEqual, LessOrEqual, Mod, Mul, Or, Pad, ReduceMax, Slice, Split, Sub,
-      Unsqueeze, Where]
     examples:
       - op(floats(1, 5, 6, 3, open=[1]), given([[[0.1, 0.2, 0.8, 0.9], [-0.5, 0.0, 0.5, 0.5]]]), floats(2, 3))
       - op(floats(1, 5, 6, 1, open=[]), given([[[0.1, 0.2, 0.8, 0.9]]]))

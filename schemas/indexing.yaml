@@ -11,7 +11,6 @@ ops:
     tensorflow: [Slice]
     onnx: null
     lower: {python: slicing.block}
-    emits: [Add, Concat, Gather, Less, Slice, Unsqueeze, Where]
     notes:
       - ONNX's Slice takes ends rather than sizes.
     examples: ["op(floats(3, 4), bounds=[1, 1, -1, 2])", "op(floats(3, 4), given([1, 2]), given([2, -1]))"]
@@ -36,7 +35,6 @@ ops:
                         new_axis_mask=new_axis_mask, shrink_axis_mask=shrink_axis_mask)
     onnx: null
     lower: {python: slicing.strided_slice}
-    emits: [Add, Concat, Gather, Greater, Less, Reshape, Slice, Unsqueeze, Where]
     notes:
       - With a negative stride, or an ellipsis that stands for several axes, ND4J mostly fails or gives an empty array. Here they mean what they do in numpy.
       - Where the ends are a tensor and one is negative, M2.1 gives the result a wrong size. Here it counts from the
@@ -78,7 +76,6 @@ ops:
       - Reverse(x, flags): {python: slicing.reverse_flagged}
     onnx: null
     lower: {python: slicing.reverse}
-    emits: [Slice]
     gradient:
       x: reverse(grad, places, axes=axes)
       places: zero
@@ -134,7 +131,6 @@ ops:
     tensorflow: [Roll]
     onnx: null
     lower: {python: slicing.roll}
-    emits: [Concat, Gather, Mod, Neg, Reshape, ScatterElements, Slice, Unsqueeze]
     notes:
       - For many shifts ND4J moves the elements by another amount, or scrambles them. Here the result is always that of numpy's roll.
     examples: ["op(floats(2, 3), shift=-4)", "op(floats(3, 4), given([1, -6]), [0, -1])", "op(floats(3, 4), 2, given(-1))"]
@@ -146,7 +142,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: slicing.view_of}
-    emits: [Gather, Slice, Unsqueeze]
     notes:
       - The result is a copy, so nothing written to it reaches x. The bounds of an interval must not be negative.
     examples: ["op(floats(3, 5, 2), [0, 1, 1, 1, 1], [3, 1, 10, 1], [1, 2, 1, 1, 3, 2, 1])"]
@@ -201,7 +196,6 @@ ops:
     internal: true
     inputs: [mask]
     lower: {python: picking.positions}
-    emits: [NonZero, Reshape]
     gradient: zero
     examples: ["op(bools(2, 3))"]
 
@@ -210,7 +204,6 @@ ops:
     internal: true
     inputs: [mask]
     lower: {python: picking.coordinates}
-    emits: [Concat, ConstantOfShape, Gather, NonZero, Reshape, Shape, Transpose, Unsqueeze]
     gradient: zero
     examples: ["op(bools(2, 3))", "op(bools())"]
 
@@ -222,7 +215,6 @@ ops:
       - Where(condition): coordinates(condition)
     onnx: null
     lower: coordinates(condition) if x is None else select(condition, x, y)
-    emits: [NonZero, Reshape, Transpose, Where]
     notes:
       - With nothing true, ND4J gives an empty array that has no shape. Here it has no rows.
       - ND4J cannot differentiate it.
@@ -235,7 +227,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: picking.where_np}
-    emits: [Gather, NonZero, Reshape, ScatterElements, Shape, Slice, Split, Squeeze, Transpose, Unsqueeze, Where]
     notes:
       - With three inputs this is numpy's place, not its where. Only a vector of conditions for the rows of x chooses x where it holds.
     examples: ["op(bools(2, 3))", "op(bools(2, 3), floats(2, 3), floats(2, 3))", "op(bools(2, 3), floats(2, 3), floats())"]
@@ -250,7 +241,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: picking.choose}
-    emits: [Gather, Greater, Less, NonZero, Reshape, Shape]
     examples: ["op(floats(2, 3), mode=3, compare=0.1)", "op(floats(2, 3), floats(2, 3), mode=2)"]
 
   - name: dynamic_partition
@@ -263,7 +253,6 @@ ops:
       - DynamicPartition(x, ids, *, num_partitions): dynamic_partition(x, ids, count=num_partitions)
     onnx: Dynamic partitioning currently not supported by ONNX
     lower: {python: picking.partition}
-    emits: [Equal, Gather, NonZero, Reshape]
     examples: ["op(floats(2, 2, 3), given([[0, 2], [2, 2]]), count=3)"]
 
   - name: distinct
@@ -273,7 +262,6 @@ ops:
     args:
       to: dtype = "int64"
     lower: {python: picking.distinct}
-    emits: [Unique]
     examples: ["op(ints(6, 2, high=2), [0])"]
 
   - name: unique
@@ -285,7 +273,6 @@ ops:
       - UniqueV2(x, axis, *, out_idx="int32"): distinct(x, axis, to=out_idx)[:2]
     onnx: null
     lower: distinct(x)[:2]
-    emits: [Reshape, Unique]
     notes:
       - ONNX's Unique sorts by default.
     examples: ["op(floats(2, 3))", "op(ints(8))"]

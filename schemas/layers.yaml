@@ -23,7 +23,6 @@ ops:
     args:
       axis: int
     lower: tensor(dim(x, axis), "int64")
-    emits: [Gather, Shape]
     gradient: zero
     examples: ["op(floats(2, 3), axis=0)"]
 
@@ -99,7 +98,6 @@ ops:
     args:
       padded_rank: int
     lower: {python: layers.stack}
-    emits: [Concat, Pad]
     examples: ["op(floats(2, 3, 2, open=[2]), floats(2, 3, 4, open=[2]), padded_rank=3)"]
 
   - name: dl4j_unstack
@@ -164,7 +162,6 @@ ops:
     internal: true
     inputs: [mask, original]
     lower: {python: layers.thin_mask}
-    emits: [Slice]
     examples: ["op(floats(1, 1, 2, 2), given([[[[1.0], [0.0]]]]))"]
 
   - name: dl4j_last_step
@@ -174,7 +171,6 @@ ops:
     args:
       axis: int = 2
     lower: {python: layers.last_step}
-    emits: [Equal, Expand, Gather, GatherElements, Mul, Not, ReduceMax, Squeeze, Unsqueeze]
     examples: ["op(floats(2, 3, 2))", "op(floats(2, 2, 3), given([[1.0, 0.0], [1.0, 1.0]]), axis=1)"]
 
   - name: dl4j_reverse_steps
@@ -182,7 +178,6 @@ ops:
     internal: true
     inputs: [x, mask=None]
     lower: {python: layers.reverse_steps}
-    emits: [CumSum, Equal, Expand, GatherElements, Mul, Not, ScatterElements, Slice, Unsqueeze]
     examples: ["op(floats(2, 3, 2))", "op(floats(2, 2, 3), given([[1.0, 0.0, 1.0], [1.0, 1.0, 0.0]]))"]
 
   # --- Layers
@@ -228,7 +223,6 @@ ops:
       p: int = 2
       keep: bool = False
     lower: {python: layers.global_pool}
-    emits: [Abs, Div, Equal, Mul, Pow, ReduceMax, ReduceSum, Reshape, Unsqueeze, Where]
     examples:
       - op(floats(2, 3, 2, 2), kind="pnorm", p=3)
       - op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]), kind="max", keep=True)
@@ -274,7 +268,6 @@ ops:
       # The patches are taken column by column, though the results are laid down row by row.
       by_columns: bool = False
     lower: {python: layers.locally_connected}
-    emits: [Gather, MatMul, Reshape, Transpose]
     examples:
       - op(floats(2, 2, 4, 3), floats(4, 8, 2, open=[]), kernel=[2, 2], strides=[2, 1], sizes=[2, 2], by_columns=True)
 
@@ -293,7 +286,6 @@ ops:
     args:
       turns: int
     lower: {python: layers.route}
-    emits: [Add, Div, Mul, ReduceSum, Softmax, Sqrt, Squeeze]
     examples: ["op(floats(2, 3, 2, 2), floats(2, 2, open=[]), turns=2)"]
 
   - name: dl4j_yolo
@@ -318,7 +310,6 @@ ops:
       activation: any = "tanh"
       reverse: bool = False
     lower: {python: layers.normalized_rnn}
-    emits: [Add, Div, Greater, MatMul, Mul, ReduceMax, ReduceMean, Scan, Split, Sqrt, Sub, Tanh, Where]
     examples:
       - op(floats(2, 2, 1), floats(1, 3, open=[]), floats(3, 3, open=[]), floats(3), floats(6, open=[]), floats(2, 3))
 
@@ -329,7 +320,6 @@ ops:
     args:
       activation: any = "tanh"
     lower: {python: layers.recurrent_attention}
-    emits: [Add, Div, MatMul, Mul, Scan, Softmax, Squeeze, Tanh, Transpose, Unsqueeze]
     examples: ["op(floats(2, 2, 3), floats(2, 2, open=[]), floats(2, 2, open=[]), floats(2, open=[]))"]
 
   # --- Losses, element by element. Probabilities are clipped to [clip, 1 - clip].

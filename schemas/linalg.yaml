@@ -51,7 +51,6 @@ ops:
     tensorflow: null
     onnx: Gemm
     lower: {python: contraction.tensordot}
-    emits: [MatMul, Reshape, Transpose]
     notes:
       - The three transpose flags have no effect, here as in ND4J.
       - ONNX's Gemm takes only matrices.
@@ -77,7 +76,6 @@ ops:
       - Einsum(*xs, equation): einsum(*xs, equation=equation)
     # Products rather than ONNX's Einsum, which runtimes optimise less and some lack.
     lower: {python: contraction.einsum}
-    emits: [Gather, MatMul, ReduceSum, Reshape, Transpose]
     examples:
       - op(floats(2, 3, 2, 4), floats(2, 1, 2, 4), equation="aecd,abcd->acbe")
       - op(floats(2, 3, 4), floats(4, 2), equation="...b,bc->...c")
@@ -110,7 +108,6 @@ ops:
     internal: true
     inputs: [x]
     lower: like(diagonal_numbers(dim(x, -2), dim(x, -2)) == 0, x)
-    emits: [Equal, Gather, Range, Shape, Sub, Unsqueeze]
     gradient: zero
 
   - name: one_diagonal

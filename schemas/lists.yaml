@@ -16,7 +16,6 @@ ops:
       - EmptyTensorList(element_shape, limit, *, element_dtype): {python: lists.reserve}
     onnx: null
     lower: {python: lists.nd4j_create}
-    emits: []
     notes: ["A list cannot be an input or an output of the converted model."]
     examples: ["read_list(tensorarraywritev3(op()[0], 0, floats(2, 3)), 0)"]
 
@@ -35,7 +34,6 @@ ops:
       - TensorListPushBack(handle, value, *, element_dtype=None): {python: lists.push}
     onnx: null
     lower: {python: lists.write}
-    emits: [Reshape, ScatterND, Unsqueeze]
     examples: ["stack_list(op(list_of(floats(3, 2)), given(1), floats(2)))[0]"]
 
   - name: read_list
@@ -52,7 +50,6 @@ ops:
       - TensorListGetItem(handle, index, element_shape, *, element_dtype=None): {python: lists.read}
     onnx: null
     lower: {python: lists.nd4j_read}
-    emits: [Gather]
     examples: ["op(list_of(floats(3, 2)), 1)"]
 
   - name: size_list
@@ -69,7 +66,6 @@ ops:
       - TensorListLength(handle): {python: lists.size}
     onnx: null
     lower: {python: lists.size}
-    emits: [Gather, Shape]
     examples: ["op(list_of(floats(3, 2)))"]
 
   - name: gather_list
@@ -88,7 +84,6 @@ ops:
       - TensorListStack(handle, element_shape, *, element_dtype=None, num_elements=-1): {python: lists.stack}
     onnx: null
     lower: {python: lists.nd4j_gather}
-    emits: [Gather]
     notes: ["Given one index, ND4J stacks the whole list. That is refused unless the list has one element."]
     examples: ["op(list_of(floats(3, 2)), tensor([1, 0]))"]
 
@@ -109,7 +104,6 @@ ops:
       - TensorListScatterV2(value, indices, element_shape, size, *, element_dtype=None): {python: lists.scatter_new}
     onnx: null
     lower: {python: lists.nd4j_scatter}
-    emits: [Gather]
     notes: ["ND4J takes slice i for element i whatever the order of the indices, so only -1 and 0, 1, 2 ... convert."]
     examples: ["read_list(op(create_list()[0], tensor([-1]), floats(3, 2)), 1)"]
 
@@ -128,7 +122,6 @@ ops:
       - TensorListConcatV2(handle, element_shape, leading_dims, *, element_dtype=None): {python: lists.concat}
     onnx: null
     lower: {python: lists.nd4j_concat}
-    emits: [Reshape]
     notes: ["Despite its name it concatenates. gather_list stacks."]
     examples: ["op(list_of(floats(3, 2)))[0]"]
 
@@ -146,7 +139,6 @@ ops:
       - TensorListSplit(value, element_shape, lengths, *, element_dtype=None): {python: lists.split}
     onnx: null
     lower: {python: lists.split}
-    emits: [Split]
     examples: ["read_list(op(create_list()[0], floats(3, 2), tensor([1, 2])), 1)"]
 
   - name: delete_list
@@ -168,5 +160,4 @@ ops:
     tensorflow:
       - TensorListFromTensor(value, element_shape, *, element_dtype=None): {python: lists.unstack}
     lower: {python: lists.unstack}
-    emits: [Gather]
     examples: ["read_list(op(floats(3, 2)), 1)"]

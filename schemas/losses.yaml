@@ -149,7 +149,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: losses.mean_pairwise_squared_error}
-    emits: [Div, Mul, ReduceSum, ReduceSumSquare, Sub]
     notes:
       - Above rank 2, ND4J sums over whole examples but counts the pairs of axis 1 alone. A vector gives 0.
       - *ignores_incoming
@@ -254,8 +253,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: losses.ctc}
-    emits: [Add, And, Concat, Equal, Gather, GatherElements, Greater, Less, Max, Min, Mul, Neg, Not, ReduceLogSumExp,
-      Scan, Sub, Transpose, Unsqueeze, Where]
     notes:
       - No softmax is applied. Labels longer than their sequence are cut short, and a length of 0 gives -inf.
       - ND4J replaces a blank that is negative or above the labels' width by that width less 1. Here it is the class that was stated.

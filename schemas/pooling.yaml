@@ -17,7 +17,6 @@ ops:
                pads=window[2 * n:3 * n] * 2, dilations=window[3 * n:4 * n], same=window[-1] != 0,
                count_padding=extra == 1, p=extra)
       from_channels_first(y, last=channels_last)
-    emits: [AveragePool, Mul]
     examples: ['op(floats(2, 2, 5), kind="sum", window=[2, 2, 1, 1, 0])']
 
   - name: tensorflow_pooling
@@ -32,7 +31,6 @@ ops:
       explicit: ints = None
       data_format: str = "NHWC"
     lower: {python: window_forms.tensorflow_pooling}
-    emits: [AveragePool, ReduceMax, Reshape, Transpose]
     examples:
       - op(floats(2, 5, 4, 2), kind="average", ksize=[1, 2, 3, 1], strides=[1, 2, 2, 1], padding="SAME")
       - op(floats(2, 2, 2, 4), kind="max", ksize=[1, 1, 1, 2], strides=[1, 1, 1, 2], padding="VALID")
@@ -47,7 +45,6 @@ ops:
       padding: str
       with_batch: bool = False
     lower: {python: patches.places_of_maxima}
-    emits: [Add, ArgMax, Div, Equal, Gather, Max, Mod, Mul, Not, Pad, Reshape, Sub, Transpose]
     gradient: zero
     examples: ['op(floats(2, 5, 4, 2), ksize=[1, 2, 3, 1], strides=[1, 2, 2, 1], padding="SAME", with_batch=True)']
 
@@ -70,7 +67,6 @@ ops:
           tensorflow_pooling(x, kind="max", ksize=ksize, strides=strides, padding=padding, data_format=data_format)
     onnx: MaxPool
     lower: &max stored_pooling(x, kind="max", window=window, channels_last=channels_last)
-    emits: [MaxPool]
     notes:
       - Causal padding acts as Same. With oneDNN on, beta7 ignores dilations; the converter follows them.
     examples: ["op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])"]
@@ -89,7 +85,6 @@ ops:
       - MaxPool3D(x, *, ksize, strides, padding, data_format="NDHWC"): *tensorflow_max
     onnx: null
     lower: *max
-    emits: [MaxPool]
     notes: &swapped
       - SameDiff stores the settings for height and width swapped. The converter reads them as the op does.
       - Where the stride exceeds the kernel by 2 or more, Same skips cells at the start. TensorFlow does that too
@@ -115,7 +110,6 @@ ops:
     lower: &average |
       kind = "average" if divisor in [0, 1] else "sum"
       stored_pooling(x, kind=kind, window=window, extra=divisor, channels_last=channels_last)
-    emits: [AveragePool, Transpose]
     notes:
       - A divisor of 0 leaves padding out, 1 counts it, and any other gives the sum. A window of nothing but uncounted
         padding is NaN in ND4J, and 0 here. With oneDNN on, beta7 ignores dilations; the converter follows them.
@@ -136,7 +130,6 @@ ops:
       - AvgPool3D(x, *, ksize, strides, padding, data_format="NDHWC"): *tensorflow_average
     onnx: null
     lower: *average
-    emits: [Conv, Div, Reshape]
     notes: *swapped
     examples: ["op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 0, 0, 1, 1, 2, 1])"]
 
@@ -154,7 +147,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: stored_pooling(x, kind="pnorm", window=window, extra=p, channels_last=channels_last)
-    emits: [LpPool]
     examples: ["op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1], p=2)"]
 
   - name: max_pool_with_argmax

@@ -21,7 +21,6 @@ ops:
     internal: true
     inputs: [x]
     lower: x
-    emits: [Mul]
     gradient: zero
     examples: ["floats(2) * op(given([1.0, 2.0]))"]
 
@@ -59,7 +58,6 @@ ops:
     internal: true
     inputs: [x, shape]
     lower: {python: primitives.view}
-    emits: [Reshape]
     gradient:
       x: view(grad, Shape(x))
       shape: zero
@@ -121,7 +119,6 @@ ops:
     internal: true
     inputs: [x, shape]
     lower: {python: primitives.broadcast}
-    emits: [Expand]
     gradient:
       x: unbroadcast(grad, x)
       shape: zero
@@ -139,7 +136,6 @@ ops:
     internal: true
     inputs: [x, model]
     lower: {python: primitives.unbroadcast}
-    emits: [ReduceSum]
     gradient:
       x: broadcast_like(grad, x)
       model: zero
@@ -163,7 +159,6 @@ ops:
     args:
       axis: int = 0 -- the axis to work along
     lower: {python: primitives.chop}
-    emits: [Split]
     gradient:
       x: join(*grad, axis=axis)
       sizes: zero
@@ -176,7 +171,6 @@ ops:
     args:
       axis: int = 0 -- the place of the new axis in the result
     lower: {python: primitives.pile}
-    emits: [Concat, Unsqueeze]
 
   - name: unpile
     summary: the list of x's slices along an axis
@@ -186,7 +180,6 @@ ops:
       axis: int = 0 -- the axis to work along
       count: int = None -- the number of slices, where the axis is dynamic
     lower: {python: primitives.unpile}
-    emits: [Split, Squeeze]
     examples: ["op(floats(2, 3), axis=1)"]
 
   - name: narrow
@@ -212,7 +205,6 @@ ops:
     internal: true
     inputs: [x, before, after, value=None]
     lower: {python: primitives.pad_with}
-    emits: [Pad]
     gradient:
       x: {python: primitives.pad_with_gradient}
       before: zero

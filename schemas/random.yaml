@@ -9,7 +9,6 @@ ops:
     args: &noise
       to: dtype = "float32" -- the result's dtype
     lower: {python: sampling.uniform_noise}
-    emits: [ConstantOfShape, RandomUniform, RandomUniformLike]
     gradient: zero
     examples: &shaped ["op([2, 3])", 'op(given([2, 3]), to="float64")']
 
@@ -19,7 +18,6 @@ ops:
     inputs: [shape]
     args: *noise
     lower: {python: sampling.normal_noise}
-    emits: [ConstantOfShape, RandomNormal, RandomNormalLike]
     gradient: zero
     examples: *shaped
 
@@ -31,8 +29,6 @@ ops:
     tensorflow:
       - TruncatedNormal(shape, *, dtype, seed=0, seed2=0): truncated_noise(shape, to=dtype)
     lower: {python: sampling.truncated_noise}
-    emits: [Abs, ArgMax, Concat, ConstantOfShape, Gather, GatherElements, LessOrEqual, RandomNormal, RandomNormalLike,
-      Squeeze, Unsqueeze]
     gradient: zero
     examples: *shaped
 
@@ -50,7 +46,7 @@ ops:
     onnx: null
     lower: randomuniform(shape, bounds=[low, high], to=to)
     gradient: zero
-    examples: &legacy ["op(shape=[2, 3])"]
+    examples: ["op(shape=[2, 3], low=1, high=3)"]
 
   - name: distribution_gaussian
     summary: normal numbers
@@ -63,9 +59,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: normal_noise(shape, to=to) * deviation + mean
-    emits: [Add, Mul, RandomNormal]
     gradient: zero
-    examples: *legacy
+    examples: &scaled ["op(shape=[2, 3], mean=1, deviation=2)"]
 
   - name: distribution_lognormal
     summary: numbers whose logarithms are normal
@@ -74,9 +69,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: exp(normal_noise(shape, to=to) * deviation + mean)
-    emits: [Add, Exp, Mul, RandomNormal]
     gradient: zero
-    examples: *legacy
+    examples: *scaled
 
   - name: distribution_truncated
     summary: normal numbers within two deviations of the mean
@@ -85,11 +79,10 @@ ops:
     tensorflow: null
     onnx: null
     lower: truncated_noise(shape, to=to) * deviation + mean
-    emits: [Abs, Add, ArgMax, GatherElements, LessOrEqual, Mul, RandomNormal, Squeeze]
     gradient: zero
     notes:
       - ND4J tries a second time and then gives the mean itself. Here every number is a draw, as in TensorFlow.
-    examples: *legacy
+    examples: *scaled
 
   - name: distribution_bernoulli
     summary: 1 with probability p, and otherwise 0
@@ -101,9 +94,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: random_bernoulli(shape, p=p, to=to)
-    emits: [Less, RandomUniform]
     gradient: zero
-    examples: *legacy
+    examples: ["op(shape=[2, 3])"]
 
   - name: distribution_binomial
     summary: the number of successes in so many trials
@@ -116,8 +108,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: sampling.binomial}
-    emits: [Add, And, CumSum, Div, Exp, GatherElements, Less, LessOrEqual, Loop, Mul, RandomUniform, ReduceMax,
-      Reshape, Slice, Sub, Transpose, Where]
     gradient: zero
     examples: ["op(trials=5, p=0.3, shape=[2, 3])"]
 
@@ -156,7 +146,6 @@ ops:
       first, last = like(first, tensor(0, to)), like(last, tensor(0, to))
       noise = uniform_noise(shape, to=to if is_float(to) else "float64")
       like(noise * (like(last, noise) - like(first, noise)), first) + first
-    emits: [Add, Mul, RandomUniform]
     examples: ["op([2, 3], bounds=[1, 3])", 'op([2, 3], bounds=[-2, 3], to="int32")']
 
   - name: random_normal
@@ -173,7 +162,7 @@ ops:
     onnx: null
     lower: normal_noise(shape, to=to) * deviation + mean
     gradient: zero
-    examples: *shaped
+    examples: ["op([2, 3], mean=1, deviation=2)", 'op(given([2, 3]), to="float64")']
 
   - name: random_bernoulli
     summary: 1 with probability p, and otherwise 0
@@ -212,8 +201,6 @@ ops:
       - RandomGamma(shape, alpha, *, S=None, seed=0, seed2=0): random_gamma(shape, alpha)
     onnx: null
     lower: {python: sampling.gamma}
-    emits: [Add, ArgMax, Div, Expand, Gather, GatherElements, Less, Log, Mul, Pow, RandomNormal, RandomUniform, Slice,
-      Sqrt, Squeeze, Sub]
     gradient: none
     examples: ["op([4], floats(2, low=0.2), floats(3, 1, low=0.2))"]
 
@@ -229,8 +216,6 @@ ops:
       - RandomPoissonV2(shape, rate, *, dtype="int64", R=None, S=None, seed=0, seed2=0): random_poisson(shape, rate, to=dtype)
     onnx: null
     lower: {python: sampling.poisson}
-    emits: [Add, And, CumSum, Div, Exp, Floor, Gather, GatherElements, Less, LessOrEqual, Log, Loop, Max, Mul,
-      RandomUniform, Range, ReduceMax, Reshape, Shape, Slice, Sqrt, Sub, Transpose, Where]
     gradient: zero
     examples: ["op([4], given([0.5, 30.0]))"]
 
@@ -248,8 +233,6 @@ ops:
           random_multinomial(logits, count, batch_axis=0, to=output_dtype)
     onnx: null
     lower: {python: sampling.multinomial}
-    emits: [Add, And, CumSum, Div, Exp, GatherElements, Less, LessOrEqual, Loop, Mul, RandomUniform, ReduceMax, Slice,
-      Sub, Where]
     gradient: zero
     notes:
       - By default ND4J takes each column for a distribution. TensorFlow and ONNX take each row.
@@ -264,7 +247,6 @@ ops:
       - RandomShuffle(x, *, seed=0, seed2=0): random_shuffle(x)
     onnx: null
     lower: x if ndim(x) == 0 else take(x, TopK(uniform_noise([dim(x, 0)], to="float64"), [dim(x, 0)], outputs=2)[1])
-    emits: [Gather, RandomUniform, ReduceSum, TopK]
     # A sum, because differences need a result that repeats.
     examples: ["sum_over(op(floats(4, 2)), axes=[0])"]
 
@@ -276,7 +258,6 @@ ops:
     tensorflow: [RandomCrop: {unsupported: TensorFlow no longer runs this op itself}]
     onnx: null
     lower: {python: sampling.crop}
-    emits: [Add, Gather, Mul, RandomUniform]
     notes:
       - ND4J moves the box along the last axis only, and above rank 2 takes the wrong rows. Here it is a true box, anywhere.
     examples: ["op(floats(2, 3), [2, 3])"]
@@ -290,7 +271,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: where(uniform_noise(dims(x)) < p, y, x)
-    emits: [Less, RandomUniform, Where]
     examples: ["op(floats(2, 3), floats(2, 3), p=1)"]
 
   # --- Dropout, which SameDiff applies at inference too
@@ -304,7 +284,6 @@ ops:
       filler: float = 0
       rescaled: bool = False
     lower: {python: sampling.dropped}
-    emits: [Less, RandomUniform, Where]
     examples: &kept ["op(floats(2, 3), p=0.8)"]
 
   - name: dropout
@@ -332,7 +311,6 @@ ops:
     tensorflow: null
     onnx: Dropout
     lower: dropped(x, p=p, rescaled=True)
-    emits: [Div, Less, RandomUniform, Where]
     notes:
       - It is random at inference too, so it is refused unless --dropout is keep or mean. The mean is x.
       - Unlike in ONNX's Dropout, p is the share that is kept.

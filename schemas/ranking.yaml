@@ -11,7 +11,6 @@ ops:
       smallest: bool = False
       last: bool = False
     lower: {python: ranking.arg_over}
-    emits: [ArgMax, Reshape, Transpose, Unsqueeze]
     gradient: zero
     examples: ["op(floats(2, 3, 2), axes=[0, 2], keep=True, last=True)"]
 
@@ -32,7 +31,6 @@ ops:
       - ArgMax(x, axis, *, output_type="int64"): argmax(x, axes=axis, to=output_type)
     onnx: null
     lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom")), to)
-    emits: [ArgMax, Reshape, Transpose]
     gradient: zero
     notes: &scalar
       - Without axes the custom op gives a scalar, even with keepDims.
@@ -49,7 +47,6 @@ ops:
       - ArgMin(x, axis, *, output_type="int64"): argmin(x, axes=axis, to=output_type)
     onnx: null
     lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom"), smallest=True), to)
-    emits: [ArgMin, Reshape, Transpose]
     gradient: zero
     notes: *scalar
     examples: *reduced
@@ -79,7 +76,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: ranking.argamin}
-    emits: [Abs, ArgMin, Reshape, Transpose, Where]
     gradient: zero
     notes:
       - The custom op leaves the first element its sign, so the index is 0 whenever that is negative. beta7's iamin does not.
@@ -102,7 +98,6 @@ ops:
     lower: |
       met = match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode)
       where(any(met, axes=axes, keep=keep), arg_over(tensor(met, "int32"), axes=axes, keep=keep), -1)
-    emits: [ArgMax, Greater, ReduceSum, Where]
     gradient: zero
     examples: &searched ["op(floats(4, 3), axes=[1], compare=1, epsilon=0, mode=3)"]
 
@@ -117,7 +112,6 @@ ops:
     lower: |
       met = match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode)
       where(any(met, axes=axes, keep=keep), arg_over(tensor(met, "int32"), axes=axes, keep=keep, last=True), -1)
-    emits: [ArgMax, Greater, ReduceSum, Where]
     gradient: zero
     examples: *searched
 
@@ -132,7 +126,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: ranking.ismax}
-    emits: [ArgMax, Equal, Reshape, Transpose]
     gradient: zero
     examples: ["op(floats(2, 3))", 'op(floats(2, 3, 2), axes=[0, 2], to="bool")', "op(floats(2, 3), axes=[0])"]
 
@@ -162,7 +155,6 @@ ops:
       - TopK(x, *, k, sorted=True): take_along(x, ranked(x, k), axis=-1), tensor(ranked(x, k), "int32")
     onnx: null
     lower: {python: ranking.top_k}
-    emits: [And, ArgMax, Equal, Gather, GatherElements, GreaterOrEqual, TopK, Unsqueeze]
     notes:
       - >-
         Ties follow ND4J, unless k is 1: a value that comes again after the first k elements is passed over, so the top 3 of
@@ -211,7 +203,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: ranking.percentile}
-    emits: [Gather, GatherElements, Reshape, TopK, Unsqueeze]
     notes:
       - The rounding is 0 for the lower element, 1 for the higher and 2 for the nearest. It never interpolates.
     examples: ["op(floats(2, 6), percent=30, axes=[1])", "op(floats(2, 3), percent=50, rounding=0, keep=True)"]

@@ -17,7 +17,6 @@ ops:
       activation: any = "tanh"
       reverse: bool = False
     lower: {python: recurrence.rnn_steps}
-    emits: [Add, MatMul, Mul, RNN, Scan, Squeeze, Tanh, Transpose, Unsqueeze]
     examples:
       - op(floats(3, 2, 4, open=[0, 1]), floats(4, 2, open=[]), floats(2, 2, open=[]))
       - op(floats(3, 2, 1), floats(1, 2), floats(2, 2), floats(2), floats(2, 2), bools(3, 2), reverse=True)
@@ -37,8 +36,6 @@ ops:
       clip: float = 0
       reverse: bool = False
     lower: {python: recurrence.lstm_steps}
-    emits: [Add, Concat, Greater, LSTM, Less, MatMul, Max, Min, Mul, Reshape, Scan, Sigmoid, Split, Squeeze, Tanh,
-      Transpose, Unsqueeze, Where]
     examples:
       - op(floats(3, 2, 4, open=[0, 1]), floats(4, 8, open=[]), floats(2, 8, open=[]))
       - op(floats(3, 2, 1), floats(1, 8), floats(2, 8), floats(8), floats(6), floats(2, 2), floats(2, 2), order="cfoi")
@@ -54,7 +51,6 @@ ops:
       candidate: any = "tanh"
       reverse: bool = False
     lower: {python: recurrence.gru_steps}
-    emits: [Concat, GRU, Split, Squeeze, Transpose, Unsqueeze]
     examples: ["op(floats(3, 2, 4), floats(4, 6), floats(2, 6), floats(6), floats(2, 2))"]
 
   - name: lstm_activation
@@ -104,7 +100,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: cells.lstm_layer}
-    emits: [Concat, Gather, LSTM, Max, Min, Slice, Split, Squeeze, Transpose, Unsqueeze]
     notes:
       - LSTMLayerConfig's outAct is applied to the candidate and its cellAct to the output, here as in ND4J.
       - With lengths, a backward layer reads an example's last steps, but the backward half of a bidirectional one its first.
@@ -136,7 +131,6 @@ ops:
           lstmBlock(n, x, c, h, w, i, f, o, b, peephole=use_peephole, clip=cell_clip, order="ifco", stop_at_max_length=True)
     onnx: null
     lower: {python: cells.lstm_block}
-    emits: [Add, Concat, LSTM, MatMul, Mul, Scan, Sigmoid, Split, Squeeze, Tanh, Transpose, Unsqueeze, Where]
     notes:
       - ND4J takes every step whatever the maximum length. TensorFlow gives zeros beyond it. Each gets its own values.
     examples:
@@ -157,7 +151,6 @@ ops:
           lstmBlockCell(x, c, h, w, i, f, o, b, peephole=use_peephole, forget_bias=forget_bias, clip=cell_clip)
     onnx: null
     lower: {python: cells.lstm_block_cell}
-    emits: [Add, Concat, MatMul, Mul, Sigmoid, Split, Tanh]
     examples:
       - op(floats(2, 1), floats(2, 2), floats(2, 2), floats(3, 8), floats(2), floats(2), floats(2), floats(8), peephole=True)
 
@@ -174,7 +167,6 @@ ops:
     tensorflow: null
     onnx: LSTM
     lower: {python: cells.lstm_cell}
-    emits: [Add, Greater, MatMul, Max, Mul, Sigmoid, Split, Tanh, Where]
     notes:
       - ONNX's LSTM runs a whole sequence and has no projection.
     examples:
@@ -222,7 +214,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: cells.sru}
-    emits: [Add, MatMul, Mul, Scan, Sigmoid, Split, Sub, Tanh, Transpose]
     examples: ["op(floats(2, 2, 3), floats(6, 2), floats(4), floats(2, 2), floats(2, 2))"]
 
   - name: sruCell
@@ -232,5 +223,4 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: cells.sru_cell}
-    emits: [Add, MatMul, Mul, Sigmoid, Split, Sub, Tanh]
     examples: ["op(floats(3, 2), floats(3, 2), floats(2, 6), floats(4))"]

@@ -19,7 +19,6 @@ ops:
     lower: |
       kept = without(span(ndim(x)), wrap(axes, x))
       tensor(prod(dims(x, without(span(ndim(x)), kept))), "int64")
-    emits: [Gather, Mul, Shape]
     gradient: zero
     examples: ["op(floats(2, 3, 4), axes=[0, -1, 2])"]
 
@@ -322,7 +321,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: countNonZero(match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode), axes=axes, keep=keep)
-    emits: [Greater, ReduceSum]
     gradient: zero
     examples: ["op(floats(2, 3), axes=[1], compare=0.5, epsilon=1e-5, mode=3)"]
 
@@ -425,7 +423,6 @@ ops:
       - Cumsum(x, axis, *, exclusive=False, reverse=False): cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse)
     onnx: null
     lower: {python: reductions.cumsum}
-    emits: [CumSum, Reshape, Transpose]
     notes: &wrong_gradient
       - ND4J's gradient is wrong. This one is the derivative.
     examples: &run
@@ -442,6 +439,5 @@ ops:
       - Cumprod(x, axis, *, exclusive=False, reverse=False): cumprod(x, axes=axis, exclusive=exclusive, reverse=reverse)
     onnx: null
     lower: {python: reductions.cumprod}
-    emits: [Mul, Pad, Reshape, Slice, Transpose]
     notes: *wrong_gradient
     examples: *run

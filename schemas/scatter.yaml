@@ -10,7 +10,6 @@ ops:
     args:
       how: str
     lower: {python: scatter.rows}
-    emits: [Concat, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: ['op(floats(4, 2), given([[3, 0], [3, 1]]), floats(2, 2, 2), how="add")', 'op(floats(3), [2, 0], floats(), how="update")']
 
   - name: scatter_points
@@ -20,7 +19,6 @@ ops:
     args:
       how: str
     lower: {python: scatter.points}
-    emits: [Expand, Mul, ReduceSum, Reshape, ScatterElements, Unsqueeze]
     examples: ['op(floats(2, 3, 2), given([[1, 2], [0, 1], [1, 2]]), floats(3, 2), how="max")']
 
   - name: put_product
@@ -28,7 +26,6 @@ ops:
     internal: true
     inputs: [x, indices, updates]
     lower: put_along(x, indices, updates, reduction="mul")
-    emits: [Mul, ScatterElements]
     gradient:
       x: put_product(grad, indices, updates)
       indices: zero
@@ -65,7 +62,6 @@ ops:
       empty: number = None
       drops_negative: bool = False
     lower: {python: scatter.segments}
-    emits: [Expand, Greater, Less, Reshape, ScatterElements, Slice, Unsqueeze, Where]
     examples: ['op(floats(2, 2, 3), given([[2, -1], [0, 2]]), 4, how="max", empty=0, drops_negative=True)']
 
   - name: without_lone_first
@@ -93,7 +89,6 @@ ops:
       - ScatterAdd(x, indices, updates, *, use_locking=False): scatter_add(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="add")
-    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_sub
@@ -106,7 +101,6 @@ ops:
       - ScatterSub(x, indices, updates, *, use_locking=False): scatter_sub(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="sub")
-    emits: [Expand, Neg, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_mul
@@ -119,7 +113,6 @@ ops:
       - ScatterMul(x, indices, updates, *, use_locking=False): scatter_mul(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="mul")
-    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_div
@@ -132,7 +125,6 @@ ops:
       - ScatterDiv(x, indices, updates, *, use_locking=False): scatter_div(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="div")
-    emits: [Div, Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2, low=0.5))"]
 
   - name: scatter_max
@@ -146,7 +138,6 @@ ops:
       - TensorScatterMax(x, indices, updates): scatter_points(x, indices, updates, how="max")
     onnx: null
     lower: scatter_rows(x, indices, updates, how="max")
-    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_min
@@ -160,7 +151,6 @@ ops:
       - TensorScatterMin(x, indices, updates): scatter_points(x, indices, updates, how="min")
     onnx: null
     lower: scatter_rows(x, indices, updates, how="min")
-    emits: [Expand, ScatterElements, Unsqueeze]
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
 
   - name: scatter_update
@@ -173,7 +163,6 @@ ops:
       - ScatterUpdate(x, indices, updates, *, use_locking=False): scatter_update(x, indices, updates)
     onnx: null
     lower: scatter_rows(x, indices, updates, how="update")
-    emits: [Concat, Gather, ScatterElements]
     notes:
       - This is the native scatter_upd, which beta7 saves. M2.1 saves the same three inputs under the name of another native op, and cannot run them.
     examples: ["op(floats(4, 2), given([3, 0, 3]), floats(3, 2))"]
@@ -190,7 +179,6 @@ ops:
       - SparseTensorDenseAdd(indices, values, shape, dense): scatter_nd_add(dense, indices, values)
     onnx: null
     lower: scatter_nd_add(full(tensor(shape, "int64"), to=dtype(updates)), indices, updates)
-    emits: [Expand, Reshape, ScatterElements, Unsqueeze]
     notes:
       - ONNX's ScatterND replaces where this adds.
     examples: ["op(given([[2], [0], [2]]), floats(3, 2), [4, 2])"]
@@ -205,7 +193,6 @@ ops:
       - TensorScatterAdd
     onnx: null
     lower: scatter_points(x, indices, updates, how="add")
-    emits: [Mul, ReduceSum, Reshape, ScatterElements]
     notes:
       - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
@@ -220,7 +207,6 @@ ops:
       - TensorScatterSub
     onnx: null
     lower: scatter_points(x, indices, updates, how="sub")
-    emits: [Mul, Neg, ReduceSum, Reshape, ScatterElements]
     notes:
       - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
@@ -235,7 +221,6 @@ ops:
       - TensorScatterUpdate
     onnx: null
     lower: scatter_points(x, indices, updates, how="update")
-    emits: [Concat, Gather, Mul, ReduceSum, Reshape, ScatterElements]
     notes:
       - ND4J cannot differentiate it.
     examples: ["op(floats(3, 4), given([[2, 1], [0, 3], [2, 1]]), floats(3))"]
@@ -251,7 +236,6 @@ ops:
     lower: |
       dense = fill(shape, like(0 if default is None else default, values))
       scatter_nd_update(dense, view(indices, [-1, ndim(dense)]), values)
-    emits: [Concat, Expand, Gather, Mul, ReduceSum, Reshape, ScatterElements]
     examples: ["op(given([[0, 1], [2, 0]]), [3, 2], floats(2), floats())"]
 
   - name: dynamic_stitch
@@ -262,7 +246,6 @@ ops:
     tensorflow: [DynamicStitch, ParallelDynamicStitch]
     onnx: null
     lower: {python: scatter.stitch}
-    emits: [Add, Concat, ConstantOfShape, Gather, Range, ReduceMax, Reshape, ScatterElements, Shape, Unsqueeze]
     notes:
       - The last of a repeated index wins, and a row that no index names is 0.
       - ND4J's gradient is wrong. This one is the function's derivative.
@@ -279,7 +262,6 @@ ops:
       - SparseSegmentSum(x, indices, ids, *, sparse_gradient=False): segment_sum(gather(x, indices), ids)
     onnx: null
     lower: segments(x, ids, how="add")
-    emits: [Add, Concat, ConstantOfShape, Expand, Gather, ReduceMax, Reshape, ScatterElements, Unsqueeze]
     notes:
       - ND4J takes a matrix of one row for a vector, and reads only its first element; so do the other segment ops. Here
         the whole row counts.
@@ -294,7 +276,6 @@ ops:
       - SparseSegmentMean(x, indices, ids, *, sparse_gradient=False): segment_mean(gather(x, indices), ids)
     onnx: null
     lower: segments(x, ids, how="mean")
-    emits: [Add, Concat, ConstantOfShape, Div, Expand, Gather, Max, ReduceMax, Reshape, ScatterElements, Unsqueeze]
     examples: *sorted
 
   - name: segment_prod
@@ -305,7 +286,6 @@ ops:
       - SegmentProd(x, ids): segments(x, ids, how="mul")
     onnx: null
     lower: segments(without_lone_first(x, ids, filler=1), ids, how="mul")
-    emits: [Add, Concat, ConstantOfShape, Expand, Gather, ReduceMax, Reshape, ScatterElements, Unsqueeze]
     notes:
       - In a vector or a column, ND4J loses a first segment that has only one element, and gives 1 for it. That is kept.
         A TensorFlow graph gets the element.
@@ -319,8 +299,6 @@ ops:
       - SegmentMax(x, ids): segments(x, ids, how="max", empty=0)
     onnx: null
     lower: segments(without_lone_first(x, ids, filler=0), ids, how="max", empty=0)
-    emits: [Add, Concat, ConstantOfShape, Expand, Gather, Greater, ReduceMax, Reshape, ScatterElements, Unsqueeze,
-      Where]
     notes:
       - In a vector or a column, ND4J loses a first segment that has only one element, and gives 0 for it. That is kept.
         A TensorFlow graph gets the element.
@@ -334,8 +312,6 @@ ops:
       - SegmentMin(x, ids): segments(x, ids, how="min", empty=0)
     onnx: null
     lower: segments(without_lone_first(x, ids, filler=0), ids, how="min", empty=0)
-    emits: [Add, Concat, ConstantOfShape, Expand, Gather, Greater, ReduceMax, Reshape, ScatterElements, Unsqueeze,
-      Where]
     notes:
       - In a vector or a column, ND4J loses a first segment that has only one element, and gives 0 for it. That is kept.
         A TensorFlow graph gets the element.
@@ -354,7 +330,6 @@ ops:
       - UnsortedSegmentSum(x, ids, count): segments(x, ids, count, how="add", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="add")
-    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: &unsorted ["op(floats(4, 2), given([2, 0, 2, 1]), count=3)", "op(floats(3), given([1, 0, 1]), given(2))"]
 
   - name: unsorted_segment_mean
@@ -366,7 +341,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="mean")
-    emits: [ConstantOfShape, Div, Expand, Gather, Max, Reshape, ScatterElements, Unsqueeze]
     examples: *unsorted
 
   - name: unsorted_segment_prod
@@ -379,7 +353,6 @@ ops:
       - UnsortedSegmentProd(x, ids, count): segments(x, ids, count, how="mul", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="mul")
-    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: *unsorted
 
   - name: unsorted_segment_max
@@ -392,7 +365,6 @@ ops:
       - UnsortedSegmentMax(x, ids, count): segments(x, ids, count, how="max", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="max", empty=-highest(x) if lowest(x) else 1)
-    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     notes:
       - For an absent id ND4J negates the highest value, so int32 gives -2147483647 and unsigned types 1. A TensorFlow graph gets the lowest value.
     examples: *unsorted
@@ -407,7 +379,6 @@ ops:
       - UnsortedSegmentMin(x, ids, count): segments(x, ids, count, how="min", drops_negative=True)
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="min")
-    emits: [ConstantOfShape, Expand, Gather, Reshape, ScatterElements, Unsqueeze]
     examples: *unsorted
 
   - name: unsorted_segment_sqrt_n
@@ -420,5 +391,4 @@ ops:
       - SparseSegmentSqrtN(x, indices, ids, *, sparse_gradient=False): segments(gather(x, indices), ids, how="sqrt_n")
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="sqrt_n")
-    emits: [ConstantOfShape, Div, Expand, Gather, Max, Reshape, ScatterElements, Sqrt, Unsqueeze]
     examples: *unsorted

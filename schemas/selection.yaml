@@ -86,7 +86,6 @@ ops:
       tested = x if y is None or mode in [12, 13] else y
       chosen = match_condition_transform(tested, compare=compare, epsilon=epsilon, mode=mode)
       where(chosen, like(value if y is None else y, x), x)
-    emits: [Less, Where]
     notes:
       - ND4J fails to differentiate it.
     examples: ["op(floats(2, 3), compare=0.5, value=4, epsilon=0, mode=2)"]
@@ -101,7 +100,6 @@ ops:
     lower: |
       assert mode < 14, "ND4J does not implement this condition for replacing"
       where(match_condition_transform(x, compare=compare, epsilon=epsilon, mode=mode), like(y, x), x)
-    emits: [Greater, Where]
     examples: ["op(floats(2, 3), floats(2, 3), compare=0.5, value=0, epsilon=0, mode=3)"]
 
   - name: old_assign

@@ -29,7 +29,6 @@ ops:
       - ShapeN(*xs, out_type="int32"): shapes_of(*xs, to=out_type)
     onnx: null
     lower: {python: layout.shapes_of}
-    emits: [Shape]
     gradient: zero
     examples: ["op(floats(2, 3), floats(4))"]
 
@@ -91,7 +90,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: layout.reduction_shape}
-    emits: [Concat, Gather, Unsqueeze]
     gradient: zero
     examples: ["op(given([2, 3, 4]), [1], keep=True)", "op(given([2, 3, 4]), [0, -1])"]
 
@@ -108,7 +106,6 @@ ops:
     tensorflow: [Reshape]
     onnx: Reshape
     lower: {python: layout.reshape}
-    emits: [Reshape]
     notes:
       - A size of 0 is literal, where ONNX's Reshape copies the input's size by default.
       - The order marker that may lead the sizes, -99 for C or -102 for Fortran, has no effect on the values.
@@ -146,7 +143,6 @@ ops:
     tensorflow: [ExpandDims]
     onnx: null
     lower: {python: layout.expand_dims}
-    emits: [Greater, Less, Mod, Reshape, Unsqueeze, Where]
     notes:
       - ND4J returns a 1 x 1 matrix as it is. Here it gets its third axis like any other.
     examples: ["op(floats(2, 3), axis=1)", "op(floats(2, 3), -1)", "op(floats(2, 3), given(-2))"]
@@ -161,7 +157,6 @@ ops:
       - Squeeze(x, *, squeeze_dims=[]): squeeze(x, axes=squeeze_dims)
     onnx: null
     lower: {python: layout.squeeze}
-    emits: [Squeeze]
     notes:
       - An axis longer than 1 stays, as in ND4J. A dynamic axis that is named must be 1 when the model runs.
     examples: ["op(floats(2, 1, 3, 1), axes=[1, 2, -1])"]
@@ -207,7 +202,6 @@ ops:
       - ConcatV2(*xs): concat(*xs, axis_is_last_input=True)
     onnx: Concat
     lower: {python: layout.concat}
-    emits: [Concat, Unsqueeze]
     notes:
       - A scalar counts as a vector of one element.
     examples: ["op(floats(2, 3), floats(2, 1), axis=-1)", "op(floats(), floats(2), 0, axis_is_last_input=True)"]
@@ -222,7 +216,6 @@ ops:
       - ParallelConcat(*xs, shape=None): concat(*xs)
     onnx: null
     lower: concat(*xs, axis=axis)
-    emits: [Concat]
     examples: ["op(floats(1, 3), floats(1, 3))"]
 
   - name: stack
@@ -259,7 +252,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: layout.flatten}
-    emits: [Concat, Reshape, Transpose]
     notes:
       - ONNX's Flatten gives a matrix, and is ND4J's flatten_2d.
     examples: ["op(floats(2, 3), floats(2))", "op(floats(2, 3, 2), floats(2, 2), order=102)"]
@@ -291,7 +283,6 @@ ops:
       - Split(axis, x, *, num_split): split(x, count=num_split, axis=axis)
     onnx: null
     lower: {python: layout.split}
-    emits: [Split]
     notes:
       - Of two inputs, the first that has a single element is the axis.
     examples: ["op(floats(2, 6), count=3, axis=1)", "op(floats(4, 2), 0, count=2)"]
@@ -308,7 +299,6 @@ ops:
       - SplitV(x, sizes, axis, *, num_split): split_v(x, assume(sizes, [num_split]), axis=axis)
     onnx: null
     lower: {python: layout.split_v}
-    emits: [Add, Concat, Gather, Less, Split, Sub, Unsqueeze, Where]
     notes:
       - Sizes that add up to less than the axis leave its end out.
       - ND4J cannot differentiate it.
@@ -341,7 +331,6 @@ ops:
     lower: |
       ranked = add_axes(x, axes=span(len(shape) - ndim(x)))
       view(tile(ranked, tensor(shape) / Shape(ranked)), shape)
-    emits: [Tile, Unsqueeze]
     examples: ["op(floats(2, 3), shape=[2, 4, 3])"]
 
   - name: tile
@@ -354,7 +343,6 @@ ops:
     tensorflow: [Tile]
     onnx: Tile
     lower: {python: layout.tile}
-    emits: [Tile]
     gradient:
       x: {python: layout.tile_gradient}
       multiples: zero
@@ -370,7 +358,6 @@ ops:
     tensorflow: null
     onnx: Repeat
     lower: {python: layout.repeat}
-    emits: [Gather]
     examples: ["op(floats(2, 3), repeats=[2], axis=0)", "op(floats(2, 3), repeats=[1, 3, 2], axis=-1)"]
 
   - name: meshgrid
@@ -382,7 +369,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: layout.meshgrid}
-    emits: [Expand, Unsqueeze]
     notes:
       - ND4J's gradient is wrong for a cartesian grid. This one is the function's derivative.
     examples: ["op(floats(2), floats(3), floats(4))", "op(floats(2), floats(3), cartesian=False)"]
@@ -400,7 +386,6 @@ ops:
     tensorflow: [Pad, PadV2]
     onnx: null
     lower: {python: layout.pad}
-    emits: [Add, Concat, Gather, Max, Min, Neg, Pad, Range, Reshape, Sub, Unsqueeze]
     notes:
       - The paddings are a row of (before, after) for each axis, where ONNX lists all the befores first.
       - ND4J's gradient is wrong in modes 1 and 2. This one is the function's derivative.
@@ -421,7 +406,6 @@ ops:
       - MirrorPad(x, paddings, *, mode): mirror_pad(x, paddings, symmetric=mode == "SYMMETRIC")
     onnx: null
     lower: pad(x, paddings, mode=2 if symmetric else 1)
-    emits: [Gather, Pad]
     notes:
       - Its modes are 0 and 1, where pad's are 1 and 2.
     examples: ["op(floats(3, 4), [[1, 2], [3, 0]])", "op(floats(2, 3), [[2, 1], [0, 3]], symmetric=True)"]

@@ -8,7 +8,6 @@ ops:
     tensorflow: [Erfc]
     onnx: null
     lower: {python: special.erfc}
-    emits: [Abs, Add, Div, Erf, Exp, Floor, Greater, Max, Min, Mul, Neg, ReduceSum, Sign, Sub, Unsqueeze, Where]
     gradient:
       x: grad * (-2 / pi ** 0.5) * exp(-square(x))
 
@@ -19,7 +18,6 @@ ops:
     tensorflow: [Lgamma]
     onnx: null
     lower: {python: special.lgamma}
-    emits: [Abs, Add, Div, Equal, Less, Log, Mul, Or, ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       x: grad * digamma(x)
     notes:
@@ -34,7 +32,6 @@ ops:
       - Digamma(x): where((x <= 0) & (x == floor(x)), where(x == 0, like(-inf, x), nan), digamma(x))
     onnx: null
     lower: {python: special.digamma}
-    emits: [Add, Cos, Div, Equal, Greater, Log, Mul, Pow, ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       x: grad * zeta(like(2, x), x)
     notes:
@@ -51,8 +48,6 @@ ops:
       - Polygamma(n, x): where((n == 0) & (x <= 0) & (x == floor(x)), nan, polygamma(n, x))
     onnx: null
     lower: {python: special.polygamma}
-    emits: [Abs, Add, And, Cos, CumSum, Div, Equal, Exp, Floor, Greater, GreaterOrEqual, Less, Log, Max, Mul, Neg,
-      Not, Or, Pow, ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       n: zero
       x: unbroadcast(grad * polygamma(n + 1, x), x)
@@ -67,8 +62,6 @@ ops:
     tensorflow: [Zeta]
     onnx: null
     lower: {python: special.zeta}
-    emits: [Add, And, CumSum, Div, Equal, Exp, Floor, Greater, Less, Log, Mul, Neg, Not, Or, Pow, ReduceSum, Sub,
-      Unsqueeze, Where]
     examples: ["op(floats(2, 3, low=1.5, high=4), floats(2, 3, low=0.8, high=4))"]
 
   - name: igamma
@@ -79,8 +72,6 @@ ops:
       - Igamma(a, x): incomplete_gamma(a, x)
     onnx: null
     lower: {python: special.truncated_igamma}
-    emits: [Abs, Add, CumSum, Div, Equal, Exp, Less, LessOrEqual, Log, Mul, Or, ReduceSum, Round, Sin, Sub, Unsqueeze,
-      Where]
     notes: &cut_short
       - ND4J stops its series after about 15 terms, whatever x is, and so does the converter. For a = 1 the result is off by 7e-5 at x = 5 and by 0.05 at x = 10.
       - TensorFlow's op is the true function.
@@ -104,8 +95,6 @@ ops:
     args:
       upper: bool = False
     lower: {python: special.incomplete_gamma}
-    emits: [Abs, Add, And, Div, Equal, Exp, Floor, Greater, GreaterOrEqual, IsInf, Less, Log, Loop, Max, Mul, Neg, Or,
-      ReduceSum, Round, Sin, Sub, Unsqueeze, Where]
     gradient:
       a: none
       x: |
@@ -123,8 +112,6 @@ ops:
     tensorflow: [Betainc]
     onnx: null
     lower: {python: special.betainc}
-    emits: [Abs, Add, And, Div, Equal, Exp, Floor, Greater, Less, Log, Loop, Max, Mul, Neg, Or, ReduceSum, Round, Sin,
-      Sub, Unsqueeze, Where]
     gradient:
       a: none
       b: none

@@ -122,7 +122,6 @@ ops:
       - Bincount(x, size, weights): tally(x, like(1, weights) if 0 in static(weights) else weights, view(tensor(size, "int64"), []))
     onnx: null
     lower: {python: statistics.bincount}
-    emits: [Add, ConstantOfShape, Max, Min, ReduceMax, ScatterElements, Slice, Unsqueeze]
     notes:
       - After x come the weights, or the least and the greatest length, or all three.
       - >-
@@ -162,7 +161,6 @@ ops:
           tally(minimum(places, count - 1), tensor(1, dtype), count)
     onnx: null
     lower: {python: statistics.histogram_fixed_width}
-    emits: [Div, GreaterOrEqual, Less, Min, Reshape, ScatterElements, Slice, Sub, Where]
     gradient: zero
     notes:
       - For integers ND4J rounds the width of a bin down. TensorFlow does not.
@@ -181,8 +179,6 @@ ops:
       - ConfusionMatrix: {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
     onnx: null
     lower: {python: statistics.confusion_matrix}
-    emits: [Add, Concat, ConstantOfShape, Equal, Gather, Max, Min, Mul, ReduceMax, Reshape, ScatterElements, Slice,
-      Unsqueeze, Where]
     notes:
       - Before M2 a pair that occurs again replaces its entry, rather than adding to it. Files of those releases convert to that.
     examples:

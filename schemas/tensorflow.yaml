@@ -25,7 +25,6 @@ ops:
     args:
       shape: ints
     lower: {python: tensorflow.with_shape}
-    emits: []
     examples: ["op(floats(2, 3), shape=[-1, 3])"]
 
   - name: search_sorted
@@ -45,7 +44,9 @@ ops:
       row, value = add_axes(rows, axes=[1]), add_axes(values, axes=[2])
       sum_over(as_type(~(value < row) if right else row < value, to="int64"), axes=[2])
     gradient: zero
-    examples: ["op(tensor([[-1.0, 0.0, 1.0]]), tensor([[0.0, 0.5]]), right=True)"]
+    examples:
+      - op(given([[-1.0, 0.0, 1.0]]), given([[0.0, 0.5]]))
+      - op(tensor([[-1.0, 0.0, 1.0]]), tensor([[0.0, 0.5]]), right=True)
 
   - name: unravel_index
     internal: true
@@ -53,7 +54,6 @@ ops:
     inputs: [indices, sizes]
     tensorflow: [UnravelIndex]
     lower: {python: tensorflow.unravel_index}
-    emits: [Concat, Div, Equal, Mod, Mul, Not, Sub, Unsqueeze]
     gradient: zero
     examples: ["op(ints(4, low=0, high=6), tensor([2, 3], 'int32'))"]
 

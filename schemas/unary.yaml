@@ -22,6 +22,9 @@ ops:
     lower: Neg(x) if lowest(x) < 0 else 0 - x
     gradient:
       x: -grad
+    examples:
+      - op(floats(2, 3))
+      - op(ints(2, 3, dtype="uint8"))
 
   - name: abs
     summary: the magnitude of x

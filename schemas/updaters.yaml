@@ -10,7 +10,6 @@ ops:
       stored: floats = []
       count: int
     lower: {python: updaters.settings}
-    emits: [Reshape]
     examples: ["op(floats(2), floats(), floats(1), count=2)"]
 
   - name: corrected_rate
@@ -112,7 +111,6 @@ ops:
       m, v = beta1 * mean + (1 - beta1) * x, beta2 * squares + (1 - beta2) * x * x
       rate = corrected_rate(rate * sqrt(1 - beta2 ** (iteration + 1)) / (1 - beta1 ** (iteration + 1)), epsilon)
       rate * m / (sqrt(v) + epsilon), v, m
-    emits: [Add, Div, Mul, Sqrt]
     examples: &two_moments ["op(floats(2, 3), floats(2, 3, low=0.2), floats(2, 3), stored=[0.1, 0.8, 0.9, 0.01], iteration=2)"]
 
   - name: adabelief_updater
@@ -128,7 +126,6 @@ ops:
       v = beta2 * spread + (1 - beta2) * (x - m) * (x - m) + epsilon
       rate = corrected_rate(rate * sqrt(1 - beta2 ** (iteration + 1)) / (1 - beta1 ** (iteration + 1)), epsilon)
       rate * m / (sqrt(v) + epsilon), v, m
-    emits: [Add, Div, Mul, Sqrt, Sub]
     examples: *two_moments
 
   - name: ada_max_updater
@@ -142,7 +139,6 @@ ops:
       rate, beta1, beta2, epsilon = updater_settings(x, *settings, stored=stored, count=4)
       m, u = beta1 * mean + (1 - beta1) * x, maximum(beta2 * peak, abs(x)) + 1e-32
       corrected_rate(rate / (1 - beta1 ** (iteration + 1)), epsilon) * m / u, u, m
-    emits: [Abs, Add, Div, Max, Mul]
     examples: *two_moments
 
   - name: nadam_updater
@@ -156,7 +152,6 @@ ops:
       rate, beta1, beta2, epsilon = updater_settings(x, *settings, stored=stored, count=4)
       m, v = beta1 * mean + (1 - beta1) * x, beta2 * squares + (1 - beta2) * x * x
       rate * (beta1 * m + (1 - beta1) * x) / (1 - beta1 ** (iteration + 1)) / (sqrt(v) + epsilon), v, m
-    emits: [Add, Div, Mul, Sqrt]
     examples: *two_moments
 
   - name: ams_grad_updater
@@ -171,6 +166,5 @@ ops:
       m, v = beta1 * mean + (1 - beta1) * x, beta2 * squares + (1 - beta2) * x * x
       rate = corrected_rate(rate * sqrt(1 - beta2 ** (iteration + 1)) / (1 - beta1 ** (iteration + 1)), epsilon)
       rate * m / (sqrt(maximum(peak, v)) + epsilon), v, m, maximum(peak, v)
-    emits: [Add, Div, Max, Mul, Sqrt]
     examples:
       - op(floats(2, 3), floats(2, 3, low=0.2), floats(2, 3), floats(2, 3, low=0.2), stored=[0.1, 0.8, 0.9, 0.01])

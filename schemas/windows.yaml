@@ -16,7 +16,6 @@ ops:
       clamped: bool = False
       groups: int = 1
     lower: {python: convolution.convolve}
-    emits: [Conv, Pad]
     gradient:
       x: |
         convolve_transposed(grad, w, None, dims(x)[2:], strides=strides, dilations=dilations, pads=pads, same=same,
@@ -35,7 +34,6 @@ ops:
     inputs: [x, w, bias=None, sizes=None]
     args: *convolution
     lower: {python: convolution.convolve_transposed}
-    emits: [Add, ConvTranspose, Pad, Reshape]
     gradient:
       x: convolve(grad, w, strides=strides, dilations=dilations, pads=pads, same=same, clamped=clamped, groups=groups)
       w: {python: convolution.transposed_weights_gradient}
@@ -61,7 +59,6 @@ ops:
       count_padding: bool = False
       p: int = 2
     lower: {python: pooling.pool}
-    emits: [AveragePool, Conv, Div, LpPool, MaxPool, Mul, Pad, Reshape]
     gradient:
       x: {python: pooling.pool_gradient}
     examples:
@@ -79,7 +76,6 @@ ops:
     args:
       factors: ints
     lower: {python: blocks.enlarge}
-    emits: [Expand, Reshape, Resize, Unsqueeze]
     gradient:
       x: {python: blocks.enlarge_gradient}
     examples: ["op(floats(2, 2, 3, 2, open=[0, 2]), factors=[2, 3])", "op(ints(2, 2, 3), factors=[2])"]

@@ -12,6 +12,7 @@ import onnx
 import pytest
 
 import nd4j2onnx
+from nd4j2onnx.table.table import builtin_table
 from tests.support.cases import run
 from tests.support.command import invoke, spawn
 
@@ -59,6 +60,29 @@ def test_show_states_the_absent_aliases_and_the_differences():
     text = invoke("ops", "show", "rectified_tanh").stdout
     assert re.search(r"TensorFlow +none\n +ONNX alias +none\n +status +composed: Relu, Tanh", text)
     assert "whatever the cutoff" in invoke("ops", "show", "relu6").stdout
+
+
+def test_show_explains_the_args_and_prints_an_examples_nodes():
+    text = invoke("ops", "show", "conv2d").stdout
+    assert re.search(r"window: ints, from iArgs\[0:9\]\n +nine numbers", text)
+    assert "y: float32 [2, 3, 3, 4] = Conv(x0, " in text
+    assert re.search(r"= If\(x0\)\n +else_branch:\n +t1: float32 \[2, 3\] = Neg", invoke("ops", "show", "If").stdout)
+
+
+def test_the_json_keeps_the_keys_of_earlier_releases():
+    op = json.loads(invoke("ops", "show", "relu6", "--format", "json").stdout)
+    keys = """name aliases summary topic ids inputs args tensorflow tensorflow_refused onnx status emits decomposition
+        differentiable gradient reason notes"""
+    assert set(keys.split()) <= set(op)
+    assert {"type", "sources", "default"} <= set(op["args"]["cutoff"])
+
+
+def test_every_tensorflow_op_that_the_table_knows_is_listed():
+    known = {name.removeprefix("tf.") for name in builtin_table().owners if name.startswith("tf.")}
+    assert {name for op in nd4j2onnx.ops.find() for name in op["tensorflow"]} == known
+    assert names("find", "--tensorflow", "Einsum") == ["einsum"]
+    assert "hand_on" in names("list", "--topic", "tensorflow")
+    assert re.search(r"ConjugateTranspose\(x, perm\)\n +reorder", invoke("ops", "show", "ConjugateTranspose").stdout)
 
 
 def test_a_miss_gets_suggestions():
@@ -154,6 +178,8 @@ def test_check_finds_a_wrong_gradient(tmp_path):
 
 
 def test_show_imports_neither_numpy_nor_onnx():
+    # A checkout builds the example once. An installed package carries it, which .ci/installed holds.
+    nd4j2onnx.ops.show("relu6")
     command = [sys.executable, "-X", "importtime", "-m", "nd4j2onnx", "ops", "show", "relu6"]
     imported = set(re.findall(r"\| +(\S+)$", subprocess.run(command, capture_output=True, text=True).stderr, re.M))
     assert "click" in imported

@@ -1,13 +1,11 @@
-"""The table as a whole: against ND4J's registry, against the recorded cases, and against what its rules emit."""
+"""The table as a whole: against ND4J's registry, and against the recorded cases."""
 
 import json
 
 import pytest
 
+from nd4j2onnx import ops
 from nd4j2onnx.emit.ir import RANDOM_OPS
-from nd4j2onnx.options import Options
-from nd4j2onnx.proof.samples import build_sample, examples
-from nd4j2onnx.table.composition import emits
 from nd4j2onnx.table.table import builtin_table
 from tests.support.cases import every
 from tests.support.command import REPOSITORY
@@ -59,19 +57,5 @@ def test_every_deterministic_op_has_a_recorded_case():
         if case.facts["producer"].startswith("nd4j")
         for name in case.facts["uses"]
     }
-    converted = [entry for entry in TABLE if not entry.internal and not entry.unsupported]
-    assert not [
-        entry.name for entry in converted if entry.name not in recorded and not RANDOM_OPS & set(emits(TABLE, entry))
-    ]
-
-
-def test_a_rule_function_states_what_it_emits():
-    assert not [entry.name for entry in TABLE if entry.lower and entry.lower.function and entry.emits is None]
-
-
-@pytest.mark.filterwarnings("ignore::nd4j2onnx.ConversionWarning")
-@pytest.mark.parametrize("entry", [entry for entry in TABLE if not entry.unsupported], ids=lambda entry: entry.name)
-def test_emits_names_what_the_examples_become(entry):
-    samples = [build_sample(TABLE, entry, example, Options(dropout="keep")) for example in examples(entry)]
-    emitted = {node.op for sample in samples for node in sample.program.block.all_nodes()}
-    assert emitted - {"Cast"} <= set(emits(TABLE, entry))
+    unrecorded = [e.name for e in TABLE if not e.internal and not e.unsupported and e.name not in recorded]
+    assert not [name for name in unrecorded if not RANDOM_OPS & set(ops.show(name)["emits"])]

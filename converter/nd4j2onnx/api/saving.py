@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from nd4j2onnx.api.summary import Summary, TensorInfo
 from nd4j2onnx.emit.ir import Value, is_anonymous
 from nd4j2onnx.emit.writer import write
 from nd4j2onnx.errors import located, warn
+from nd4j2onnx.lowering.walk import Origin
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.check import check as check_files
-from nd4j2onnx.table.composition import status
+
+# The passes put these wherever a dtype or a layout must change, so they say nothing of the op beside them.
+_ADAPTERS = frozenset({"Cast", "Identity", "Transpose"})
 
 
 def save(source: FilePath, destination: FilePath, options: Options, *, check: bool) -> Summary:
@@ -52,6 +56,9 @@ def describe(names: Iterable[str], values: Iterable[Value], layouts: Mapping[str
 
 
 def _composed(conversion: pipeline.Conversion) -> tuple[str, ...]:
-    table = conversion.table
-    entries = {table[table.owners[op]] for op in {node.op for node in conversion.request.nodes}}
-    return tuple(sorted(each.name for each in entries if not each.internal and status(table, each) == "composed"))
+    """The ops of which some use left several nodes in this model."""
+    table, nodes = conversion.table, conversion.program.block.all_nodes()
+    origins = [node.origin for node in nodes if isinstance(node.origin, Origin) and node.op not in _ADAPTERS]
+    counts = Counter(map(id, origins))
+    entries = {table[table.owners[origin.op]] for origin in origins if counts[id(origin)] > 1}
+    return tuple(sorted(entry.name for entry in entries if not entry.internal))

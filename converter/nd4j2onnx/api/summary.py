@@ -40,7 +40,7 @@ class Summary:
     nodes: int
     inputs: tuple[TensorInfo, ...]
     outputs: tuple[TensorInfo, ...]
-    # The ND4J ops that became several ONNX ops.
+    # The ND4J ops that became several nodes of this model, leaving aside casts and transposes.
     composed: tuple[str, ...]
     notes: tuple[str, ...]
     # What the check established, or None without one. It never compares values.

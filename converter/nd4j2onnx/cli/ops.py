@@ -10,11 +10,12 @@ from typing import Any
 import click
 
 from nd4j2onnx import ops as queries
-from nd4j2onnx.cli.listing import FORMATS, one_op
+from nd4j2onnx.cli.listing import FORMATS
+from nd4j2onnx.cli.op_text import one_op
 from nd4j2onnx.cli.options import format_option, opset_option, schemas_option, together
 from nd4j2onnx.errors import ConversionError, printable
 from nd4j2onnx.table.entry import FAMILIES
-from nd4j2onnx.table.search import spellings
+from nd4j2onnx.table.search import listed, spellings
 from nd4j2onnx.table.table import builtin_table
 
 
@@ -23,7 +24,7 @@ def _complete_op(ctx: click.Context, parameter: click.Parameter, start: str) -> 
 
 
 def _topics() -> list[str]:
-    return sorted({entry.topic for entry in builtin_table() if not entry.internal})
+    return sorted({entry.topic for entry in listed(builtin_table())})
 
 
 def _integer(ctx: click.Context, parameter: click.Parameter, text: str | None) -> int | None:

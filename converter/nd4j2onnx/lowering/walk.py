@@ -17,6 +17,13 @@ LoweredBody = Callable[[Sequence[Tensor]], list[Tensor]]
 _OTHER_FLOATS = ir.FLOATS - {"float32"}
 
 
+class Origin(str):
+    """The name that ONNX nodes bear, with the op that they came from. One object stands for one use of that op."""
+
+    __slots__ = ("op",)
+    op: str
+
+
 class Walk:
     def __init__(self, g: Tracer, tracked: Sequence[Value] = (), blocked: Collection[Node] = ()) -> None:
         self.g = g
@@ -41,7 +48,8 @@ class Walk:
             if node in self._blocked or (failed and any(value.producer in failed for value in node.operands())):
                 failed.add(node)
                 continue
-            self.g.builder.origin = node.name or origin
+            use = self.g.builder.origin = Origin(node.name or origin)
+            use.op = node.op
             try:
                 with located(node=node.name, op=node.op):
                     self._lower_node(node, known)

@@ -1,4 +1,4 @@
-"""Questions about the op table. Only `export` and `check` import numpy and onnx."""
+"""Questions about the op table. `show` and `find` import numpy and onnx only for what is not yet derived."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from nd4j2onnx.limits import DEFAULT_OPSET
+from nd4j2onnx.ops.store import compositions
 from nd4j2onnx.table import search
 from nd4j2onnx.table.description import describe
-from nd4j2onnx.table.table import SchemaFolders, load_table
+from nd4j2onnx.table.entry import Entry
+from nd4j2onnx.table.table import SchemaFolders, Table, load_table
 
 if TYPE_CHECKING:
     import onnx
@@ -19,7 +21,8 @@ __all__ = ["check", "export", "find", "show"]
 def show(name: str, *, schemas: SchemaFolders = None) -> dict[str, Any]:
     """One op, by ND4J name, alias, TensorFlow name or ONNX name, in any letter case."""
     table = load_table(schemas)
-    return describe(table, search.resolve(table, name))
+    entry = _resolve(table, name)
+    return describe(table, entry) | compositions(table, [entry])[0]._asdict()
 
 
 def find(
@@ -47,18 +50,23 @@ def find(
         onnx: an ONNX op that it declares or emits.
     """
     table = load_table(schemas)
-    equal = {"topic": topic, "status": status, "differentiable": differentiable}
+    equal = {"topic": topic, "differentiable": differentiable}
     present = {"onnx": has_onnx_alias, "tensorflow": has_tensorflow_alias}
-    return [
+    candidates = [
         op
-        for op in (describe(table, entry) for entry in search.public(table))
+        for op in (describe(table, entry) for entry in search.listed(table))
         if search.has_id(op, family, number)
         and (hash is None or search.has_hash(op, hash))
         and search.has_words(op, words)
         and search.names(op["tensorflow"], tensorflow)
-        and search.names([op["onnx"], *op["emits"]], onnx)
         and all(wanted in (None, op[key]) for key, wanted in equal.items())
         and all(wanted in (None, bool(op[key])) for key, wanted in present.items())
+    ]
+    entries = [table[op["name"]] for op in candidates]
+    for op, composition in zip(candidates, compositions(table, entries), strict=True):
+        op |= composition._asdict()
+    return [
+        op for op in candidates if status in (None, op["status"]) and search.names([op["onnx"], *op["emits"]], onnx)
     ]
 
 
@@ -69,7 +77,7 @@ def export(
     from nd4j2onnx.proof.rules import example_model
 
     table = load_table(schemas)
-    return example_model(table, search.resolve(table, name), opset, gradient=gradient)
+    return example_model(table, _resolve(table, name), opset, gradient=gradient)
 
 
 def check(
@@ -83,6 +91,17 @@ def check(
     from nd4j2onnx.proof.rules import fault
 
     table = load_table(schemas)
-    entries = [search.resolve(table, name) for name in ([names] if isinstance(names, str) else names)]
+    entries = [_resolve(table, name) for name in ([names] if isinstance(names, str) else names)]
     entries = entries or [table[name] for name in table.latest if not table[name].unsupported]
     return {entry.name: fault(table, entry, opset, gradients=gradients) for entry in entries}
+
+
+def _resolve(table: Table, name: str) -> Entry:
+    if entry := search.named(table, name):
+        return entry
+    # An ONNX op that no entry declares still names the op that becomes just it.
+    entries = search.listed(table)
+    for entry, composition in zip(entries, compositions(table, entries), strict=True):
+        if [op.lower() for op in composition.emits] == [name.lower()]:
+            return entry
+    raise search.no_such_op(table, name)

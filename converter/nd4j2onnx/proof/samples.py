@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,7 @@ from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.options import Options
 from nd4j2onnx.rules.builtins import BUILTINS
 from nd4j2onnx.rules.evaluate import evaluate
@@ -23,6 +26,9 @@ from nd4j2onnx.rules.parse import Rule, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
+
+# For a required arg in an example that nobody wrote. Not 1.0, by which a product would vanish.
+_NUMBERS = {"bool": True, "int": 1, "float": 0.5, "number": 0.5}
 
 
 @dataclass
@@ -34,12 +40,14 @@ class Sample:
 
 
 def examples(entry: Entry) -> Sequence[Rule]:
-    """The entry's examples; by default the op on a 2 x 3 matrix for each input that it needs."""
+    """The entry's examples; by default the op on a 2 x 3 matrix for each input that it needs, with numbers as args."""
     if any(each.type == "any" and each.default is REQUIRED for each in entry.args.values()):
-        # It takes a branch or a loop's body, which only a model can supply.
+        # It takes a branch or a loop's body, which no default can supply.
         return entry.examples
     count = sum(2 if each.variadic else not each.optional for each in entry.inputs)
-    return entry.examples or [parse_rule(f"op({', '.join(['floats(2, 3)'] * count)})", ())]
+    required = [each for each in entry.args.values() if each.default is REQUIRED and each.name.isidentifier()]
+    numbers = [f"{each.name}={_NUMBERS[each.type]}" for each in required if each.type in _NUMBERS]
+    return entry.examples or [parse_rule(f"op({', '.join(['floats(2, 3)'] * count + numbers)})", ())]
 
 
 def build_sample(
@@ -60,7 +68,7 @@ def build_sample(
     g.higher_order = order > 1
     inputs = _Inputs(g, dtype, tracked=order > 0, dynamic=dynamic)
     functions = BUILTINS | {name: getattr(inputs, name) for name in ("floats", "ints", "bools", "given")}
-    functions["op"] = lambda g, *operands, **keywords: g.apply(entry, operands, keywords)
+    functions |= {"op": functools.partial(_apply, entry), "body": _body}
     with located(file=entry.place, op=entry.name):
         result = evaluate(g, entry, example, {}, functions)
         results = [
@@ -75,6 +83,31 @@ def build_sample(
     block.outputs = [tensor.value for tensor in results]
     block.drop_dead_nodes()
     return Sample(ir.Program(block, g.builder.opset, list(inputs.feed), names), inputs.feed, list(inputs.varied))
+
+
+def _apply(entry: Entry, g: Tracer, /, *operands: Any, **keywords: Any) -> Any:
+    """The nodes of the op itself bear its name, unlike those that the example puts around it or into it."""
+    with _origin(g, entry.name):
+        return g.apply(entry, operands, keywords)
+
+
+def _body(g: Tracer, name: str, /, **args: Any) -> LoweredBody:
+    """A branch or a loop's body that applies one op of the table."""
+
+    def body(tensors: Sequence[Tensor]) -> list[Tensor]:
+        with _origin(g, ""):
+            return tensors_in(g.call(name, *tensors, **args))
+
+    return body
+
+
+@contextmanager
+def _origin(g: Tracer, name: str) -> Iterator[None]:
+    outer, g.builder.origin = g.builder.origin, name
+    try:
+        yield
+    finally:
+        g.builder.origin = outer
 
 
 def _differentiated(

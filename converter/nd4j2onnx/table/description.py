@@ -1,4 +1,4 @@
-"""An entry as plain data: what `ops show --format json` prints."""
+"""An entry as plain data: what `ops show --format json` prints, but for its composition."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from typing import Any
 
 from nd4j2onnx.rules.parse import Rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument
-from nd4j2onnx.table.composition import differentiable, emits, status
-from nd4j2onnx.table.entry import Entry, Input
+from nd4j2onnx.table.composition import differentiable
+from nd4j2onnx.table.entry import Entry, Input, tensorflow_name
 from nd4j2onnx.table.table import Table
 
 
@@ -17,16 +17,17 @@ def describe(table: Table, entry: Entry) -> dict[str, Any]:
         "name": entry.name,
         "aliases": list(entry.aliases),
         "summary": entry.summary,
+        "internal": entry.internal,
         "topic": entry.topic,
         "ids": dict(entry.ids),
         "inputs": [_input(each) for each in entry.inputs],
         "args": {name: _argument(each) for name, each in entry.args.items()},
         "tensorflow": list(entry.tensorflow),
+        "tensorflow_rules": _tensorflow_rules(table, entry),
         "tensorflow_refused": {name: each.unsupported for name, each in entry.tensorflow.items() if each.unsupported},
         "onnx": entry.onnx,
-        "status": status(table, entry),
-        "emits": emits(table, entry),
         "decomposition": entry.lower and entry.lower.text,
+        "fused": entry.fused and entry.fused.text,
         "differentiable": differentiable(entry),
         "gradient": gradient or None,
         "reason": entry.unsupported,
@@ -34,11 +35,25 @@ def describe(table: Table, entry: Entry) -> dict[str, Any]:
     }
 
 
+def _tensorflow_rules(table: Table, entry: Entry) -> dict[str, dict[str, str]]:
+    """The TensorFlow aliases that have a rule of their own, which need not call the op."""
+    rules = {}
+    for alias in table.records[entry.name].written.get("tensorflow") or []:
+        name = tensorflow_name(alias)
+        if isinstance(alias, dict) and (rule := entry.tensorflow[name].lower):
+            rules[name] = {"signature": str(next(iter(alias))), "rule": rule.text}
+    return rules
+
+
 def _input(each: Input) -> str:
     return each.name + ("..." if each.variadic else " (optional)" if each.optional else "")
 
 
 def _argument(argument: Argument) -> dict[str, Any]:
-    described: dict[str, Any] = {"type": argument.type, "sources": [source.text for source in argument.sources]}
+    described: dict[str, Any] = {
+        "type": argument.type,
+        "meaning": argument.meaning,
+        "sources": [source.text for source in argument.sources],
+    }
     # As text, because JSON has no infinity.
     return described if argument.default is REQUIRED else described | {"default": repr(argument.default)}

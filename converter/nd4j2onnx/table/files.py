@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import zlib
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_YAML_BYTES
+from nd4j2onnx.table.cache import Cache
 
 FORMAT_VERSION = 1
 
@@ -37,27 +37,14 @@ def read_folder(folder: str) -> list[Record]:
 
 def read_builtin() -> list[Record]:
     """Parsing the YAML takes several times as long as a query, so its result is kept as JSON."""
-    folder = builtin_folder()
-    contents = _contents(folder)
+    contents = _contents(builtin_folder())
     checksum = zlib.crc32(b"".join(os.fsencode(path) + content for path, content in contents.items()))
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    cache = os.path.join(home, "nd4j2onnx", f"table-{zlib.crc32(os.fsencode(folder)):08x}.json")
-    with contextlib.suppress(OSError, ValueError), open(cache, "rb") as stream:
-        header, body = stream.readline(), stream.read()
-        if header == _header(checksum, body):
-            return [Record(*record) for record in json.loads(body)]
+    cache = Cache("table", checksum)
+    if body := cache.read():
+        return [Record(*record) for record in json.loads(body)]
     records = [record for path, content in contents.items() for record in _parse(path, content)]
-    body = json.dumps(records).encode()
-    # A torn or concurrent write is harmless: the header no longer matches the body.
-    with contextlib.suppress(OSError):
-        os.makedirs(os.path.dirname(cache), exist_ok=True)
-        with open(cache, "wb") as output:
-            output.write(_header(checksum, body) + body)
+    cache.write(json.dumps(records).encode())
     return records
-
-
-def _header(checksum: int, body: bytes) -> bytes:
-    return f"{checksum:08x} {zlib.crc32(body):08x}\n".encode()
 
 
 def _yaml_files(folder: str) -> list[str]:

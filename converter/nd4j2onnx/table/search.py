@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.table.composition import emits
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry
 from nd4j2onnx.table.table import Table
 
 
-def public(table: Table) -> list[Entry]:
-    names = [name for name, record in table.records.items() if not record.written.get("internal")]
+def listed(table: Table) -> list[Entry]:
+    """ND4J's ops, and the hidden ones that stand for an op of TensorFlow."""
+    names = [name for name in table.records if _is_public(table, name) or table.records[name].written.get("tensorflow")]
     return [table[name] for name in sorted(names, key=str.lower)]
 
 
@@ -27,33 +27,28 @@ def spellings(table: Table) -> Iterator[tuple[str, str]]:
     yield from ((str(r.written["onnx"]), name) for name, r in table.records.items() if r.written.get("onnx"))
 
 
-def resolve(table: Table, name: str) -> Entry:
+def named(table: Table, name: str) -> Entry | None:
     known = list(spellings(table))
     for fold in (str, str.lower):
         if owner := next((owner for spelling, owner in known if fold(spelling) == fold(name)), None):
             return table[owner]
-    if entry := table.get(name):
-        return entry
-    # An ONNX op that no entry declares still names the op that becomes just it.
-    for entry in public(table):
-        if [op.lower() for op in emits(table, entry)] == [name.lower()]:
-            return entry
-    raise ConversionError(f"no op is named {name!r}", remedy=_suggestions(name, known))
+    return table.get(name)
 
 
 def _is_public(table: Table, name: str) -> bool:
     return not table.records[name].written.get("internal")
 
 
-def _suggestions(name: str, known: list[tuple[str, str]]) -> str:
+def no_such_op(table: Table, name: str) -> ConversionError:
     import difflib
 
-    owners = {spelling.lower(): owner for spelling, owner in reversed(known)}
+    owners = {spelling.lower(): owner for spelling, owner in reversed(list(spellings(table)))}
     close = difflib.get_close_matches(name.lower(), owners, n=5)
     close += [spelling for spelling in sorted(owners, key=len) if name.lower() in spelling]
     suggested = list(dict.fromkeys(owners[spelling] for spelling in close))[:5]
     question = f"Did you mean {', '.join(suggested)}? " if suggested else ""
-    return f"{question}`nd4j2onnx ops find WORDS` searches the table."
+    remedy = f"{question}`nd4j2onnx ops find WORDS` searches the table."
+    return ConversionError(f"no op is named {name!r}", remedy=remedy)
 
 
 def has_id(op: Mapping[str, Any], family: str | None, number: int | None) -> bool:

@@ -1,0 +1,65 @@
+"""Finds what an op becomes by building its examples, so that a rule in Python hides nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from typing import Any
+
+from nd4j2onnx.emit import ir
+from nd4j2onnx.errors import ConversionError, collected_warnings
+from nd4j2onnx.ops.subgraphs import describe_program
+from nd4j2onnx.options import Options
+from nd4j2onnx.passes.optimise import optimise
+from nd4j2onnx.pipeline import finish
+from nd4j2onnx.proof.samples import build_sample, examples
+from nd4j2onnx.rules.parse import Rule
+from nd4j2onnx.table.composition import Composition
+from nd4j2onnx.table.entry import Entry, onnx_ops
+from nd4j2onnx.table.table import Table
+from nd4j2onnx.target.files import load_target
+
+_OPTIONS = Options(dropout="keep")
+# Many ONNX ops stand in for a longer form in float alone, so double shows that form.
+_DTYPES = ("float32", "float64")
+
+
+def derive(table: Table, entry: Entry) -> Composition:
+    target = load_target(_OPTIONS.target, _OPTIONS.opset)
+    with collected_warnings():
+        results = []
+        for example, dtype in itertools.product(examples(entry), _DTYPES):
+            # `ops check` is the one to report an example that does not build.
+            with contextlib.suppress(ConversionError):
+                results.append(_own_ops(optimise(_program(table, entry, example, dtype), target), entry))
+        shown = _first_example(table, entry)
+    if not results:
+        stated = sorted(entry.emits or ())
+        return Composition("direct" if len(stated) == 1 else "composed", stated, shown)
+    ops = {op for result in results for op in result} | (onnx_ops(entry.fused) if entry.fused else set())
+    computing = ops - {"Cast"}
+    is_direct = len(computing) <= 1 and all(len(result) - result.count("Cast") <= 1 for result in results)
+    return Composition("direct" if is_direct else "composed", sorted(computing or ops) or ["Identity"], shown)
+
+
+def _program(table: Table, entry: Entry, example: Rule, dtype: str) -> ir.Program:
+    """With fixed sizes, unless those make the result a constant."""
+    program = build_sample(table, entry, example, _OPTIONS, dtype=dtype).program
+    if program.block.nodes:
+        return program
+    return build_sample(table, entry, example, _OPTIONS, dtype=dtype, dynamic=True).program
+
+
+def _own_ops(program: ir.Program, entry: Entry) -> list[str]:
+    """An example may call other ops around its own."""
+    return [node.op for node in program.block.all_nodes() if node.origin == entry.name]
+
+
+def _first_example(table: Table, entry: Entry) -> dict[str, Any] | None:
+    if not examples(entry):
+        return None
+    example = examples(entry)[0]
+    try:
+        return {"call": example.text} | describe_program(finish(_program(table, entry, example, "float32"), _OPTIONS))
+    except ConversionError as error:
+        return {"call": example.text, "fault": str(error)}
