@@ -105,7 +105,6 @@ ops:
           {python: normalisation.tensorflow_batch_norm}
     onnx: null
     lower: {python: normalisation.fused_batch_norm}
-    emits: [Add, Div, Mul, ReduceMean, ReduceSumSquare, Sqrt, Sub, Unsqueeze]
     notes:
       - ND4J raises epsilon to at least 1.001e-5, and yields zeros for the statistics unless it is training.
       - beta7 multiplies by the offset and mistakes the layout of NCHW. Its files convert to M2.1's values, with a warning.
@@ -221,7 +220,6 @@ ops:
     tensorflow: null
     onnx: null
     lower: {python: normalisation.clip_by_global_norm}
-    emits: [Concat, Div, Greater, Mul, ReduceL2, Unsqueeze, Where]
     examples: ["op(floats(2, 3), floats(4), limit=1)"]
 
   - name: maxout
