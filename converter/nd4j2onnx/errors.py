@@ -15,7 +15,6 @@ BUG_REPORT = (
     "`nd4j2onnx inspect MODEL` and of this command run with ND4J2ONNX_DEBUG=1."
 )
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_EXHAUSTED = (*_NO_SPACE, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.EIO)
 _collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
 
 
@@ -68,8 +67,8 @@ class Refusals(ConversionError):
 def unexpected(error: Exception, file: str = "") -> ConversionError:
     if isinstance(error, MemoryError):
         return ConversionError("out of memory", file=file)
-    if isinstance(error, OSError) and error.errno in _EXHAUSTED:
-        return ConversionError(f"the system reports: {error.strerror}", file=file)
+    if isinstance(error, OSError) and error.errno:
+        return ConversionError(f"the system reports: {error.strerror}", file=str(error.filename or file))
     return ConversionError(f"{type(error).__name__}: {error}", remedy=BUG_REPORT, file=file)
 
 

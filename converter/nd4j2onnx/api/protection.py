@@ -32,7 +32,7 @@ def protection(file: Path) -> str | None:
         return None
     if head.startswith(_ARCHIVES):
         # Any archive may hold a model, even a damaged one, and unpacking it to see could take long.
-        return None if _is_npz(file) else "is an archive, which may hold a model"
+        return None if _is_npz(file) else "is an archive and may hold a model"
     return "holds a model, or data that goes with one" if _is_source(file) else None
 
 
