@@ -73,6 +73,13 @@ def test_the_node_that_fixes_the_batch_is_named(saved, columns):
     assert shapes(model) == {"x": ["N", 6, 6, 1]}
 
 
+def test_verify_offers_to_open_the_batch(saved):
+    path = saved(classifier(-1))
+    np.savez("run.npz", x=np.ones((2, 6, 6, 1)) * [[[[1]]], [[[2]]]], y=np.float32([[288], [576]]))
+    message = invoke("verify", path, "--data", "run.npz", status=1).stderr
+    invoke("verify", path, "--data", "run.npz", *offered("--input-shape", message))
+
+
 def test_inputs_that_are_joined_open_together(saved):
     axis = const("axis", [], "int_val: 1", "DT_INT32")
     path = saved(sized("a", 1, 2) + sized("b", 1, 2) + axis + node("y", "ConcatV2", "a", "b", "axis"))

@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
 from nd4j2onnx import pipeline
 from nd4j2onnx.api.atomic import refuse_to_overwrite
 from nd4j2onnx.api.saving import describe
@@ -16,6 +14,7 @@ from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import FLOATS
 from nd4j2onnx.errors import ConversionError, Refusals, located
 from nd4j2onnx.graph import Array, Graph, Value
+from nd4j2onnx.lowering.weights import count_non_finite
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.recordings import save_arrays
 from nd4j2onnx.readers.detect import find_reader, read_model
@@ -58,7 +57,8 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
         "parts": [dataclasses.asdict(part) for part in graph.parts],
         "names": list(graph.named),
         "parameters": _parameter_count(graph),
-        "non_finite": {name: count for name, array in weights.items() if (count := _non_finite(array))},
+        "non_finite": {name: count for name, array in weights.items() if (count := count_non_finite(array))},
+        "left_out": graph.left_out,
         "notes": graph.notes,
         "converts": not blockers,
         "blockers": [{key: getattr(each, key) for key in ("node", "op", "cause", "remedy")} for each in blockers],
@@ -79,10 +79,6 @@ def _parameter_count(graph: Graph) -> int:
     if graph.format.startswith("DL4J"):
         return sum(part.parameters for part in graph.parts)
     return sum(each.array.size for each in set(graph.named.values()) if each.trainable and each.array is not None)
-
-
-def _non_finite(array: Array) -> int:
-    return array.size - int(np.count_nonzero(np.isfinite(array)))
 
 
 def _harmless_names(weights: Mapping[str, Array]) -> dict[str, Array]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.shapes import checked
-from nd4j2onnx.errors import ConversionError, Refusals, located
+from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located
 from nd4j2onnx.graph import Node, Shape, Value, all_nodes
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import Walk
@@ -44,7 +44,8 @@ class Rehearsal:
             for value in self.inputs:
                 if (shape := shapes[value.name]) is not None:
                     define_input(walk, value, shape)
-            walk.lower(self._outputs)
+            with collected_warnings():
+                walk.lower(self._outputs)
         except ConversionError as error:
             refusals = error.errors if isinstance(error, Refusals) else [error]
             return Outcome(g.builder.block.nodes, refusals, self._count_before(refusals))

@@ -8,9 +8,9 @@ import numpy as np
 
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import printable
+from nd4j2onnx.proof.tolerance import column_scales, default_tolerance
 
-# Relative and absolute, by the narrower of the two dtypes. Integers and booleans must be equal.
-TOLERANCES = {"float16": (1e-2, 1e-2), "bfloat16": (5e-2, 5e-2), "float32": (1e-4, 1e-5), "float64": (1e-6, 1e-7)}
+_AT_A_BOUND = 1e-5
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Comparison:
     max_relative: float
     # The tolerance that was met, or what differs and where.
     detail: str
+    # Why a match proves little, if it does.
+    doubt: str | None = None
 
     def __str__(self) -> str:
         errors = f"largest absolute error {self.max_absolute:.3g}, relative {self.max_relative:.3g}"
@@ -39,36 +41,53 @@ def compare(name: str, got: Array, expected: Array, rtol: float | None, atol: fl
         return Comparison(
             name, bool(np.all(got.astype(str) == expected.astype(str))), np.nan, np.nan, "compared as text"
         )
-    default_rtol, default_atol = TOLERANCES.get(got.dtype.name, (0.0, 0.0))
-    if default_rtol:
-        default_rtol, default_atol = max((default_rtol, default_atol), TOLERANCES.get(expected.dtype.name, (0.0, 0.0)))
+    default = default_tolerance(got, expected)
     actual, wanted = got.astype("float64"), expected.astype("float64")
-    # Rounding grows with the values that were summed, which the largest output stands in for.
-    scale = max(1.0, float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0)))
-    rtol = default_rtol if rtol is None else rtol
-    atol = default_atol * min(scale, 100) if atol is None else atol
-    close = np.isclose(actual, wanted, rtol, atol, equal_nan=True) if rtol or atol else got == expected
+    rtol = default.relative if rtol is None else rtol
+    allowed = default.for_each(wanted) if atol is None else np.asarray(atol)
     with np.errstate(all="ignore"):
         same = (actual == wanted) | (np.isnan(actual) & np.isnan(wanted))
         absolute = np.where(same, 0, np.nan_to_num(np.abs(actual - wanted), nan=np.inf, posinf=np.inf))
         relative = np.where(np.isfinite(wanted) & (wanted != 0), absolute / np.abs(wanted), 0)
-    detail = f"within rtol {rtol:.3g} and atol {atol:.3g}"
+        within = np.isfinite(wanted) & (absolute <= allowed + rtol * np.abs(wanted))
+    close = same | within if rtol or allowed.any() else got == expected
+    bounds = dict.fromkeys(f"{bound:.3g}" for bound in ((allowed.min(), allowed.max()) if allowed.size else (0,)))
+    detail = f"within rtol {rtol:.3g} and atol {' to '.join(bounds)}"
     if not np.all(close):
         at = np.unravel_index(np.argmax(np.where(close, -1, absolute)), got.shape)
         worst = f"at {[int(each) for each in at]} it is {actual[at]:.7g}, not {wanted[at]:.7g}"
         detail = f"{np.size(close) - np.count_nonzero(close)} of {got.size} values are not {detail}; {worst}"
-    return Comparison(name, bool(np.all(close)), float(absolute.max(initial=0)), float(relative.max(initial=0)), detail)
+        doubt = None
+    else:
+        doubt = weakness(expected) or _lost_in_tolerance(absolute, wanted, max(default.share, rtol, 0.01))
+    errors = float(absolute.max(initial=0)), float(relative.max(initial=0))
+    return Comparison(name, bool(np.all(close)), *errors, detail, doubt)
+
+
+def _lost_in_tolerance(absolute: Array, wanted: Array, share: float) -> str | None:
+    scales = column_scales(wanted)
+    if count := np.count_nonzero((absolute > share * scales) & (scales > 0)):
+        return f"has {count} of {wanted.size} values too small to tell from rounding, which differ by over {share:.0%}"
+    return None
 
 
 def weakness(expected: Array) -> str | None:
     """Why agreeing with these values proves little."""
-    if expected.dtype.kind != "f" or expected.size < 2:
-        return "is empty" if expected.size == 0 else None
-    values, tolerance = expected.astype("float64"), TOLERANCES["float32"][1]
-    if not np.isfinite(values).any():
-        return "is not finite"
+    if expected.size == 0:
+        return "is empty"
+    if expected.dtype.kind != "f" and expected.dtype.name != "bfloat16":
+        return None
+    values = expected.astype("float64")
+    lost = values.size - np.count_nonzero(np.isfinite(values))
+    # A few infinities may be meant, as in masked scores.
+    if np.isnan(values).any() or 2 * lost > values.size:
+        return f"is NaN or infinite in {lost} of its {values.size} values"
+    if values.size < 2:
+        return None
     rows = values if values.ndim > 1 and len(values) > 1 else values.reshape(-1)
-    if np.allclose(rows, rows[0], 0, tolerance, equal_nan=True):
+    if np.allclose(rows, rows[0], _AT_A_BOUND, 0):
         return "is constant: it is the same for every input"
-    at_a_bound = (np.abs(values) < tolerance) | (np.abs(np.abs(values) - 1) < tolerance)
+    # Small values are at a bound only beside large ones.
+    at_zero = np.abs(values) < _AT_A_BOUND * min(column_scales(values).max(), 1)
+    at_a_bound = at_zero | (np.abs(np.abs(values) - 1) < _AT_A_BOUND)
     return "is saturated: nearly all of its values are 0, 1 or -1" if at_a_bound.mean() > 0.95 else None

@@ -43,4 +43,14 @@ class Verification:
             lines.append(
                 printable(f"It may already arise in {names}, which the file does not show; see --no-optimize.")
             )
-        return "\n".join([*lines, "The values match." if self.matches else "The values do not match."])
+        return "\n".join([*lines, self._verdict()])
+
+    def _verdict(self) -> str:
+        if not self.matches:
+            return "The values do not match."
+        doubts = "; ".join(f"{each.name!r} {each.doubt}" for each in self.outputs if each.doubt)
+        return (
+            printable(f"No difference was found, but these data prove little: {doubts}.")
+            if doubts
+            else "The values match."
+        )

@@ -12,6 +12,7 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from nd4j2onnx import pipeline
+from nd4j2onnx.advice import shape_option
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.emit.writer import write
@@ -135,7 +136,12 @@ def _as_input(inputs: Mapping[str, Array], wanted: TensorInfo) -> Array:
     given, shape = inputs[wanted.name], wanted.shape or ()
     sizes_fit = all(a == b for a, b in zip(shape, given.shape, strict=False) if isinstance(a, int))
     if shape and not (given.ndim == len(shape) and sizes_fit):
-        raise ConversionError(f"the values of shape {list(given.shape)} do not fit the input {wanted}")
+        only_batch = given.shape[1:] == shape[1:] and given.ndim > 1
+        option = shape_option(wanted.name, ("N", *shape[1:]))
+        raise ConversionError(
+            f"the values of shape {list(given.shape)} do not fit the input {wanted}",
+            remedy=f"For another batch size, convert with {option}" if only_batch else "",
+        )
     if (given.dtype.kind in "OSU") != (wanted.dtype == "string"):
         raise ConversionError(f"the input {wanted} cannot take {given.dtype}")
     if wanted.dtype == "string":

@@ -15,7 +15,7 @@ from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
-from nd4j2onnx.proof.comparison import Comparison, compare, weakness
+from nd4j2onnx.proof.comparison import Comparison, compare
 from nd4j2onnx.proof.original import Original
 from nd4j2onnx.proof.recordings import Recorded, read_binary, read_run, read_tensor
 from nd4j2onnx.proof.report import Verification
@@ -155,8 +155,8 @@ def _compare_outputs(
     if unchecked := [name for name in got if name not in expected]:
         warn(f"no expected values are given for {', '.join(unchecked)}")
     for each in results:
-        if each.matches and (why := weakness(expected[each.name])):
-            warn(f"the output {each.name!r} {why}, so agreement proves little; try other inputs with --input")
+        if each.doubt:
+            warn(f"the output {each.name!r} {each.doubt}, so agreement proves little; try other inputs with --input")
     return results
 
 

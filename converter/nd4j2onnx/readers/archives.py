@@ -28,6 +28,8 @@ Item = TypeVar("Item")
 class Member:
     size: int
     open: Callable[[], IO[bytes]]
+    # Where a folder's member is on disk.
+    path: Path | None = None
 
 
 def check_expansion(expanded: int, packed: int) -> None:
@@ -68,7 +70,7 @@ def folder_members(folder: Path) -> dict[str, Member]:
 
 
 def file_member(path: Path) -> Member:
-    return Member(path.stat().st_size, lambda: path.open("rb"))
+    return Member(path.stat().st_size, lambda: path.open("rb"), path)
 
 
 def _counted(items: Iterable[Item]) -> list[Item]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from typing import Protocol
 
 from nd4j2onnx import progress
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.advice import listed
+from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import dl4j, near_misses, samediff, tensorflow
+from nd4j2onnx.readers.entries import may_matter
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
 
@@ -21,6 +24,7 @@ class Reader(Protocol):
     def read(self, source: Source, options: Options, table: Table) -> Graph: ...
 
 
+_MOST_OPENED, _MOST_NAMED = 200, 30
 _READERS: dict[str, Reader] = {"DL4J": dl4j, "SameDiff": samediff, "TensorFlow": tensorflow}
 
 
@@ -31,6 +35,9 @@ def read_model(source: Source, options: Options, table: Table) -> Graph:
     if name != "DL4J" and (flags := _network_flags(options, graph)):
         cause = f"this is a {name} graph, and only a DL4J network takes {', '.join(flags)}"
         graph.problems.append(ConversionError(cause, remedy=f"Leave out {', '.join(flags)}."))
+    if name == "TensorFlow" and options.saved_by:
+        warn("--saved-by is for DL4J and SameDiff files, and has no effect on a TensorFlow graph")
+    _tell_what_is_left_out(source, graph, options)
     return graph
 
 
@@ -41,10 +48,43 @@ def find_reader(source: Source) -> tuple[str, Reader]:
             return name, reader
     tensorflow.refuse_unfrozen(source.path)
     near_misses.refuse_by_likeness(source)
+    if source.is_folder and (models := [name for name in source.members[:_MOST_OPENED] if _is_model(source, name)]):
+        raise near_misses.holding_models(source, models)
+    if source.members:
+        raise ConversionError(
+            f"the {'folder' if source.is_folder else 'zip'} is not a DL4J network or a SameDiff graph; "
+            f"it holds {listed(source.members)}",
+            remedy=f"If one of these is the model, {'' if source.is_folder else 'unpack the zip and '}give that file.",
+        )
     raise ConversionError(
         "this is not a DL4J network, a SameDiff graph or a frozen TensorFlow graph",
         remedy="Give the file that ModelSerializer.writeModel or SameDiff.save wrote, or a frozen GraphDef.",
     )
+
+
+def _is_model(folder: Source, name: str) -> bool:
+    try:
+        with Source(folder.location(name), unpack=False) as source:
+            # A loose JSON file is at most half of a network.
+            return any(each.recognises(source) for each in _READERS.values() if source.members or each is not dl4j)
+    except ConversionError:
+        return False
+
+
+def _tell_what_is_left_out(source: Source, graph: Graph, options: Options) -> None:
+    # What the options name or replace is no surprise.
+    known = {os.path.basename(path) for path in options.companions()} if source.is_folder else set()
+    known |= {"coefficients.bin"} if options.params else set()
+    known |= {"normalizer.bin"} if options.normalizer is not None else set()
+    unread = (name for name in source.unread() if source.size(name) and name.rpartition("/")[2] not in known)
+    graph.left_out = list(filter(may_matter, unread))
+    if graph.left_out:
+        holder, names = "folder" if source.is_folder else "zip", listed(graph.left_out, _MOST_NAMED)
+        graph.notes.append(f"Left out of the {holder}: {names}.")
+        warn(
+            f"the {holder} also holds {names}, which the conversion leaves out. If your application prepared its "
+            "inputs or read its outputs with such an entry, it must still do so"
+        )
 
 
 def _network_flags(options: Options, graph: Graph) -> list[str]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
+from nd4j2onnx.advice import command, listed
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.readers.source import Source
 
 _HEAD = 4096
+_MOST_OFFERED = 10
 _LOOSE = "Give the configuration as the model and the parameters with --params."
 _ARRAY = "a bare ND4J array, such as a network's parameters", _LOOSE
 _SDNB = (
@@ -68,6 +71,17 @@ def refuse_by_likeness(source: Source) -> None:
         raise _named(*_SDNB)
     if "syn0.txt" in members:
         raise _named("a Word2Vec or ParagraphVectors table, not a network", "Load its vectors as an embedding.")
+
+
+def holding_models(source: Source, names: Sequence[str]) -> ConversionError:
+    """For a folder or a zip in which these members, or folders of members, are models."""
+    count = f"{len(names)} models" if len(names) > 1 else "a model"
+    cause = f"the {'folder' if source.is_folder else 'zip'} holds {count}: {listed(names)}"
+    if not source.is_folder:
+        return ConversionError(cause, remedy="Unpack it, and give the model's own file or folder.")
+    paths = [source.location(name) for name in names[:_MOST_OFFERED]]
+    example = command("nd4j2onnx", "convert", *paths, *(["-o", "converted"] if len(paths) > 1 else []))
+    return ConversionError(cause, remedy=f"Give each model by its own path, as in: {example}")
 
 
 def _refuse(source: Source, kinds: dict[bytes, tuple[str, str]]) -> None:

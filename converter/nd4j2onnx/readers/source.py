@@ -25,6 +25,7 @@ from nd4j2onnx.readers.archives import (
     folder_members,
     zip_members,
 )
+from nd4j2onnx.readers.entries import is_own
 
 _CHUNK = 1 << 20
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
@@ -33,13 +34,15 @@ _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 class Source:
     """A plain file, which has `data`, or a zip or folder, which has `members`. Use it in a `with` block.
 
-    Gzip is undone, and an archive of one file stands for that file. `data` stays valid after the block.
+    Gzip is undone, and an archive of one file stands for that file, unless `unpack` is off to keep a look brief.
+    `data` stays valid after the block.
     """
 
-    def __init__(self, path: FilePath) -> None:
-        self.path = os.fspath(path)
+    def __init__(self, path: FilePath, *, unpack: bool = True) -> None:
+        self.path, self._unpack = os.fspath(path), unpack
         self.data = memoryview(b"")
         self._members: dict[str, Member] = {}
+        self._read: set[str] = set()
         self._packed_bytes = self._unpacked_bytes = 0
         with ExitStack() as self._files, _reading(self.path):
             self._unwrap()
@@ -55,11 +58,27 @@ class Source:
     def members(self) -> list[str]:
         return list(self._members)
 
+    @property
+    def is_folder(self) -> bool:
+        return os.path.isdir(self.path)
+
+    def unread(self) -> list[str]:
+        return [name for name in self._members if name not in self._read]
+
+    def location(self, name: str) -> str:
+        """The path of a folder's member, or of a folder of members."""
+        inside, path = next(
+            (member, each.path) for member, each in self._members.items() if f"{member}/".startswith(f"{name}/")
+        )
+        assert path is not None
+        return str([path, *path.parents][inside.count("/") - name.count("/")])
+
     def size(self, member: str) -> int:
         return self._members[member].size
 
     def read(self, member: str) -> memoryview:
         """One member's bytes, in a writable buffer of their own."""
+        self._read.add(member)
         self._count_unpacked(self.size(member))
         # Anonymous pages take memory only as they are filled, so a false size costs nothing.
         content = memoryview(mmap.mmap(-1, self.size(member)) if self.size(member) else bytearray())
@@ -70,16 +89,17 @@ class Source:
         return content[:filled]
 
     def sha256(self) -> str:
-        """Of the file as it was given; for a folder, of its files one after another."""
+        """Of the file as it was given; for a folder, of the model's own files one after another."""
         digest = hashlib.sha256()
-        files = self._members if os.path.isdir(self.path) else {self.path: file_member(Path(self.path))}
+        own = {name: member for name, member in self._members.items() if is_own(name)}
+        files = (own or self._members) if self.is_folder else {self.path: file_member(Path(self.path))}
         for name, member in files.items():
             for chunk in _chunks(name, member):
                 digest.update(chunk)
         return digest.hexdigest()
 
     def _unwrap(self) -> None:
-        if os.path.isdir(self.path):
+        if self.is_folder:
             self._members = folder_members(Path(self.path))
             self._packed_bytes = sum(member.size for member in self._members.values())
             if not self._members:
@@ -117,6 +137,8 @@ class Source:
         return None
 
     def _spilled(self, name: str, member: Member) -> IO[bytes]:
+        if not self._unpack:
+            raise ConversionError("it is packed")
         check_expansion(self._unpacked_bytes + member.size, self._packed_bytes)
         with using_temporary_files(), ExitStack() as unfinished:
             spill = unfinished.enter_context(tempfile.TemporaryFile())

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from nd4j2onnx.errors import ConversionError, located, warn
+from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers.dl4j.arrays import Stored, Stream
 from nd4j2onnx.readers.dl4j.settings import Settings, parse
 from nd4j2onnx.readers.json_text import check_json_size
+from nd4j2onnx.readers.near_misses import holding_models
 from nd4j2onnx.readers.source import Source, read_file
 
 _CONFIGURATION, _PARAMETERS, _NORMALIZER = "configuration.json", "coefficients.bin", "normalizer.bin"
@@ -27,9 +28,12 @@ class Files:
         self._source, self._options = source, options
         # An archive that was packed again may hold the entries in a folder, beside other files.
         found = sorted((name for name in source.members if name.rpartition("/")[2] == _CONFIGURATION), key=len)
-        if source.members and (not found or (len(found) > 1 and found[0] != _CONFIGURATION)):
-            cause = f"the zip holds {len(found)} models" if found else f"the zip has no {_CONFIGURATION}"
-            raise ConversionError(cause, remedy="Give one file that ModelSerializer.writeModel wrote.")
+        holder = "folder" if source.is_folder else "zip"
+        if source.members and not found:
+            remedy = "Give one file that ModelSerializer.writeModel wrote."
+            raise ConversionError(f"the {holder} has no {_CONFIGURATION}", remedy=remedy)
+        if len(found) > 1 and found[0] != _CONFIGURATION:
+            raise holding_models(source, sorted(name.rpartition("/")[0] for name in found))
         self._folder = found[0].removesuffix(_CONFIGURATION) if found else ""
 
     def configuration(self) -> Settings:
@@ -54,10 +58,6 @@ class Files:
             return None
         if chosen is not None:
             return SavedNormalizer(read_file(chosen), os.fspath(chosen), embedded=False)
-        if self._has("preprocessor.bin"):
-            warn(
-                "the zip's preprocessor.bin is a serialised Java object and is left out; apply it to the data yourself"
-            )
         data = self._member(_NORMALIZER)
         return SavedNormalizer(data, _NORMALIZER, embedded=True) if data else None
 

@@ -1,0 +1,22 @@
+"""Which files of a zip or a folder are the model's own, and which others its user should hear of."""
+
+from __future__ import annotations
+
+import re
+
+# What ModelSerializer and saveWithTrainingConfig write. An application attaches its own data under objects/.
+_OWN = re.compile(
+    r"(.*/)?(configuration\.json|(coefficients|normalizer|preprocessor|updater|updaterState)\.bin|noParams\.marker"
+    r"|objects/.+|samediff\.fb|trainingConfig\.json)"
+)
+# The optimiser's state, and documents.
+_INERT = re.compile(r"(?i)(.*/)?(updater(State)?\.bin|noParams\.marker|(readme|licen[cs]e|notice)(\.\w+)?)")
+_RESULTS = (".onnx", ".onnx.data", ".ort")
+
+
+def is_own(name: str) -> bool:
+    return _OWN.fullmatch(name) is not None
+
+
+def may_matter(name: str) -> bool:
+    return not _INERT.fullmatch(name) and not name.lower().endswith(_RESULTS)
