@@ -131,3 +131,11 @@ def test_a_removed_working_folder_is_not_called_our_bug(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "gone")
     (tmp_path / "gone").rmdir()
     assert "bug" not in invoke("convert", "model.zip", status=1).stderr
+
+
+@linux
+def test_jars_in_a_folder_that_java_cannot_name(tmp_path, monkeypatch):
+    (folder := tmp_path / os.fsdecode(b"donn\xe9es")).mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr("nd4j2onnx.proof.java.jdk_tool", lambda name: name)
+    assert "Copy the jars" in invoke("verify", EXAMPLE, "--classpath", "lib/*", status=1).stderr

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -155,6 +156,12 @@ def _expand(classpath: str | Path) -> str:
     """A folder stands for the jars in it as well as for its classes."""
     entries = []
     for entry in str(classpath).split(os.pathsep):
+        # Python keeps the bytes that it could not decode as surrogates. Java loses them.
+        if re.search("[\udc80-\udcff]", os.path.abspath(entry)):
+            raise ConversionError(
+                f"Java cannot read {os.path.abspath(entry)}, whose name is not in the system's encoding",
+                remedy="Copy the jars to a folder with a plain name, and give its full path.",
+            )
         entries += [entry, os.path.join(entry, "*")] if os.path.isdir(entry) else [entry]
     return os.pathsep.join(entries)
 
