@@ -210,7 +210,7 @@ ops:
     onnx: null
     lower: x ** like(y, x)
     notes:
-      - ND4J takes integers through float, which rounds them beyond 2 ** 24. Here they are exact up to 2 ** 53.
+      - ND4J takes integers through float, which rounds them beyond 2 ** 24. Here they are exact, and wrap around.
     examples: ["op(floats(2, 3, low=0.5), floats(3))"]
 
   - name: pow_pairwise

@@ -89,7 +89,7 @@ ops:
     lower: *plain
     notes:
       - Same padding can be negative where the stride exceeds the kernel by 2 or more, which skips cells at the start.
-        TensorFlow does that too without oneDNN. Its op converts to the documented padding, which skips none.
+        TensorFlow does that too without oneDNN. Its op converts to the documented padding, which skips none, with a warning.
     examples:
       - op(floats(2, 2, 3, 3, 3), floats(2, 2, 2, 2, 2, open=[]), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])
 

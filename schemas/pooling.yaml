@@ -88,7 +88,7 @@ ops:
     notes: &swapped
       - SameDiff stores the settings for height and width swapped. The converter reads them as the op does.
       - Where the stride exceeds the kernel by 2 or more, Same skips cells at the start. TensorFlow does that too
-        without oneDNN. Its op converts to the documented padding, which skips none.
+        without oneDNN. Its op converts to the documented padding, which skips none, with a warning.
     examples: ["op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])"]
 
   - name: avgpool2d

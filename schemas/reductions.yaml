@@ -138,7 +138,7 @@ ops:
       mean = mean_over(as_real(x, to=to), axes=axes, keep=keep)
       full_like(mean, nan) if same(count_over(x, axes=axes), 0) else mean
     notes:
-      - The mean of no elements is NaN. Where a dynamic axis turns out to be empty, onnxruntime gives 0.
+      - The mean of no elements is NaN.
       - The mean of integers is a float. In ONNX and TensorFlow it is an integer.
     examples: *reduced
 

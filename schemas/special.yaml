@@ -39,13 +39,27 @@ ops:
       - ND4J fails to differentiate it.
     examples: ["op(floats(2, 3, low=0.5, high=9))", "op(floats(3, low=-1.7, high=-1.3))"]
 
+  - name: zeta_argument
+    internal: true
+    summary: q, with a warning if TensorFlow's series for zeta may fail on it
+    inputs: [q]
+    tensorflow: null
+    onnx: null
+    lower: |
+      is_safe = dtype(q) == "float64" or (is_const(q) and float(min_over(q)) >= -6)
+      told = is_safe or warn("TensorFlow's Zeta and Polygamma are wrong in float32 for arguments below about -7. The converted model gives the true values there.")
+      q
+    examples: ['op(given([1.5, 2.5], dtype="float64"))']
+
   - name: polygamma
     aliases: [PolyGamma, polyGamma]
     summary: the nth derivative of digamma
     ids: {custom: 1861489000758254414}
     inputs: [n, x]
     tensorflow:
-      - Polygamma(n, x): where((n == 0) & (x <= 0) & (x == floor(x)), nan, polygamma(n, x))
+      - Polygamma(n, x): |
+          is_digamma = is_const(n) and not bool(max_over(abs(n)) > 0)
+          where((n == 0) & (x <= 0) & (x == floor(x)), nan, polygamma(n, x if is_digamma else zeta_argument(x)))
     onnx: null
     lower: {python: special.polygamma}
     gradient:
@@ -59,7 +73,8 @@ ops:
     ids: {custom: 4434497985969664697}
     inputs: [s, q]
     ignores: ["bArgs[0]"]
-    tensorflow: [Zeta]
+    tensorflow:
+      - Zeta(s, q): zeta(s, zeta_argument(q))
     onnx: null
     lower: {python: special.zeta}
     examples: ["op(floats(2, 3, low=1.5, high=4), floats(2, 3, low=0.8, high=4))"]

@@ -97,6 +97,7 @@ gaps:
 quirks:
   - name: auto_pad_only_for_dense_windows
   - name: empty_mean_is_zero
+  - name: empty_volume_crashes
   - name: extremes_drop_nan
   - name: half_transpose_before_product
   - name: halves_round_once

@@ -12,6 +12,7 @@ class Quirk(StrEnum):
     INTEGERS_SATURATE = auto()
     # passes/legalise/edge_values.py mends these.
     EMPTY_MEAN_IS_ZERO = auto()
+    EMPTY_VOLUME_CRASHES = auto()
     EXTREMES_DROP_NAN = auto()
     HALVES_ROUND_ONCE = auto()
     SIGMOID_LOSES_TAIL = auto()

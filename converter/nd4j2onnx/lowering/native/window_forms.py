@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.windows import spatial
-from nd4j2onnx.lowering.tensor import Tensor, as_constant
+from nd4j2onnx.lowering.native.windows import spatial, window_over
+from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries
 
@@ -67,6 +68,8 @@ def tensorflow_convolution(
     if kind == "transposed":
         sizes = entries(g, shape)
         channels = sizes[-1 if last else 1] if len(sizes) == x.ndim else filters.dim(1)
+    else:
+        _warn_if_kernels_disagree(g, x, spatial(filters), settings)
     if kind != "depthwise" and isinstance(channels, int) and isinstance(taken := filters.shape[1], int) and taken:
         settings["groups"] = max(channels // taken, 1)
     return g.from_channels_first(_convolve(g, kind, x, filters, None, shape, last, settings), last=last)
@@ -87,8 +90,25 @@ def tensorflow_pooling(
     if kind == "max" and last and ksize == strides and ksize[-1] > 1 and set(ksize[:-1]) == {1}:
         return g.max_over(g.view(x, [*x.dims()[:-1], x.dim(-1) // ksize[-1], ksize[-1]]), axes=[-1])
     settings = tensorflow_window(strides, None, padding, explicit, last=last)
-    result = g.pool(g.to_channels_first(x, last=last), kind=kind, kernel=spatial_entries(ksize, last=last), **settings)
-    return g.from_channels_first(result, last=last)
+    x, kernel = g.to_channels_first(x, last=last), spatial_entries(ksize, last=last)
+    _warn_if_kernels_disagree(g, x, kernel, settings)
+    return g.from_channels_first(g.pool(x, kind=kind, kernel=kernel, **settings), last=last)
+
+
+def _warn_if_kernels_disagree(g: Tracer, x: Tensor, kernel: Sequence[Size], settings: dict[str, Any]) -> None:
+    """In three dimensions, TensorFlow's plain kernels skip half of the cells that the strides leave over."""
+    if len(kernel) != 3 or not settings["same"]:
+        return
+    window = window_over(g, x, kernel, settings["strides"], settings["dilations"], None, True, True)
+    for size, span, stride in zip(x.shape[2:], window.spans, window.strides, strict=True):
+        last_window = (size - 1) % stride + 1 if isinstance(size, int) and size else stride
+        if isinstance(span, int) and last_window - span >= 2:
+            warn(
+                f"A 3D window of {list(kernel)} with SAME padding and strides {window.strides} has two results in "
+                "TensorFlow. With oneDNN it starts at the first cell, as the converted model does. Without oneDNN it "
+                "skips some cells first. Compare the model with yours."
+            )
+            return
 
 
 def is_channels_last(data_format: str) -> bool:

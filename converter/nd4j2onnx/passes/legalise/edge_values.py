@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Block, Node, Program, Value
 from nd4j2onnx.emit.rewriter import Rewriter
-from nd4j2onnx.passes.legalise import halves, tails, undefined
+from nd4j2onnx.passes.legalise import halves, tails, undefined, volumes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
@@ -32,6 +32,9 @@ _EDGES = (
         undefined.extreme_or_nan,
     ),
     _Edge(Quirk.EMPTY_MEAN_IS_ZERO, ("ReduceMean",), undefined.means_that_may_be_empty, undefined.mean_or_nan),
+    _Edge(
+        Quirk.EMPTY_VOLUME_CRASHES, ("ConvTranspose",), volumes.volumes_that_may_be_empty, volumes.with_a_spare_slice
+    ),
     _Edge(Quirk.HALVES_ROUND_ONCE, None, halves.halves_before_steps, halves.rounded),
 )
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.inference import BROADCASTING, SMALL, UNARY
+from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import FLOATS, Block, Node, Value
 from nd4j2onnx.passes.influence import operands
+from nd4j2onnx.passes.legalise.volumes import follows_a_convolution
 
 _LAYERS = frozenset({"Conv", "ConvTranspose", "GRU", "Gemm", "LSTM", "MatMul", "RNN"})
 # These are undefined for some finite operands. Div, Mod and Pow are too, depending on their second.
@@ -65,17 +66,8 @@ def _may_reduce_nothing(node: Node) -> bool:
     sizes = x.shape
     if sizes and listed and listed[0].array is not None and listed[0].array.size:
         axes = [axis % len(sizes) for axis in listed[0].array.tolist()]
-        # A convolution never gives an empty image.
-        sizes = tuple(sizes[axis] for axis in axes if axis < 2 or not _follows_a_convolution(x))
+        sizes = tuple(sizes[axis] for axis in axes if axis < 2 or not follows_a_convolution(x))
     return sizes is None or any(isinstance(size, str) or size == 0 for size in sizes)
-
-
-def _follows_a_convolution(x: Value) -> bool:
-    while x.producer and (x.producer.op in UNARY or x.producer.op in BROADCASTING or x.producer.op == "Clip"):
-        if (alike := next((each for each in operands(x.producer) if each.shape == x.shape), None)) is None:
-            return False
-        x = alike
-    return x.producer is not None and x.producer.op == "Conv"
 
 
 def mean_or_nan(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
