@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
-import subprocess
 from collections.abc import Iterable, Sequence
 
 _MOST_LISTED = 10
@@ -15,6 +13,10 @@ def listed(items: Sequence[str], most: int = _MOST_LISTED) -> str:
 
 
 def command(*words: str) -> str:
+    # Every command imports this module, and few need these.
+    import shlex
+    import subprocess
+
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

@@ -10,7 +10,6 @@ import click
 
 from nd4j2onnx.advice import shape_option
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
-from nd4j2onnx.options import run_together
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -32,6 +31,9 @@ def _size(text: str) -> int | str | None:
 
 
 def _shapes(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Any] | None:
+    # `ops` shares this module, and starts quicker without that one.
+    from nd4j2onnx.options import run_together
+
     shapes = {}
     for each in given:
         name, equals, sizes = each.rpartition("=")

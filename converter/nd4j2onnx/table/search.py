@@ -28,9 +28,8 @@ def spellings(table: Table) -> Iterator[tuple[str, str]]:
 
 
 def named(table: Table, name: str) -> Entry | None:
-    known = list(spellings(table))
     for fold in (str, str.lower):
-        if owner := next((owner for spelling, owner in known if fold(spelling) == fold(name)), None):
+        if owner := next((owner for spelling, owner in spellings(table) if fold(spelling) == fold(name)), None):
             return table[owner]
     return table.get(name)
 
