@@ -228,6 +228,35 @@ ops:
       - op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]), kind="max", keep=True)
       - op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]), kind="average")
 
+  - name: dl4j_misaligned_pool
+    summary: global pooling of a sequence that is shorter than its mask, whose cells are dealt out row by row
+    internal: true
+    inputs: [x, mask]
+    args:
+      kind: str
+      p: int = 2
+      keep: bool = False
+    lower: |
+      cells = view(narrow(view(mask, [-1]), 0, dim(x, 0) * dim(x, 2)), [dim(x, 0), dim(x, 2)])
+      pooled = dl4j_global_pool(x, cells, kind="sum" if kind == "average" else kind, p=p, keep=keep)
+      counts = view(sum_over(mask, axes=[1]), [-1] + [1] * (ndim(pooled) - 1))
+      pooled / counts if kind == "average" else pooled
+    examples: ['op(floats(2, 3, 2), given([[1.0, 0.0, 1.0], [1.0, 1.0, 0.0]]), kind="average")']
+
+  - name: dl4j_row_softmax
+    summary: a softmax along an axis; if that has size 1, with a warning, and if `faulty` over all of x
+    internal: true
+    inputs: [x]
+    args:
+      axis: int = -1
+      faulty: bool = False
+      warning: str = None
+    lower: |
+      single = static(x)[axis] == 1
+      warned = warn(warning) if single and warning else None
+      view(softmax(view(x, [-1])), dims(x)) if single and faulty else softmax(x, axis=axis)
+    examples: ["op(floats(2, 3))", "op(floats(3, 1, open=[0]), faulty=True)"]
+
   - name: dl4j_unit_norm
     summary: x over its Euclidean norm along axes, by default all but the batch, or over `least` if that is more
     internal: true
@@ -292,6 +321,9 @@ ops:
     summary: YOLOv2's activations of each prior box's centre, size, confidence and classes
     internal: true
     inputs: [x, priors]
+    args:
+      faulty: bool = False
+      warning: str = None
     lower: |
       boxes = dim(priors, 0)
       width = dim(x, 1) // boxes
@@ -299,7 +331,8 @@ ops:
       cells = view(x, [dim(x, 0), boxes, width] + dims(x)[2:])
       centre, size, confidence, classes = chop(cells, [2, 2, 1, width - 5], axis=2)
       sized = exp(size) * add_axes(priors, axes=[2, 3])
-      view(join(sigmoid(centre), sized, sigmoid(confidence), softmax(classes, axis=2), axis=2), dims(x))
+      chances = dl4j_row_softmax(classes, axis=2, faulty=faulty, warning=warning)
+      view(join(sigmoid(centre), sized, sigmoid(confidence), chances, axis=2), dims(x))
     examples: ["op(floats(1, 14, 2, 1), floats(2, 2, open=[]))"]
 
   - name: dl4j_normalized_rnn

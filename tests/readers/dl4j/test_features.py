@@ -153,7 +153,7 @@ def test_an_activation_that_overwrites_a_shared_input_warns(tmp_path):
 def test_an_op_that_its_release_miscomputed_warns(tmp_path):
     edited = Edited("v091_pool2d_nchw_avg_same", tmp_path)
     edited.layer(0)["convolution"]["activationFn"] = {"Softmax": {}}
-    with pytest.warns(ConversionWarning, match="miscomputed a softmax"):
+    with pytest.warns(ConversionWarning, match="softmax activation.*does nothing"):
         edited.convert()
 
 

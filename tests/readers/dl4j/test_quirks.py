@@ -15,7 +15,7 @@ def test_beta7_merges_the_channels_although_it_saves_no_axis(tmp_path, name):
     edited = Edited(name, tmp_path)
     merge = edited.configuration["vertices"]["y"]
     del merge["mergeAxis"], merge["modified"]
-    with pytest.warns(ConversionWarning, match="did not save its axis"):
+    with pytest.warns(ConversionWarning, match="merges axis 1 once it has been saved"):
         edited.case.check(edited.convert())
 
 

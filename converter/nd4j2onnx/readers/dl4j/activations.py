@@ -8,8 +8,8 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.eras import LIST_FORMAT
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.names import INERT_FIELDS
-from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal
@@ -45,6 +45,12 @@ class Activation:
 
     def __call__(self, scope: Scope, x: Value) -> Value:
         return scope.op(self.op, x, **self.args)
+
+    def on_rows(self, scope: Scope, x: Value) -> Value:
+        """Where DL4J hands it a matrix, with a row for each example, step or pixel."""
+        if self.op == "softmax" and (fault := scope.meet_later(Fault.ONE_UNIT_SOFTMAX))["warning"]:
+            return scope.op("dl4j_row_softmax", x, **fault)
+        return self(scope, x)
 
     def as_arg(self) -> list[Any]:
         """In the form that the recurrences take."""
@@ -94,8 +100,11 @@ def enumerated(scope: Scope, layer: Settings) -> Activation:
 def activated(scope: Scope, layer: Settings, x: Signal) -> Signal:
     """x after the layer's own activation. A softmax runs over the last axis, whatever that holds."""
     activation = activation_of(scope, layer)
-    if activation.op == "softmax" and (x.rank or 0) > 2:
-        scope.warn_unless(Change.SOFTMAX_MENDED)
+    if (x.rank or 0) <= 2:
+        return x.alike(activation.on_rows(scope, x.value))
+    if activation.op == "softmax":
+        scope.meet(Fault.IDLE_SOFTMAX)
+        scope.meet(Fault.UNORDERED_SOFTMAX)
     return x.alike(activation(scope, x.value))
 
 
@@ -112,12 +121,12 @@ def _from_object(scope: Scope, settings: Settings) -> Activation:
     name = settings.kind.lower().removeprefix("activation")
     if name not in NAMES:
         return _custom(scope, settings)
-    activation = Activation(_PLAIN[name]) if name in _PLAIN else _with_settings(name, settings)
+    activation = Activation(_PLAIN[name]) if name in _PLAIN else _with_settings(scope, name, settings)
     settings.check_all_read()
     return activation
 
 
-def _with_settings(name: str, settings: Settings) -> Activation:
+def _with_settings(scope: Scope, name: str, settings: Settings) -> Activation:
     match name:
         case "elu":
             return Activation("elu", {"alpha": settings.number("alpha", 1)})
@@ -128,7 +137,8 @@ def _with_settings(name: str, settings: Settings) -> Activation:
         case "rrelu":
             # DL4J hands the mean slope to a ReLU, which takes it as its cutoff.
             settings.ignore("alpha")
-            return Activation("relu", {"cutoff": (settings.number("l", 1 / 8) + settings.number("u", 1 / 3)) / 2})
+            cutoff = (settings.number("l", 1 / 8) + settings.number("u", 1 / 3)) / 2
+            return Activation("relu") if scope.meet(Fault.RRELU_CUTOFF) else Activation("relu", {"cutoff": cutoff})
         case "thresholdedrelu":
             return Activation("thresholdedrelu", {"cutoff": settings.number("theta", 1)})
     threshold, slope = settings.number("threshold", 0), settings.number("negativeSlope", 0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 _BUILT_IN_PACKAGES = (
     "org.deeplearning4j.nn.conf.",
+    "org.deeplearning4j.nn.layers.util.",
     "org.deeplearning4j.nn.modelimport.keras.preprocessors.",
     "org.deeplearning4j.preprocessors.",
     "org.nd4j.linalg.activations.impl.",

@@ -30,14 +30,9 @@ class Change(Enum):
     MAX_POOL_SKIPS_PADDING = "1.0.0-alpha", "whether max pooling pads with zeros"
     FLATTENING_CHECKS_SIZES = "1.0.0-alpha", "whether the stated size of a flattened image is enforced"
     EPSILON_AT_INFERENCE = "1.0.0-beta2", "whether the saved variance includes epsilon"
-    GRAPH_AUTOENCODER_ENCODES = "1.0.0-beta2", "whether an autoencoder in a graph also decodes"
     MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"
     DEPTHWISE_KERNEL_FIRST = "1.0.0-beta3", "the order of the depthwise weights"
     LAST_STEP_IMPOSES_MASK = "1.0.0-beta4", "whether LastTimeStep masks an LSTM"
-    PRELU_MENDED = "1.0.0-beta4", "a PReLU"
-    SOFTMAX_MENDED = "1.0.0-beta6", "a softmax over more than two axes"
-    DECONVOLUTION_MENDED = "1.0.0-beta6", "a deconvolution in the Same mode"
-    SPACE_TO_DEPTH_MENDED = "1.0.0-beta7", "space-to-depth on a batch of several"
     SIMPLE_RNN_MASKS_STATE = "1.0.0-beta7", "whether a mask clears the state"
     CONV1D_KERNEL_FIRST = "1.0.0-M1", "the order of the Convolution1D weights"
     PATCHES_BY_COLUMN = "1.0.0-M1", "the order of the locally connected patches"
@@ -98,14 +93,13 @@ class Releases:
             self._accept(saved_by)
         elif parameters is not None:
             self._weigh_array(parameters)
+        # The releases whose values the conversion gives.
+        self.running = self.possible
 
     def have(self, change: Change) -> bool | None:
-        """Whether the writer had the change; None where the file cannot tell."""
-        answers = {release in _span(change.value[0], LAST) for release in self.possible}
+        """Whether the release that runs the file has the change; None where the file cannot tell."""
+        answers = {release in releases_from(change.value[0], LAST) for release in self.running}
         return answers.pop() if len(answers) == 1 else None
-
-    def may_be(self, first: str, last: str) -> bool:
-        return any(release in _span(first, last) for release in self.possible)
 
     def undecided(self, change: Change) -> ConversionError:
         release, subject = change.value
@@ -121,7 +115,7 @@ class Releases:
         if layer is not None:
             tagged = "@class" in layer
             self._narrow(
-                _span("1.0.0-beta", LAST) if tagged else _span(FIRST, "1.0.0-alpha"),
+                releases_from("1.0.0-beta", LAST) if tagged else releases_from(FIRST, "1.0.0-alpha"),
                 "layers state their class in @class" if tagged else "layers are wrapped in an object of one key",
             )
         # What is there counts before what is missing, which an edit may have removed.
@@ -129,14 +123,14 @@ class Releases:
             for marker in _MARKERS:
                 owners = [o for o, item in objects if o in marker.owners and (marker.field in item) == present]
                 if owners:
-                    span = _span(marker.first, marker.last)
+                    span = releases_from(marker.first, marker.last)
                     fitting = tuple(release for release in RELEASES if (release in span) == present)
                     self._narrow(fitting, f"{owners[0]} {'has' if present else 'lacks'} the field {marker.field}")
 
     def _weigh_array(self, parameters: Stored) -> None:
         first, last = _ARRAY_MODES.get(parameters.mode, ("0.4-rc3.9", "1.0.0-beta"))
         header = "the oldest header" if parameters.mode == OLDEST_FORM else f"the header {parameters.mode}"
-        self._narrow(_span(first, last), f"the parameter array has {header}")
+        self._narrow(releases_from(first, last), f"the parameter array has {header}")
         if parameters.array.size:
             rank = parameters.array.ndim
             self._narrow(RELEASES[-1:] if rank == 1 else RELEASES[:-1], f"the parameter array has rank {rank}")
@@ -156,7 +150,7 @@ class Releases:
             self.evidence.append(reason)
 
 
-def _span(first: str, last: str) -> tuple[str, ...]:
+def releases_from(first: str, last: str) -> tuple[str, ...]:
     return RELEASES[RELEASES.index(first) : RELEASES.index(last) + 1]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph, Operand, Value, call, call_many
 from nd4j2onnx.options import Options
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.parameters import Order, Parameters
 from nd4j2onnx.readers.dl4j.releases import Change, Releases
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -108,11 +109,17 @@ class Scope:
     def warn(self, message: str) -> None:
         warn(f"layer {self.name!r}: {message}")
 
-    def warn_unless(self, mended: Change) -> None:
-        """For a fault that depended on the order of arrays in memory, and so cannot be reproduced."""
-        release, subject = mended.value
-        if not self.build.releases.have(mended):
-            self.warn(f"a release before {release} may have miscomputed {subject}; the conversion follows later ones")
+    def meet(self, fault: Fault) -> bool:
+        """The layer has the settings that a fault concerns. Warns if that is due, and tells whether to follow it."""
+        verdict = fault.verdict(self.build.releases)
+        if verdict.warning:
+            self.warn(verdict.warning)
+        return verdict.followed
+
+    def meet_later(self, fault: Fault) -> dict[str, Any]:
+        """As `meet`, for a fault that depends on a size: the args of an op that decides once the size is known."""
+        verdict = fault.verdict(self.build.releases)
+        return {"faulty": verdict.followed, "warning": verdict.warning and f"layer {self.name!r}: {verdict.warning}"}
 
     def warn_of_channels_last(self, what: str) -> None:
         self.warn(f"DL4J's {what} takes channels-last data as channels-first; the conversion follows the layout")

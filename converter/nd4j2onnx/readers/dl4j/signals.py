@@ -68,6 +68,8 @@ class Signal:
     mask: Value | None = None
     # The mask that the layer itself holds: going in, one that a wrapper imposes; coming out, the one that it used.
     held_mask: Value | None = None
+    # Where a window shortened the sequence and an early release left its mask as it was: all of that mask.
+    whole_mask: Value | None = None
     # The inputs whose rank it still has, each with the axes whose size may have changed since.
     ties: Mapping[Input, frozenset[int]] = field(default_factory=dict)
     # How the size of an axis follows from that of the same axis of an input, past layers that changed it.

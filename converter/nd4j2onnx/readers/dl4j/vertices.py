@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layers.attention import attention_vertex
 from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope, custom
@@ -52,9 +53,13 @@ def _of_one_rank(sources: list[Signal], value: Value, changed: range | list[int]
     return Signal(value, layout, ties=ties, spans=spans)
 
 
-def _any_unmasked(scope: Scope, sources: list[Signal]) -> Value | None:
+def _with_joined_masks(scope: Scope, sources: list[Signal], result: Signal) -> Signal:
+    masks, wholes = [each.mask for each in sources], [each.whole_mask for each in sources]
+    return replace(result, mask=_any_unmasked(scope, masks), whole_mask=_any_unmasked(scope, wholes))
+
+
+def _any_unmasked(scope: Scope, masks: list[Value | None]) -> Value | None:
     """A step counts if any input has it, and an input without a mask has every step."""
-    masks = [each.mask for each in sources]
     if None in masks:
         return None
     if len(masks) == 1:
@@ -66,18 +71,15 @@ def _merge(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
     vertex.ignore("modified")
     axis = vertex.integer("mergeAxis", 1, least=-8, most=8) if "mergeAxis" in vertex else _unsaved_axis(scope, sources)
     merged = scope.op("join", *(each.value for each in sources), axis=axis)
-    return _of_one_rank(sources, merged, [axis] if len(sources) > 1 else []).with_mask(_any_unmasked(scope, sources))
+    return _with_joined_masks(scope, sources, _of_one_rank(sources, merged, [axis] if len(sources) > 1 else []))
 
 
 def _unsaved_axis(scope: Scope, sources: list[Signal]) -> int:
     """1.0.0-beta7 took it from the input types, and was the first release to know channels-last data."""
     layout = next((each.layout for each in sources if each.layout in ("NWC", "NHWC")), None)
-    if layout is None or len(sources) == 1 or not scope.build.releases.may_be("1.0.0-beta7", "1.0.0-beta7"):
+    if layout is None or len(sources) == 1 or "1.0.0-beta7" not in scope.build.releases.running:
         return 1
-    scope.warn(
-        "1.0.0-beta7 did not save its axis; the conversion merges the channels, as a network with input types did "
-        "before it was saved, where a reloaded one merges axis 1"
-    )
+    scope.meet(Fault.UNSAVED_MERGE_AXIS)
     return layout.index("C")
 
 
@@ -90,7 +92,7 @@ def _elementwise(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signa
         result = scope.op("divide", result, len(sources))
     # The inputs broadcast, so the result's sizes tell of theirs only where those are bound to be equal.
     equal = {at: span for at in range(5) if (span := sources[0].span(at)) and all(x.span(at) == span for x in sources)}
-    return replace(_of_one_rank(sources, result, EVERY_AXIS), spans=equal, mask=_any_unmasked(scope, sources))
+    return _with_joined_masks(scope, sources, replace(_of_one_rank(sources, result, EVERY_AXIS), spans=equal))
 
 
 def _stack(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
@@ -177,7 +179,11 @@ def _last_step(scope: Scope, vertex: Settings, x: Signal) -> Signal:
 
 
 def _reverse(scope: Scope, vertex: Settings, x: Signal) -> Signal:
-    return x.expect("NCW").alike(scope.op("dl4j_reverse_steps", x.value, _input_mask(scope, vertex)))
+    mask = _input_mask(scope, vertex)
+    steps = scope.op("dl4j_reverse_steps", x.value, mask)
+    if mask is not None and scope.meet(Fault.REVERSAL_KEEPS_MASKED):
+        steps = scope.op("add", steps, scope.masked(x.value, scope.op("subtract", 1.0, scope.op("dl4j_nonzero", mask))))
+    return x.expect("NCW").alike(steps)
 
 
 def _duplicate(scope: Scope, vertex: Settings, x: Signal) -> Signal:

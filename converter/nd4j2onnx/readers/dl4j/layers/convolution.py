@@ -9,7 +9,8 @@ from functools import partial
 from nd4j2onnx.graph import Value
 from nd4j2onnx.limits import MAX_ROUTINGS
 from nd4j2onnx.readers.dl4j.activations import activated, enumerated
-from nd4j2onnx.readers.dl4j.layers.windows import MODES, Window, shrunk_mask, window_of
+from nd4j2onnx.readers.dl4j.faults import Fault
+from nd4j2onnx.readers.dl4j.layers.windows import MODES, Window, window_of, with_shrunk_mask
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_first, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -24,7 +25,13 @@ def _bias(scope: Scope, layer: Settings, size: int | None = None) -> Value | Non
     return scope.vector("b", size or layer.integer("nOut")) if layer.flag("hasBias", default=True) else None
 
 
+def _meet_dilation(scope: Scope, window: Window) -> None:
+    if window.mode == "Same" and window.is_dilated and scope.build.parameters.dtype == "float32":
+        scope.meet(Fault.DILATED_SAME_CONVOLUTION)
+
+
 def _plain(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+    _meet_dilation(scope, window)
     bias = _bias(scope, layer)
     by_columns = not scope.since(Change.ROW_MAJOR_KERNELS) and scope.since(Change.COLUMN_MAJOR)
     shape = (layer.integer("nOut"), layer.integer("nIn"), *window.kernel)
@@ -32,6 +39,7 @@ def _plain(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
 
 
 def _along_time(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+    _meet_dilation(scope, window)
     bias = _bias(scope, layer)
     shape = [layer.integer("nOut"), layer.integer("nIn"), *window.kernel]
     stored = scope.parameter("W", (*shape, 1))
@@ -46,7 +54,7 @@ def _along_time(scope: Scope, layer: Settings, window: Window, x: Value) -> Valu
 def _transposed(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
     bias, inputs, outputs = _bias(scope, layer), layer.integer("nIn"), layer.integer("nOut")
     if window.mode == "Same":
-        scope.warn_unless(Change.DECONVOLUTION_MENDED)
+        scope.meet(Fault.SAME_DECONVOLUTION)
     if len(window.kernel) == 2:
         weights = scope.parameter("W", (inputs, outputs, *window.kernel))
     else:
@@ -84,7 +92,7 @@ def _slid(scope: Scope, layer: Settings, x: Signal, sums: Sums, layout: str, *, 
     result = result if activate_first else activated(scope, layer, result)
     if sums is not _transposed:
         result = result.resized_from(x, window.spans(layout))
-    return result.with_mask(shrunk_mask(scope, window, x, layout))
+    return with_shrunk_mask(scope, window, x, result, layout)
 
 
 def _convolution_1d(scope: Scope, layer: Settings, x: Signal) -> Signal:
@@ -102,7 +110,9 @@ def _convolution_2d(scope: Scope, layer: Settings, x: Signal, sums: Sums) -> Sig
 
 def _convolution_3d(scope: Scope, layer: Settings, x: Signal, sums: Sums) -> Signal:
     layer.ignore("cnn2dDataFormat", "mode")
-    return _slid(scope, layer, x, sums, stated(layer, "dataFormat", VOLUME))
+    # 1.0.0-M1 loses a deconvolution's layout on loading, and takes the null that it then saves as channels-last.
+    lost = sums is _transposed and "dataFormat" in layer and layer.raw("dataFormat") is None
+    return _slid(scope, layer, x, sums, "NDHWC" if lost else stated(layer, "dataFormat", VOLUME))
 
 
 def _locally_connected(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:
@@ -128,12 +138,17 @@ def _locally_connected(scope: Scope, layer: Settings, x: Signal, rank: int) -> S
     args = {"kernel": kernel, "strides": numbers("stride"), "sizes": outputs, "by_columns": by_columns}
     sums = scope.op("dl4j_locally_connected", image, weights, **args)
     if layer.flag("hasBias", default=True):
-        sums = scope.op("biasadd", sums, scope.parameter("b", (size,)), channels_first=True)
+        bias = scope.parameter("b", (size,))
+        if size > 1 and math.prod(outputs) > 1 and scope.meet(Fault.LOCAL_BIAS):
+            sums = scope.op("view", scope.op("add", scope.op("view", sums, [-1, size]), bias), [-1, size, *outputs])
+        else:
+            sums = scope.op("biasadd", sums, bias, channels_first=True)
     return x.becomes(enumerated(scope, layer)(scope, scope.arranged(sums, inner, layout)), layout)
 
 
 def _primary_capsules(scope: Scope, layer: Settings, x: Signal) -> Signal:
     window, inputs = window_of(layer, 2), layer.integer("inputChannels")
+    _meet_dilation(scope, window)
     width = layer.integer("capsuleDimensions")
     channels = width * layer.integer("channels")
     weights = scope.op("reorder", scope.parameter("weight", (*window.kernel, inputs, channels)), perm=[3, 2, 0, 1])
@@ -154,7 +169,11 @@ def _capsules(scope: Scope, layer: Settings, x: Signal) -> Signal:
     bias = scope.parameter("bias", (1, 1, count, width, 1)) if layer.flag("hasBias", default=False) else None
     votes = scope.op("product", scope.op("drop_axes", weights, axes=[4]), scope.op("add_axes", x.value, axes=[3]))
     votes, bias = scope.op("view", votes, [-1, inputs, count, width]), bias and scope.op("view", bias, [count, width])
-    return x.becomes(scope.op("dl4j_route", votes, bias, turns=layer.integer("routings", most=MAX_ROUTINGS)), "NCW")
+    turns = layer.integer("routings", most=MAX_ROUTINGS)
+    if count > 1 and scope.meet(Fault.UNROUTED_CAPSULES):
+        sums = scope.op("sum_over", votes, axes=[1])
+        return x.becomes(scope.op("dl4j_squash", sums if bias is None else scope.op("add", sums, bias)), "NCW")
+    return x.becomes(scope.op("dl4j_route", votes, bias, turns=turns), "NCW")
 
 
 def _capsule_strength(scope: Scope, layer: Settings, x: Signal) -> Signal:

@@ -8,6 +8,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.activations import Activation, activated, activation_of
 from nd4j2onnx.readers.dl4j.eras import GRAPH_FORMAT
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -30,7 +31,7 @@ def weighted_sums(scope: Scope, layer: Settings, x: Value) -> Value:
 
 
 def _masked_around_activation(scope: Scope, layer: Settings, x: Signal, sums: Value) -> Signal:
-    result = activation_of(scope, layer)(scope, scope.masked(sums, x.mask))
+    result = activation_of(scope, layer).on_rows(scope, scope.masked(sums, x.mask))
     return x.becomes(scope.masked(result, x.mask), "NC")
 
 
@@ -49,6 +50,11 @@ def _masking(scope: Scope, layer: Settings, x: Signal) -> Signal:
     return x.alike(scope.masked(x.value, x.mask, x.layout))
 
 
+def _identity(scope: Scope, layer: Settings, x: Signal) -> Signal:
+    """What the Keras importer puts inside a MaskZeroLayer for Masking."""
+    return x
+
+
 def _mask_layer(scope: Scope, layer: Settings, x: Signal) -> Signal:
     if x.mask is not None and x.layout == "NWC":
         scope.warn_of_channels_last("MaskLayer")
@@ -60,9 +66,15 @@ def _prelu(scope: Scope, layer: Settings, x: Signal) -> Signal:
     shared = layer.integers("sharedAxes", default=[])
     if not shape or max(shared, default=0) > len(shape):
         raise layer.invalid("sharedAxes", "axes of a non-empty inputShape")
-    scope.warn_unless(Change.PRELU_MENDED)
     sizes = {axis: size for axis, size in enumerate(shape, 1) if axis not in shared}
-    slopes = scope.parameter("W", [sizes.get(axis, 1) for axis in range(1, len(shape) + 1)], "F")
+    stored = [sizes.get(axis, 1) for axis in range(1, len(shape) + 1)]
+    shuffled = sum(size > 1 for size in stored) > 1 and scope.meet(Fault.SHUFFLED_SLOPES)
+    slopes = scope.parameter("W", stored, "F")
+    # 1.0.0-beta2 flattens an image for this layer as for a dense one, and still states the image's shape.
+    if x.rank == 2 and len(shape) > 1 and not shared:
+        return x.alike(scope.op("prelu", x.value, scope.op("dl4j_reshape", slopes, sizes=[-1], by_columns=shuffled)))
+    if shuffled:
+        slopes = scope.op("dl4j_reshape", scope.op("view", slopes, [-1]), sizes=stored, by_columns=True)
     x = x.expect(unknown_layout(len(shape) + 1), sizes=sizes)
     return x.alike(scope.op("prelu", x.value, slopes, shared_axes=shared))
 
@@ -75,7 +87,7 @@ def _looked_up(scope: Scope, layer: Settings, indexes: Value, *, biased: bool) -
 
 def _embedding(scope: Scope, layer: Settings, x: Signal) -> Signal:
     indexes = scope.op("drop_axes", x.expect("NC", 1).value, axes=[1])
-    result = activation_of(scope, layer)(scope, _looked_up(scope, layer, indexes, biased=True))
+    result = activation_of(scope, layer).on_rows(scope, _looked_up(scope, layer, indexes, biased=True))
     return x.becomes(scope.masked(result, x.mask), "NC")
 
 
@@ -97,12 +109,12 @@ def _encoded(scope: Scope, layer: Settings, x: Signal, activation: Activation) -
     sums = weighted_sums(scope, layer, x.expect("NC", layer.integer("nIn")).value)
     always_saved = scope.build.releases.have(Change.VISIBLE_BIAS_SAVED)
     scope.vector("vb", layer.integer("nIn"), learned=False, optional=not always_saved)
-    return x.becomes(activation(scope, sums), "NC")
+    return x.becomes(activation.on_rows(scope, sums), "NC")
 
 
 def _autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    if scope.build.graph.format == GRAPH_FORMAT and not scope.build.releases.have(Change.GRAPH_AUTOENCODER_ENCODES):
-        scope.warn("before 1.0.0-beta2 a graph also decoded, and damaged the weights; the conversion only encodes")
+    if scope.build.graph.format == GRAPH_FORMAT:
+        scope.meet(Fault.GRAPH_AUTOENCODER)
     return _encoded(scope, layer, x, activation_of(scope, layer))
 
 
@@ -128,7 +140,7 @@ def _variational_autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal
 
     hidden, activation = x.expect("NC", visible).value, activation_of(scope, layer)
     for index, sizes in enumerate(itertools.pairwise(encoder)):
-        hidden = activation(scope, affine(f"e{index}", hidden, *sizes))
+        hidden = activation.on_rows(scope, affine(f"e{index}", hidden, *sizes))
     mean = affine("pZXMean", hidden, encoder[-1], latent)
     affine("pZXLogStd2", hidden, encoder[-1], latent)
     for index, sizes in enumerate(itertools.pairwise(decoder)):
@@ -137,7 +149,7 @@ def _variational_autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal
         affine("pXZ", mean, decoder[-1], width)
     else:
         scope.build.parameters.skip_unknown()
-    return x.becomes(activation_of(scope, layer, "pzxActivationFn", "identity")(scope, mean), "NC")
+    return x.becomes(activation_of(scope, layer, "pzxActivationFn", "identity").on_rows(scope, mean), "NC")
 
 
 def _reconstruction_width(distribution: Settings, size: int) -> int | None:
@@ -165,6 +177,7 @@ LAYERS: dict[str, Layer] = {
     "ElementWiseMultiplicationLayer": _elementwise_multiplication,
     "EmbeddingLayer": _embedding,
     "EmbeddingSequenceLayer": _embedding_sequence,
+    "IdentityLayer": _identity,
     "MaskLayer": _mask_layer,
     "PReLULayer": _prelu,
     "RBM": _boltzmann_machine,

@@ -6,6 +6,7 @@ from functools import partial
 
 from nd4j2onnx.graph import Value, constant
 from nd4j2onnx.readers.dl4j.activations import activation_of
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layers.dense import weighted_sums
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_last, stated
 from nd4j2onnx.readers.dl4j.losses import Head
@@ -19,7 +20,9 @@ def _head(
 ) -> Value:
     """The output in `layout`, from sums that have their channels last."""
     activation = activation_of(scope, layer)
-    output = scope.arranged(activation(scope, sums), channels_last(layout), layout)
+    if layer.kind == "RnnLossLayer" and activation.op == "softmax":
+        scope.meet(Fault.IDLE_RNN_LOSS_SOFTMAX)
+    output = scope.arranged(activation.on_rows(scope, sums), channels_last(layout), layout)
     scope.build.heads[scope.key] = Head(scope, layer, activation, output, layout, channels, mask)
     return output
 
@@ -77,7 +80,8 @@ def _yolo(scope: Scope, layer: Settings, x: Signal) -> Signal:
     priors = layer.array("boundingBoxes").astype(scope.build.parameters.dtype)
     if priors.shape[1:] != (2,):
         raise layer.invalid("boundingBoxes", "a matrix of widths and heights")
-    boxes = scope.op("dl4j_yolo", scope.arranged(x.value, layout, "NCHW"), constant(priors, f"{scope.key}_priors"))
+    cells, fault = scope.arranged(x.value, layout, "NCHW"), scope.meet_later(Fault.ONE_CLASS_YOLO)
+    boxes = scope.op("dl4j_yolo", cells, constant(priors, f"{scope.key}_priors"), **fault)
     return x.expect(layout).alike(scope.arranged(boxes, "NCHW", layout))
 
 

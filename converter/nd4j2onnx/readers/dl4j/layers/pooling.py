@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nd4j2onnx.graph import Value
-from nd4j2onnx.readers.dl4j.layers.windows import Window, shrunk_mask, window_of
+from nd4j2onnx.readers.dl4j.faults import Fault
+from nd4j2onnx.readers.dl4j.layers.windows import Window, window_of, with_shrunk_mask
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, pooled_sequence, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -22,17 +23,24 @@ def _kind_and_power(layer: Settings) -> tuple[str, int]:
     return kind, layer.integer("pnorm") if kind == "pnorm" else 2
 
 
+def _meet_dilation(scope: Scope, window: Window) -> None:
+    if window.is_dilated and scope.build.parameters.dtype == "float32":
+        scope.meet(Fault.DILATED_POOLING)
+
+
+def _counts_padding(scope: Scope, layer: Settings, window: Window, kind: str) -> bool:
+    name = "avgPoolIncludePadInDivisor"
+    if not layer.flag(name, default=True) or kind != "average":
+        return False
+    return not (window.is_padded and scope.meet(Fault.IGNORED_DIVISOR if name in layer else Fault.UNCOUNTED_PADDING))
+
+
 def _pooled(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
     kind, power = _kind_and_power(layer)
-    counted = layer.flag("avgPoolIncludePadInDivisor", default=True)
-    if scope.build.releases.may_be("1.0.0-beta7", "1.0.0-beta7"):
-        ignored = "1.0.0-beta7, which may have saved the file, ignored the {}; the conversion follows the setting"
-        if max(window.dilations) > 1:
-            scope.warn(ignored.format("dilation of pooling"))
-        if kind == "average" and counted and window.is_padded:
-            scope.warn(ignored.format("setting avgPoolIncludePadInDivisor"))
+    if kind in ("max", "average"):
+        _meet_dilation(scope, window)
     args = {"kernel": window.kernel, **window.args()}
-    pooled = scope.op("pool", x, kind=kind, count_padding=counted and kind == "average", p=power, **args)
+    pooled = scope.op("pool", x, kind=kind, count_padding=_counts_padding(scope, layer, window, kind), p=power, **args)
     if kind == "max" and window.is_padded and not scope.since(Change.MAX_POOL_SKIPS_PADDING):
         covered = scope.op("pool", scope.op("dl4j_ones_plane", x), kind="sum", **args)
         return scope.op("dl4j_with_zero_padding", pooled, covered, kernel=window.kernel)
@@ -46,14 +54,25 @@ def _subsampled(scope: Scope, layer: Settings, window: Window, x: Signal, layout
         return x
     pooled = scope.arranged(_pooled(scope, layer, window, scope.arranged(x.value, layout, inner)), inner, layout)
     spans = window.spans(layout)
-    return x.alike(pooled, spans).resized_from(x, spans).with_mask(shrunk_mask(scope, window, x, layout))
+    return with_shrunk_mask(scope, window, x, x.alike(pooled, spans).resized_from(x, spans), layout)
+
+
+def _slides_along_channels(layer: Settings) -> bool:
+    """A 1D layer states a second number for each setting, which is meant for an axis of size 1."""
+    idle = {"kernelSize": 1, "stride": 1, "padding": 0}
+    return any(layer.integers(name, default=[], least=0)[1:] not in ([], [number]) for name, number in idle.items())
 
 
 def _subsampling_1d(scope: Scope, layer: Settings, x: Signal) -> Signal:
     window, layout = window_of(layer, 1), pooled_sequence(layer)
     # DL4J pads for the Same mode only, and the layers that follow were built for that length.
     window = replace(window, mode="Truncate") if window.mode == "Causal" else window
-    result = _subsampled(scope, layer, window, x, layout)
+    if layout == "NWC" and _slides_along_channels(layer) and scope.meet(Fault.POOLED_CHANNELS):
+        plane = scope.op("add_axes", x.expect(layout).value, axes=[1])
+        pooled = scope.op("drop_axes", _pooled(scope, layer, window_of(layer, 2), plane), axes=[1])
+        result = with_shrunk_mask(scope, window, x, x.alike(pooled, [1, 2]), layout)
+    else:
+        result = _subsampled(scope, layer, window, x, layout)
     return result.alike(scope.masked(result.value, x.held_mask and result.mask, layout))
 
 
@@ -66,6 +85,7 @@ def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
     kind = layer.choice("poolingType", _KINDS)
     if kind not in ("MAX", "AVG"):
         scope.warn(f"DL4J averages where a Subsampling3DLayer states {kind}, and so does the conversion")
+    _meet_dilation(scope, window)
     volume = scope.arranged(x.value, layout, "NCDHW")
     pooled = scope.op("pool", volume, kind="max" if kind == "MAX" else "average", kernel=window.kernel, **window.args())
     x, spans = x.expect(layout), window.spans(layout)
@@ -90,7 +110,10 @@ def _global_pooling(scope: Scope, layer: Settings, x: Signal) -> Signal:
         layout = "".join(letter for axis, letter in enumerate(layout) if axis not in gone)
     if 1 in axes and (keep or x.mask is not None):
         scope.warn_of_channels_last("global pooling that keeps its axes" if keep else "masked global pooling")
-    pooled = scope.op("dl4j_global_pool", x.value, x.mask, kind=kind, axes=axes, p=power, keep=keep)
+    if x.mask is not None and x.whole_mask is not None and scope.meet(Fault.MISALIGNED_MASK):
+        pooled = scope.op("dl4j_misaligned_pool", x.value, x.whole_mask, kind=kind, p=power, keep=keep)
+    else:
+        pooled = scope.op("dl4j_global_pool", x.value, x.mask, kind=kind, axes=axes, p=power, keep=keep)
     return Signal(pooled, "NC" if len(layout or "") == 2 else layout)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, stated
-from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal, Span, unknown_layout
@@ -55,7 +55,7 @@ def _upsampling(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:
 
 def _space_to_depth(scope: Scope, layer: Settings, x: Signal) -> Signal:
     layout = stated(layer, "dataFormat", IMAGE)
-    scope.warn_unless(Change.SPACE_TO_DEPTH_MENDED)
+    scope.meet(Fault.SPACE_TO_DEPTH)
     moved = scope.op("space_to_depth", x.value, block=layer.integer("blockSize"), channels_last=layout == "NHWC")
     return x.expect(layout).becomes(moved, layout)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layouts import channels_first
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
@@ -26,6 +27,10 @@ class Window:
     @property
     def is_padded(self) -> bool:
         return max(self.kernel) > 1 if self.mode == "Same" else any(self.padding)
+
+    @property
+    def is_dilated(self) -> bool:
+        return any(size > 1 and dilation > 1 for size, dilation in zip(self.kernel, self.dilations, strict=True))
 
     def spans(self, layout: str) -> dict[int, Span]:
         """By the spatial axes of the layout."""
@@ -65,16 +70,28 @@ def window_of(layer: Settings, rank: int) -> Window:
     )
 
 
-def shrunk_mask(scope: Scope, window: Window, x: Signal, layout: str) -> Value | None:
-    """The mask of the layer's output: a position counts if its window holds any that does."""
+def with_shrunk_mask(scope: Scope, window: Window, x: Signal, result: Signal, layout: str) -> Signal:
+    """The layer's result, with what becomes of the mask of x."""
     if x.mask is None or len(layout) > 4 or (window.mode in ("Same", "Causal") and max(window.strides) == 1):
-        return x.mask
-    if not scope.since(Change.MASKS_SHRINK):
-        return x.mask
+        return result
+    spans = window.spans(layout)
+    if scope.since(Change.MASKS_SHRINK):
+        if len(layout) == 4 and spans[layout.index("H")] != Span():
+            scope.meet(Fault.UNSHRUNK_IMAGE_MASK)
+        return result.with_mask(_shrunk_mask(scope, window, x.mask, x.value, layout))
+    if len(layout) == 4 or spans[2] == Span():
+        return result
+    # The mask keeps its length. Layers that go step by step use its start.
+    start = scope.op("narrow", x.mask, 0, scope.op("dl4j_size", result.value, axis=2), axis=1)
+    return replace(result, mask=start, whole_mask=x.whole_mask or x.mask)
+
+
+def _shrunk_mask(scope: Scope, window: Window, mask: Value, x: Value, layout: str) -> Value:
+    """A position counts if its window holds any that does."""
     args = (replace(window, mode="Same") if window.mode == "Causal" else window).args()
     if len(layout) == 3:
-        pooled = scope.op("pool", scope.op("add_axes", x.mask, axes=[1]), kind="max", kernel=window.kernel, **args)
+        pooled = scope.op("pool", scope.op("add_axes", mask, axes=[1]), kind="max", kernel=window.kernel, **args)
         return scope.op("drop_axes", pooled, axes=[1])
-    mask, image = (scope.arranged(each, layout, channels_first(layout)) for each in (x.mask, x.value))
+    mask, image = (scope.arranged(each, layout, channels_first(layout)) for each in (mask, x))
     pooled = scope.op("pool", scope.op("dl4j_spread_mask", mask, image), kind="max", kernel=window.kernel, **args)
     return scope.arranged(scope.op("dl4j_thin_mask", pooled, mask), channels_first(layout), layout)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nd4j2onnx.graph import Value
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layers.recurrent import LAYERS as RECURRENT
 from nd4j2onnx.readers.dl4j.layers.recurrent import REVERSIBLE, refuse_state
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
@@ -60,11 +61,22 @@ def _last_time_step(scope: Scope, layer: Settings, x: Signal) -> Signal:
         x = replace(x, held_mask=x.mask)
     steps = scope.apply(layer.child("underlying"), x).expect(layout)
     last = scope.op("dl4j_last_step", steps.value, steps.held_mask, axis=layout.index("W"))
+    # Those releases search a boolean mask the wrong way round, and throw if they find no masked step.
+    if _is_from_mask_zero(steps.held_mask) and scope.meet(Fault.LAST_MASKED_STEP):
+        last = scope.masked(last, scope.op("reduce_min", steps.held_mask, axes=[1], keep=True))
     return Signal(last, "NC", held_mask=steps.held_mask)
+
+
+def _is_from_mask_zero(mask: Value | None) -> bool:
+    return mask is not None and mask.producer is not None and mask.producer.op == "dl4j_mask_of"
 
 
 def _mask_zero(scope: Scope, layer: Settings, x: Signal) -> Signal:
     layout = _sequence_layout(layer)
+    # Keras's Masking: this layer does not use the mask, and DL4J hands it to no other.
+    if layer.child("underlying").kind == "IdentityLayer":
+        layer.ignore("maskingValue")
+        return scope.apply(layer.child("underlying"), x.expect(unknown_layout(3))).with_mask(None)
     if layout == "NWC" and layer.child("underlying").kind not in RECURRENT:
         scope.warn_of_channels_last("MaskZeroLayer around anything but a recurrent layer")
     args = {"value": layer.number("maskingValue", 0), "axis": layout.index("C")}
