@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},
     "emit": {"__version__", "numpy", "onnx"},
     "lowering": {"graph", "table", "rules", "target", "emit", "onnx", "numpy", "ml_dtypes"},
-    "target": {"table", "rules", "emit", "onnx", "yaml"},
+    "target": {"table", "rules", "emit", "onnx"},
     "passes": {"target", "table", "emit", "numpy", "onnx"},
     **{name: set() for name in sorted(BASE)},
 }

@@ -13,7 +13,7 @@ from tests.support.targets import HEAD, target_file
 
 
 def test_each_gap_and_quirk_keeps_the_version_in_which_it_was_seen(tmp_path):
-    text = "gaps:\n  - ops: [Det]\n  - {ops: Mish, seen: 2026.10}\nquirks:\n  - name: scan_needs_a_step\n"
+    text = "gaps:\n  - ops: [Det]\n  - {ops: Mish, seen: 2026.10, note: }\nquirks:\n  - name: scan_needs_a_step\n"
     target = load_target(target_file(tmp_path, text), 18)
     assert [(set(gap.ops), gap.seen) for gap in target.gaps] == [({"Det"}, "1.30"), ({"Mish"}, "2026.10")]
     assert target.quirks == {Quirk.SCAN_NEEDS_A_STEP: "1.30"}

@@ -30,7 +30,9 @@ def replace_node(g: Tracer, b: Builder, rule: Entry, node: Node, inputs: Sequenc
 
 
 def _tensors(g: Tracer, operand: Value | list[Value] | None) -> Tensor | list[Tensor] | None:
-    return [Tensor(g, each) for each in operand] if isinstance(operand, list) else operand and Tensor(g, operand)
+    if isinstance(operand, list):
+        return [Tensor(g, each) for each in operand]
+    return None if operand is None else Tensor(g, operand)
 
 
 def _fits(new: Value, old: Value) -> bool:

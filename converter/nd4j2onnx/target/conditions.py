@@ -119,8 +119,8 @@ def _value(node: ast.expr, names: Mapping[str, Any]) -> Any:
             return (all if isinstance(op, ast.And) else any)(_value(part, names) for part in parts)
     values = [_value(part, names) for part in _parts(node)]
     match node:
-        case ast.UnaryOp(op):
-            return not values[0] if isinstance(op, ast.Not) else -values[0]
+        case ast.UnaryOp(sign):
+            return not values[0] if isinstance(sign, ast.Not) else -values[0]
         case ast.Call(ast.Name(name)):
             return _FUNCTIONS[name](values[0])
         case ast.Compare(_, ops):

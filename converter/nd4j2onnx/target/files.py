@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-import difflib
 import functools
 import os
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Collection
 from typing import NamedTuple
 
 import onnx
-import yaml
 
 from nd4j2onnx.emit.signatures import DTYPE_CODES
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_YAML_BYTES, NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.rules.parse import parse_rule
 from nd4j2onnx.table.arguments import Argument
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.files import builtin_folder
-from nd4j2onnx.table.safe_yaml import compose
 from nd4j2onnx.table.table import builtin_table
 from nd4j2onnx.target.conditions import parse_condition
 from nd4j2onnx.target.operands import exists, operand_names
 from nd4j2onnx.target.quirks import Quirk
+from nd4j2onnx.target.sections import Section, read_sections, unknown
 from nd4j2onnx.target.target import Gap, Target
 
 DEFAULT_TARGET = "onnxruntime"
@@ -47,11 +43,11 @@ def load_target(target: FilePath | None, opset: int) -> Target:
     name = DEFAULT_TARGET if target is None else os.fspath(target)
     if name in _builtin_files():
         return _builtin_target(name, opset)
-    target = Target(*_read(name), opset)
-    for gap in target.gaps:
+    contents = _checked(read_sections(name, _content(name)))
+    for gap in contents.gaps:
         if gap.instead:
             builtin_table().check_calls(gap.instead)
-    return target
+    return Target(*contents, opset)
 
 
 @functools.cache
@@ -63,7 +59,8 @@ def _builtin_files() -> dict[str, str]:
 
 @functools.cache
 def _builtin_contents(name: str) -> _Contents:
-    return _read(_builtin_files()[name])
+    path = _builtin_files()[name]
+    return _checked(read_sections(path, _content(path), cache_name=f"target-{name}"))
 
 
 @functools.cache
@@ -71,87 +68,7 @@ def _builtin_target(name: str, opset: int) -> Target:
     return Target(*_builtin_contents(name), opset)
 
 
-@dataclass(frozen=True)
-class _Section:
-    """A mapping in the file. Its values are read as they are written, so that the version 1.30 is not 1.3."""
-
-    file: str
-    node: yaml.Node
-    values: Mapping[str, yaml.Node]
-
-    @classmethod
-    def of(cls, file: str, node: yaml.Node, what: str) -> _Section:
-        if not isinstance(node, yaml.MappingNode):
-            raise ConversionError(f"{what} is a mapping of keys to values", file=_place(file, node))
-        return cls(file, node, {str(key.value): value for key, value in node.value})
-
-    def check_keys(self, known: Collection[str]) -> None:
-        for key, _ in self.node.value:
-            if key.value not in known:
-                raise _unknown("key", key.value, known, _place(self.file, key))
-
-    @contextmanager
-    def at(self, key: str = "") -> Iterator[None]:
-        with located(file=_place(self.file, self.values.get(key, self.node))):
-            yield
-
-    def text(self, key: str, default: str | None = None) -> str:
-        node = self.values.get(key)
-        if node is None and default is not None:
-            return default
-        if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
-            cause = f"{key} needs a single value" if node else f"{key} is missing"
-            raise ConversionError(cause, file=_place(self.file, node or self.node))
-        return str(node.value).strip()
-
-    def choice(self, key: str, known: Collection[str], default: str | None = None) -> str:
-        if (text := self.text(key, default)) not in known:
-            raise _unknown(key, text, known, _place(self.file, self.values[key]))
-        return text
-
-    def opset(self, key: str, default: int) -> int:
-        text = self.text(key, str(default))
-        if not (text.isdecimal() and len(text) < 4):
-            raise ConversionError(f"{key} is an opset, not {text!r:.80}", file=_place(self.file, self.values[key]))
-        return int(text)
-
-    def items(self, key: str) -> list[yaml.Node]:
-        node = self.values.get(key)
-        if node is None or node.tag.endswith(":null"):
-            return []
-        return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
-
-    def sections(self, key: str, what: str, known: Collection[str]) -> Iterator[_Section]:
-        for node in self.items(key):
-            section = _Section.of(self.file, node, what)
-            section.check_keys(known)
-            yield section
-
-    def names(self, key: str) -> dict[str, str]:
-        """A list's names, each with its place."""
-        nodes = self.items(key)
-        if not nodes or not all(isinstance(node, yaml.ScalarNode) for node in nodes):
-            raise ConversionError(f"{key} is a list of one or more names", file=_place(self.file, self.values[key]))
-        return {node.value: _place(self.file, node) for node in nodes}
-
-
-def _place(file: str, node: yaml.Node) -> str:
-    return f"{file}:{node.start_mark.line + 1}"
-
-
-def _unknown(what: str, name: object, known: Collection[str], place: str) -> ConversionError:
-    spellings = {each.lower(): each for each in known}
-    near = difflib.get_close_matches(str(name).lower()[:80], spellings, n=1)
-    choices = f"The choices are {', '.join(known)}." if len(known) < 20 else ""
-    remedy = f"Did you mean {spellings[near[0]]}?" if near else choices
-    return ConversionError(f"unknown {what} {name!r:.80}", remedy=remedy, file=place)
-
-
-def _read(path: str) -> _Contents:
-    _, root = compose(path, _content(path))
-    if root is None:
-        raise ConversionError("the target file is empty", file=path)
-    top = _Section.of(path, root, "a target file")
+def _checked(top: Section) -> _Contents:
     if (version := top.text("version")) != str(FORMAT_VERSION):
         with top.at("version"):
             cause = f"its format version is {version!r:.80}, and this release reads version {FORMAT_VERSION}"
@@ -181,7 +98,7 @@ def _content(path: str) -> bytes:
     return content
 
 
-def _gap(section: _Section, seen: str) -> Gap:
+def _gap(section: Section, seen: str) -> Gap:
     stated = section.values.keys()
     all_but = "all_ops_but" in stated
     opsets = range(section.opset("from_opset", OLDEST_OPSET), section.opset("to_opset", NEWEST_OPSET) + 1)
@@ -208,29 +125,29 @@ def _gap(section: _Section, seen: str) -> Gap:
         effect=section.choice("effect", EFFECTS, "missing"),
         seen=section.text("seen", seen),
         note=section.text("note", ""),
-        place=_place(section.file, section.node),
+        place=section.place(),
     )
 
 
-def _instead(section: _Section, names: Collection[str]) -> Entry:
+def _instead(section: Section, names: Collection[str]) -> Entry:
     return Entry(
         name="instead",
         args={name: Argument(name, "any", default=None) for name in sorted(names)},
         lower=parse_rule(section.text("instead"), names),
-        place=_place(section.file, section.values["instead"]),
+        place=section.place("instead"),
     )
 
 
-def _ops(section: _Section, key: str) -> frozenset[str]:
+def _ops(section: Section, key: str) -> frozenset[str]:
     places = section.names(key)
     for op, place in places.items():
         # A built-in target may name an op that is newer than the installed onnx.
         if not exists(op) and section.file not in _builtin_files().values():
-            raise _unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
+            raise unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
     return frozenset(places)
 
 
-def _dtypes(section: _Section) -> frozenset[str]:
+def _dtypes(section: Section) -> frozenset[str]:
     places = section.names("dtypes")
     for dtype, place in places.items():
         if dtype not in DTYPE_CODES:
