@@ -36,6 +36,8 @@ def note_fitting_sizes(graph: Graph, rehearsal: Rehearsal, shapes: Shapes) -> No
     ranges = graph.fitting_ranges
     # DL4J did not always check what the ranges come from, and the weights may take other sizes.
     if not all(stated.enforced for stated in graph.stated_sizes):
+        if any(node.problem for node in rehearsal.nodes):
+            return
         candidates = ({symbol: _shifted(sizes, error) for symbol, sizes in ranges.items()} for error in _ERRORS)
         ranges = next((each for each in candidates if _fit(graph, rehearsal, shapes, each)), {})
     for value in graph.inputs:

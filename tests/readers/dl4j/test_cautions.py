@@ -58,6 +58,22 @@ def test_a_gradient_tells_which_of_two_meanings_it_takes(tmp_path):
         named(tmp_path, "input").convert(gradient_of="output", wrt=["input"])
 
 
+def test_layers_that_share_a_name(tmp_path):
+    with pytest.raises(ConversionError, match=r"name of several layers\nGive the index of one: 0, 1"):
+        named(tmp_path, "dense", "dense").convert(outputs=["dense"])
+    with pytest.warns(ConversionWarning, match="several meanings.*write its index: 0"):
+        named(tmp_path, "1", None).convert(outputs=["1"])
+
+
+@pytest.mark.parametrize("masks", [[], ["--masks", "input"]])
+def test_the_shape_offered_where_no_layer_tells_the_rank_works(tmp_path, masks):
+    edited = named(tmp_path)
+    del edited.configuration["confs"][1:], edited.entries["coefficients.bin"]
+    edited.configuration["confs"][0]["layer"] = {"@class": "org.deeplearning4j.nn.conf.layers.DropoutLayer"}
+    message = invoke("convert", edited.save(), "-o", tmp_path / "m.onnx", *masks, status=1).stderr
+    assert len(shapes(converted(edited, *masks, *offered("--input-shape", message)))["input"]) == 2
+
+
 def test_a_layer_named_as_the_index_of_another(tmp_path):
     edited = named(tmp_path, "1", "2")
     with pytest.warns(ConversionWarning, match="'1' is taken as the name of layer 0"):
@@ -73,6 +89,13 @@ def test_a_name_with_a_comma_can_be_chosen(tmp_path, names, typed):
     assert_is_first_layer(converted(edited, "--outputs", typed), edited)
     model = converted(edited, "--outputs", f"output,{typed}", "--gradient-of", "output", "--wrt", typed)
     assert [each.name for each in model.graph.output] == ["output", names[0], f"{names[0]}-grad"]
+
+
+def test_an_input_with_a_comma_can_be_masked(tmp_path):
+    edited = Edited("masked_reverse_vertex_start", tmp_path)
+    (name,) = edited.configuration["networkInputs"]
+    edited.configuration = json.loads(json.dumps(edited.configuration).replace(f'"{name}"', '"a, b"'))
+    assert list(shapes(converted(edited, "--masks", "a, b"))) == ["a, b", "a, b_mask"]
 
 
 def test_feeding_a_gradient_needs_one(tmp_path):

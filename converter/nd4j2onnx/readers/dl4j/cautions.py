@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
-from nd4j2onnx.advice import command
+from nd4j2onnx.advice import command, listed
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph, Value
 from nd4j2onnx.options import Options
-from nd4j2onnx.readers.dl4j.eras import Network, Vertex
+from nd4j2onnx.readers.dl4j.eras import LIST_FORMAT, Network, Vertex
 from nd4j2onnx.readers.dl4j.normalizers import Normalizer
 from nd4j2onnx.readers.dl4j.signals import Signal
 
@@ -20,6 +20,7 @@ def check_names(graph: Graph, network: Network, signals: Mapping[str, Signal], o
     """A layer may have the name of the network's input or output, or another layer's index."""
     outputs = options.outputs or ()
     asked = {*outputs, *(options.wrt or ()), options.gradient_of}
+    _check_shared_names(graph, network, asked)
     for vertex in network.vertices:
         name, key, value = vertex.name, vertex.key, signals[vertex.key].value
         if key in asked and key != name and (other := next((v for v in network.vertices if v.name == key), None)):
@@ -35,6 +36,21 @@ def check_names(graph: Graph, network: Network, signals: Mapping[str, Signal], o
         remedy = f"give its index: {command('--outputs', key)}" if by_index else "rename it in configuration.json"
         default = "\nFor the model's output, leave --outputs out." if role == "output" else ""
         graph.problems.append(ConversionError(cause, remedy=f"For the layer, {remedy}{default}"))
+
+
+def _check_shared_names(graph: Graph, network: Network, asked: Set[str | None]) -> None:
+    """Layers of a MultiLayerNetwork that share a name go by their indexes instead."""
+    sharing: dict[str, list[str]] = {}
+    for vertex in network.vertices:
+        name = vertex.settings.unwrapped()[-1].raw("layerName")
+        if network.format == LIST_FORMAT and vertex.name == vertex.key and isinstance(name, str) and name in asked:
+            sharing.setdefault(name, []).append(vertex.key)
+    for name, keys in sharing.items():
+        if name not in graph.named:
+            remedy = f"Give the index of one: {listed(keys)}."
+            raise ConversionError(f"{name!r} is the name of several layers", remedy=remedy)
+        if keys != [name]:
+            warn(f"{name!r} has several meanings; for a layer of that name, write its index: {listed(keys)}")
 
 
 def warn_of_autoencoders(
