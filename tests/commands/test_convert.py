@@ -193,7 +193,7 @@ def test_the_table_cache_never_gets_in_the_way(tmp_path, cache):
         home.write_text("a file, so that no folder can be made")
     if cache == "corrupt":
         spawn("ops", "show", "relu6", env=environment)
-        (path,) = home.glob("*/*")
+        (path,) = home.glob("*/table-*")
         path.write_bytes(path.read_bytes().replace(b"Clip(x", b"Flip(x"))
     command = [*COMMAND, "ops", "show", "relu6"]
     processes = [
