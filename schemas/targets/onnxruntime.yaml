@@ -96,6 +96,7 @@ gaps:
 
 quirks:
   - name: auto_pad_only_for_dense_windows
+  - name: divisor_fused_into_product
   - name: empty_mean_is_zero
   - name: empty_volume_crashes
   - name: extremes_drop_nan
