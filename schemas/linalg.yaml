@@ -38,6 +38,7 @@ ops:
       - op(floats(2, 3), floats(3, 4))
       - op(floats(2, 3, 2), floats(2, 4, 3), transpose_x=True, transpose_y=True, transpose_result=True, alpha=0.5)
       - op(floats(3), floats(4, 3), transpose_y=True)
+      - op(floats(2, 3), floats(4, 3), transpose_y=True)
 
   - name: tensordot
     aliases: [tensormmul]

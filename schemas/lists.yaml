@@ -85,7 +85,9 @@ ops:
     onnx: null
     lower: {python: lists.nd4j_gather}
     notes: ["Given one index, ND4J stacks the whole list. That is refused unless the list has one element."]
-    examples: ["op(list_of(floats(3, 2)), tensor([1, 0]))"]
+    examples:
+      - op(list_of(floats(3, 2)), tensor([1, 0]))
+      - op(tensorarraywritev3(tensorarraywritev3(create_list()[0], 0, floats(2)), 1, floats(2)), tensor([1, 0]))
 
   - name: scatter_list
     aliases: [tensorarrayscatterv3, TensorArrayScatterV3]

@@ -69,7 +69,9 @@ ops:
     lower: &max stored_pooling(x, kind="max", window=window, channels_last=channels_last)
     notes:
       - Causal padding acts as Same. With oneDNN on, beta7 ignores dilations; the converter follows them.
-    examples: ["op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])"]
+    examples:
+      - op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1])
+      - op(floats(2, 5, 4, 2), window=[2, 2, 1, 1, 0, 0, 1, 1, 0], channels_last=True)
 
   - name: maxpool3dnew
     summary: the maximum of each window of a volume
@@ -89,7 +91,9 @@ ops:
       - SameDiff stores the settings for height and width swapped. The converter reads them as the op does.
       - Where the stride exceeds the kernel by 2 or more, Same skips cells at the start. TensorFlow does that too
         without oneDNN. Its op converts to the documented padding, which skips none, with a warning.
-    examples: ["op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])"]
+    examples:
+      - op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 1, 0, 1, 1, 1, 0])
+      - op(floats(2, 3, 3, 3, 2), window=[2, 2, 2, 1, 1, 1, 0, 0, 0, 1, 1, 1, 0], channels_last=True)
 
   - name: avgpool2d
     aliases: [AvgPool, AvgPool2D, avgpool]
@@ -131,7 +135,9 @@ ops:
     onnx: null
     lower: *average
     notes: *swapped
-    examples: ["op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 0, 0, 1, 1, 2, 1])"]
+    examples:
+      - op(floats(2, 2, 3, 3, 3), window=[2, 2, 2, 1, 2, 1, 0, 0, 0, 1, 1, 2, 1])
+      - op(floats(2, 3, 3, 3, 2), window=[2, 2, 2, 1, 1, 1, 0, 0, 0, 1, 1, 1, 0], channels_last=True)
 
   - name: pnormpool2d
     aliases: [PnormPool, PnormPool2D, pnormpool]
@@ -147,7 +153,9 @@ ops:
     tensorflow: null
     onnx: null
     lower: stored_pooling(x, kind="pnorm", window=window, extra=p, channels_last=channels_last)
-    examples: ["op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1], p=2)"]
+    examples:
+      - op(floats(2, 2, 5, 4), window=[3, 2, 2, 2, 0, 0, 1, 1, 1], p=2)
+      - op(floats(2, 5, 4, 2), window=[2, 2, 1, 1, 0, 0, 1, 1, 0], p=3, channels_last=True)
 
   - name: max_pool_with_argmax
     summary: the maximum of each window of an image, and its place

@@ -135,7 +135,9 @@ ops:
       where((x >= bottom) & (x <= top), x, floor(spread * (top - bottom)) + bottom)
     notes:
       - It does not keep x within the bounds. For the bounds 0 and 1 it takes the sigmoid of an x outside them first.
-    examples: ["op(floats(3, 4), low=-1, high=0.5)"]
+    examples:
+      - op(floats(3, 4), low=-1, high=0.5)
+      - op(floats(3, 4), low=0, high=1)
 
   - name: stabilize
     summary: x, limited so that x * k is within 3.793 of 0
