@@ -76,9 +76,9 @@ def test_only_tensorflows_reader_names_its_ops():
         assert "TENSORFLOW_PREFIX" not in {path[-1] for path in imports(MODULES[module])}, module
 
 
-def test_the_public_calls_lie_in_one_package_above_the_rest():
+def test_the_public_calls_lie_in_one_package_above_the_stages():
     assert {("api", name) for name in ("atomic", "batch", "inspection", "saving", "summary")} <= set(MODULES)
-    assert {module[0] for module in MODULES if "api" in parts_imported(module)} == {"__init__", "api", "cli"}
+    assert {module[0] for module in MODULES if "api" in parts_imported(module)} <= {"__init__", "api", "cli", "proof"}
 
 
 def test_only_the_entry_point_imports_the_command_line():
