@@ -16,6 +16,17 @@ ops:
     lower: xs
     examples: ["op(floats(2, 3), floats(2))"]
 
+  - name: dl4j_warn_if_sequence
+    summary: x itself, with a warning if it has rank 3
+    internal: true
+    inputs: [x]
+    args:
+      warning: str = ""
+    lower: |
+      warned = warn(warning) if ndim(x) == 3 else None
+      x
+    examples: ["op(floats(2, 3))"]
+
   - name: dl4j_size
     summary: the size of an axis, as an int64 scalar
     internal: true

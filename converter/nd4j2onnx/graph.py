@@ -112,6 +112,8 @@ class Graph:
     # For `inspect`: the releases that could have written the file and why, and the layouts by input or output name.
     releases: list[str] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
+    # The later release whose values the graph gives, where the user named one.
+    run_by: str | None = None
     layouts: dict[str, str] = field(default_factory=dict)
     normalizer: str | None = None
     parts: list[Part] = field(default_factory=list)

@@ -26,6 +26,7 @@ class Options:
     params: FilePath | None = None
     normalizer: FilePath | Literal[False] | None = None
     saved_by: str | None = None
+    run_by: str | None = None
     masks: Sequence[str] | None = None
     gradient_of: str | None = None
     wrt: Sequence[str] | None = None
@@ -61,7 +62,7 @@ class Options:
 
 
 def release_named(text: str, releases: Iterable[str]) -> str | None:
-    """The release that a `saved_by` means: in any letter case, and with or without the leading 1.0.0."""
+    """The release that a `saved_by` or a `run_by` means: in any letter case, and with or without the leading 1.0.0."""
     wanted = text.strip().lower()
     return next((each for each in releases if each.lower() in (wanted, f"1.0.0-{wanted}")), None)
 

@@ -29,6 +29,7 @@ def convert(
     gradient_of: str | None = None,
     wrt: Sequence[str] | None = None,
     *,
+    run_by: str | None = None,
     state: bool = False,
     float32: bool = False,
     dropout: Literal["keep", "mean"] | None = None,
@@ -48,12 +49,13 @@ def convert(
         input_shapes: shapes by input name, where None or a string is a dynamic axis.
         opset: the ONNX opset to write.
         optimize: whether to apply the optimiser's rewrites.
-        params: the parameter file, where `source` is a loose DL4J configuration.
+        params: the parameter file, where `source` is a loose DL4J configuration: binary, text or .npy.
         normalizer: a separate normalizer file. None takes the embedded one and False takes none.
         saved_by: the release that wrote the file, such as "1.0.0-beta7", where the file cannot tell.
         masks: the inputs that each get a further input NAME_mask.
         gradient_of: the name of the value to differentiate; it is summed if it is not a scalar.
         wrt: names of inputs or parameters. Each adds an output NAME-grad.
+        run_by: the later DL4J release that your application runs the network with; the model gives its values.
         state: give recurrent layers inputs and outputs for their state.
         float32: convert a half or double model to float.
         dropout: "keep" SameDiff's dropout random, or replace it by its "mean".

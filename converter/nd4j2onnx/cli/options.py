@@ -90,6 +90,7 @@ reading_options = together(
     ),
     click.option("--no-normalizer", is_flag=True, help="Leave the normalizer out."),
     click.option("--saved-by", metavar="RELEASE", help="The release that wrote the file, where the file cannot tell."),
+    click.option("--run-by", metavar="RELEASE", help="Give the values of the later DL4J that you run the file with."),
     _list_option("--masks", "Inputs that each get a further input NAME_mask."),
     click.option("--state", is_flag=True, help="Give recurrent layers inputs and outputs for their state."),
     click.option("--float32", is_flag=True, help="Convert a half or double model to float."),

@@ -27,6 +27,7 @@ public class Recorder {
     /** What to record. The fields are documented in java.py. */
     public static class Job {
         public String model, params, normalizer, gradientOf;
+        public Tensor paramValues;
         public boolean normalize = true, activations, stateful;
         public List<String> outputs, wrt;
         public List<Map<String, Tensor>> runs, labels;
@@ -342,28 +343,33 @@ public class Recorder {
 
     static Model load(Job job) throws IOException {
         File file = new File(job.model);
-        byte[] configuration = job.params == null ? configurationIn(file) : Files.readAllBytes(file.toPath());
+        boolean loose = job.params != null || job.paramValues != null;
+        byte[] configuration = loose ? Files.readAllBytes(file.toPath()) : configurationIn(file);
         if (configuration == null) return new Graph(call(need("org.nd4j.autodiff.samediff.SameDiff"), "load", file, false));
         String json = new String(configuration, StandardCharsets.UTF_8);
         boolean isGraph = json.contains("\"networkInputs\"");
         Class<?> serializer = need("org.deeplearning4j.util.ModelSerializer");
         Object net, normalizer = null;
-        if (job.params == null) {
+        if (!loose) {
             net = call(serializer, isGraph ? "restoreComputationGraph" : "restoreMultiLayerNetwork", file, false);
         } else {
             String kind = isGraph ? "ComputationGraphConfiguration" : "MultiLayerConfiguration";
             net = network(call(need("org.deeplearning4j.nn.conf." + kind), "fromJson", json));
-            try (DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(job.params)))) {
-                call(net, "setParams", Nd4j.read(in));
-            }
+            call(net, "setParams", job.params == null ? job.paramValues.array() : readArray(job.params));
         }
         if (job.normalizer != null) {
             Class<?> reader = need("org.nd4j.linalg.dataset.api.preprocessor.serializer.NormalizerSerializer");
             normalizer = call(call(reader, "getDefault"), "restore", new File(job.normalizer));
-        } else if (job.normalize && job.params == null) {
+        } else if (job.normalize && !loose) {
             normalizer = call(serializer, "restoreNormalizerFromFile", file);
         }
         return new Network(net, normalizer);
+    }
+
+    static INDArray readArray(String path) throws IOException {
+        try (DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(path)))) {
+            return Nd4j.read(in);
+        }
     }
 
     static Object network(Object configuration) {

@@ -58,8 +58,8 @@ class Job:
     outputs: Sequence[str] | None = None
     """Any outputs, layers or variables. By default a network's outputs, or the variables that no op reads."""
     activations: bool = False
-    params: Path | None = None
-    """The parameters, where `model` is a loose configuration."""
+    params: Path | NDArray[Any] | None = None
+    """The parameters, where `model` is a loose configuration: a file of Nd4j.write, or their values."""
     normalizer: Path | Literal[False] | None = None
     """A separate file; None takes the embedded one, and False none."""
     stateful: bool = False
@@ -169,7 +169,8 @@ def _expand(classpath: str | Path) -> str:
 def _request(job: Job) -> dict[str, Any]:
     return {
         "model": str(job.model),
-        "params": str(job.params) if job.params else None,
+        "params": str(job.params) if isinstance(job.params, Path) else None,
+        "paramValues": _encode("params", job.params.reshape(1, -1)) if isinstance(job.params, np.ndarray) else None,
         "normalizer": str(job.normalizer) if job.normalizer else None,
         "normalize": job.normalizer is not False,
         "runs": [_encode_all(run) for run in job.runs],

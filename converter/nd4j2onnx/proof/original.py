@@ -9,11 +9,13 @@ from pathlib import Path
 
 from nd4j2onnx import progress
 from nd4j2onnx.emit.ir import Array
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError, collected_warnings, located
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof import java
 from nd4j2onnx.readers.detect import find_reader
-from nd4j2onnx.readers.source import Source
+from nd4j2onnx.readers.dl4j.arrays import is_array
+from nd4j2onnx.readers.dl4j.vectors import read_vector
+from nd4j2onnx.readers.source import Source, read_file
 
 Arrays = dict[str, Array]
 # Most of a run is start-up, and the arithmetic is native.
@@ -37,7 +39,7 @@ class Original:
         self._job = java.Job(
             _unpacked(source, scratch / "model"),
             [],
-            params=_unpacked(options.params, scratch / "params") if options.params else None,
+            params=_parameters(options.params, scratch / "params") if options.params else None,
             normalizer=_unpacked(options.normalizer, scratch / "normalizer") if options.normalizer else None,
         )
         if options.normalizer is False:
@@ -69,6 +71,13 @@ class Original:
         progress.report("recording the layers in Java")
         job = replace(self._job, runs=[feed], outputs=[], activations=True)
         return dict(java.record(job, self._classpath, jvm_options=_QUICK_START).runs[0].activations)
+
+
+def _parameters(path: FilePath, copy: Path) -> Path | Array:
+    """Not every release reads text and .npy files, so these go to Java as values."""
+    with located(file=str(path)), collected_warnings():
+        data = read_file(path)
+        return _unpacked(path, copy) if is_array(data) else read_vector(data).array
 
 
 def _unpacked(path: FilePath, copy: Path) -> Path:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import math
 import os
-import tokenize
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,8 +16,9 @@ from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.proof.spreadsheets import read_csv
-from nd4j2onnx.readers.archives import COPY_AGAIN, DAMAGE, check_expansion, zip_members
+from nd4j2onnx.readers.archives import DAMAGE, check_expansion, zip_members
 from nd4j2onnx.readers.dl4j.arrays import is_array, read_array
+from nd4j2onnx.readers.npy import is_npy, read_npy
 from nd4j2onnx.readers.source import read_file
 
 
@@ -56,8 +55,8 @@ def read_binary(path: FilePath) -> Array | None:
     """The array of a .npy file, an .npz of one array, or ND4J's binary form. None for any other file."""
     with located(file=os.fspath(path)):
         content = read_file(path)
-        if bytes(content[:6]) == b"\x93NUMPY":
-            return _read_npy(bytes(content))
+        if is_npy(content):
+            return read_npy(bytes(content))
         return read_array(content) if is_array(content) else None
 
 
@@ -95,17 +94,6 @@ def _read_npz(path: FilePath) -> dict[str, Array]:
                 raise ConversionError("it is not an .npz file", remedy="Give other files with --input and --expected.")
             members = zip_members(stream, tidy=False)
             check_expansion(sum(member.size for member in members.values()), os.path.getsize(path))
-            return {name.removesuffix(".npy"): _read_npy(member.open().read()) for name, member in members.items()}
+            return {name.removesuffix(".npy"): read_npy(member.open().read()) for name, member in members.items()}
     except DAMAGE as error:
         raise ConversionError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
-
-
-def _read_npy(content: bytes) -> Array:
-    try:
-        array: Array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    # A header can claim any size, and numpy parses it as a Python literal.
-    except (ValueError, TypeError, EOFError, MemoryError, OverflowError, SyntaxError, tokenize.TokenError) as error:
-        raise ConversionError(f"it is not a plain NumPy array: {error}", remedy=COPY_AGAIN) from None
-    if array.dtype.kind not in "biufUS":
-        raise ConversionError(f"it holds {array.dtype}, not numbers or text")
-    return array

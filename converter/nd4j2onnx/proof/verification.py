@@ -13,6 +13,7 @@ from nd4j2onnx import progress
 from nd4j2onnx.api.atomic import refuse_to_overwrite
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
+from nd4j2onnx.graph import Graph
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.comparison import Comparison, compare
@@ -22,6 +23,7 @@ from nd4j2onnx.proof.report import Verification
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.seeded import STATE_SIZES, seeded_inputs
 from nd4j2onnx.proof.subjects import Existing, Fresh, feed_for
+from nd4j2onnx.readers.dl4j.releases import LAST, releases_from
 
 # One file for the model's only input or output, or a file for each name.
 Files = FilePath | Mapping[str, FilePath] | None
@@ -66,9 +68,17 @@ def verify(question: Question) -> Verification:
             run.save(question.save)
         if result.matches:
             return result
-        if original and (followed := subject.graph.releases) and original.release not in followed:
-            warn(f"the conversion follows release {' or '.join(followed)}; {original.release} may compute other values")
+        if original:
+            _warn_of_other_release(subject.graph, original.release)
         return _with_layers(result, question, subject, run, got)
+
+
+def _warn_of_other_release(graph: Graph, release: str) -> None:
+    followed = [graph.run_by] if graph.run_by else graph.releases
+    if followed and release not in followed:
+        is_later = graph.format.startswith("DL4J") and release in releases_from(graph.releases[0], LAST)
+        advice = f". For those, give --run-by {release}" if is_later else ""
+        warn(f"the conversion follows release {' or '.join(followed)}; {release} may compute other values{advice}")
 
 
 def _check_question(question: Question) -> None:

@@ -93,6 +93,7 @@ def _network_flags(options: Options, graph: Graph) -> list[str]:
         "--params": options.params,
         "--normalizer": options.normalizer,
         "--masks": any(f"{name}_mask" not in graph.named for name in options.masks or ()),
+        "--run-by": options.run_by,
         "--state": options.state,
         "--loss": options.loss,
     }

@@ -130,13 +130,6 @@ def test_a_release_that_cannot_be_is_refused(release, cause):
         cases.load("dl4j/sample_dense").convert(saved_by=release)
 
 
-def test_dilated_pooling_warns_if_beta7_may_have_saved_it(tmp_path):
-    edited = Edited("padded_max_pool", tmp_path)
-    edited.layer(1)["dilation"] = [2, 1]
-    with pytest.warns(ConversionWarning, match="beta7.*dilation"):
-        edited.convert(saved_by="1.0.0-beta7")
-
-
 def test_an_activation_that_overwrites_a_shared_input_warns(tmp_path):
     edited = Edited("sample_graph", tmp_path)
     graph, classes = edited.configuration, "org.deeplearning4j.nn.conf"
@@ -147,13 +140,6 @@ def test_an_activation_that_overwrites_a_shared_input_warns(tmp_path):
     graph["vertexInputs"]["relu"] = ["a"]
     graph["topologicalOrderStr"] = ["a", "b", "relu", "both", "y"]
     with pytest.warns(ConversionWarning, match="'relu' overwrite 'a' before 'both'"):
-        edited.convert()
-
-
-def test_an_op_that_its_release_miscomputed_warns(tmp_path):
-    edited = Edited("v091_pool2d_nchw_avg_same", tmp_path)
-    edited.layer(0)["convolution"]["activationFn"] = {"Softmax": {}}
-    with pytest.warns(ConversionWarning, match="softmax activation.*does nothing"):
         edited.convert()
 
 

@@ -10,6 +10,7 @@ from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.eras import LIST_FORMAT
 from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.names import INERT_FIELDS
+from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal
@@ -78,6 +79,8 @@ def activation_of(scope: Scope, layer: Settings, name: str = "activationFn", def
 
 def _takes_slope_from_conf(scope: Scope, layer: Settings) -> bool:
     """From 0.4-rc3.9 to 0.7.1 these layers did, while the others kept to the default."""
+    if scope.build.releases.have(Change.OWN_LEAKY_SLOPE):
+        return False
     in_list = layer.kind == "RnnOutputLayer" and scope.build.graph.format == LIST_FORMAT
     return "leakyreluAlpha" in scope.conf and (in_list or layer.kind in ("DenseLayer", "OutputLayer", "LossLayer"))
 

@@ -197,6 +197,14 @@ class Fault(Enum):
         "counts its padding",
         Treatment.CORRECT,
     )
+    SEQUENCE_BATCH_NORM = Row(
+        "1.0.0-beta6",
+        "1.0.0-beta7",
+        "batch normalization of a sequence",
+        "mixes the examples of a batch",
+        "treats each example alone",
+        Treatment.CORRECT,
+    )
     UNSAVED_MERGE_AXIS = Row(
         "1.0.0-beta7",
         "1.0.0-beta7",

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import Options
-from nd4j2onnx.readers.dl4j.arrays import Stored, Stream
+from nd4j2onnx.readers.dl4j.arrays import Stored
 from nd4j2onnx.readers.dl4j.settings import Settings, parse
+from nd4j2onnx.readers.dl4j.vectors import read_embedded_vector, read_vector
 from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.near_misses import holding_models
 from nd4j2onnx.readers.source import Source, read_file
@@ -47,9 +48,9 @@ class Files:
         """None where the model was saved without any."""
         if self._options.params is not None:
             with located(file=os.fspath(self._options.params)):
-                return _checked(Stream(read_file(self._options.params), "the parameter file"))
+                return read_vector(read_file(self._options.params))
         data = self._member(_PARAMETERS)
-        return _checked(Stream(data, _PARAMETERS)) if data else None
+        return read_embedded_vector(data, _PARAMETERS) if data else None
 
     def normalizer(self) -> SavedNormalizer | None:
         """The one that the options choose."""
@@ -69,12 +70,3 @@ class Files:
 
     def _member(self, name: str) -> memoryview | None:
         return self._source.read(self._folder + name) if self._has(name) else None
-
-
-def _checked(stream: Stream) -> Stored:
-    stored = stream.array()
-    if stored.array.dtype.kind in "iub":
-        raise stream.damaged(f"holds {stored.array.dtype.name}, but parameters are floating-point")
-    if sum(size > 1 for size in stored.array.shape) > 1:
-        raise stream.damaged(f"has the shape {list(stored.array.shape)}, but parameters are one vector")
-    return stored

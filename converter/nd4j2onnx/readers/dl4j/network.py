@@ -25,6 +25,7 @@ from nd4j2onnx.readers.dl4j.releases import Change, Releases
 from nd4j2onnx.readers.dl4j.scope import Build, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import UNKNOWN, Input, Signal, unknown_layout
+from nd4j2onnx.readers.dl4j.vectors import TEXT_FORM
 from nd4j2onnx.readers.dl4j.vertices import combined
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
@@ -36,8 +37,11 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
     files = Files(source, options)
     network, stored = describe(files.configuration()), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
-    releases = Releases(network, stored, options.saved_by)
+    releases = Releases(network, stored, options.saved_by, options.run_by)
     graph = Graph(network.format, releases=releases.possible, evidence=releases.evidence, sizes_from_layers=True)
+    if releases.run_by is not None:
+        graph.run_by = releases.run_by
+        graph.notes.append(f"The model follows DL4J {releases.run_by}, as --run-by asks.")
     build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS)
     normalizer = Normalizer("")
     with _deferred(graph):
@@ -73,7 +77,7 @@ def _deferred(graph: Graph) -> Iterator[None]:
 
 def _dtype(network: Network, stored: Stored | None) -> str:
     """DL4J too lets the parameters' type win over the configuration's."""
-    if stored is not None and stored.array.size:
+    if stored is not None and stored.array.size and stored.mode != TEXT_FORM:
         return stored.array.dtype.name
     return _DTYPES[network.top.choice("dataType", _DTYPES, "FLOAT")]
 
@@ -194,7 +198,9 @@ def _bind_parameters(build: Build, stored: Stored | None) -> None:
             "the file has the network's configuration but not its parameters",
             remedy="Give the file that Nd4j.write made of the network's params() as --params.",
         )
-    build.parameters.bind(np.empty(0, np.float32) if stored is None else stored.array.reshape(-1))
+    flat = np.empty(0, np.float32) if stored is None else stored.array.reshape(-1)
+    is_text = stored is not None and stored.mode == TEXT_FORM
+    build.parameters.bind(flat.astype(build.parameters.dtype) if is_text else flat)
 
 
 def _shape_inputs(build: Build, inputs: list[Input]) -> None:

@@ -55,7 +55,7 @@ def _with_stated_sizes(scope: Scope, step: Settings, x: Signal, layout: str, *, 
 
 
 def _image_to_rows(scope: Scope, step: Settings, x: Signal) -> Signal:
-    enforced = bool(scope.build.releases.have(Change.FLATTENING_CHECKS_SIZES))
+    enforced = scope.build.releases.all_wrote_with(Change.FLATTENING_CHECKS_SIZES)
     return _flattened(scope, _with_stated_sizes(scope, step, x, stated(step, "format", IMAGE), enforced=enforced))
 
 

@@ -11,6 +11,7 @@ from nd4j2onnx.options import release_named
 from nd4j2onnx.readers.dl4j.arrays import OLDEST_FORM, Stored
 from nd4j2onnx.readers.dl4j.eras import Network
 from nd4j2onnx.readers.dl4j.settings import Settings
+from nd4j2onnx.readers.dl4j.vectors import NUMPY_FORM, TEXT_FORM
 
 RELEASES = (
     *(f"0.4-rc{number}" for number in ("1", "1.2", "2.2", "3", *(f"3.{patch}" for patch in range(1, 11)))),
@@ -26,6 +27,7 @@ class Change(Enum):
     COLUMN_MAJOR = "0.4-rc2.2", "the order in which matrices are flattened"
     ROW_MAJOR_KERNELS = "0.4-rc3.9", "the order in which kernels are flattened"
     VISIBLE_BIAS_SAVED = "0.7.1", "whether the visible bias is saved"
+    OWN_LEAKY_SLOPE = "0.7.2", "the slope of a leaky ReLU"
     MASKS_PASS_RECURRENCES = "0.8.0", "which layers a mask reaches"
     MAX_POOL_SKIPS_PADDING = "1.0.0-alpha", "whether max pooling pads with zeros"
     FLATTENING_CHECKS_SIZES = "1.0.0-alpha", "whether the stated size of a flattened image is enforced"
@@ -84,29 +86,35 @@ _ARRAY_MODES = {
 class Releases:
     """The releases that could have written a file, oldest first, and the evidence that narrowed them."""
 
-    def __init__(self, network: Network, parameters: Stored | None, saved_by: str | None) -> None:
+    def __init__(self, network: Network, parameters: Stored | None, saved_by: str | None, run_by: str | None) -> None:
         self.possible: list[str] = list(RELEASES)
         self.evidence: list[str] = []
         self._weigh_configuration(network)
         # A later release keeps the array of a model that it loaded, so only the configuration can contradict the user.
         if saved_by is not None:
             self._accept(saved_by)
-        elif parameters is not None:
+        elif parameters is not None and parameters.mode not in (NUMPY_FORM, TEXT_FORM):
             self._weigh_array(parameters)
+        self.run_by = None if run_by is None else self._accept_runner(run_by)
         # The releases whose values the conversion gives.
-        self.running = self.possible
+        self.running = self.possible if self.run_by is None else [self.run_by]
 
     def have(self, change: Change) -> bool | None:
         """Whether the release that runs the file has the change; None where the file cannot tell."""
         answers = {release in releases_from(change.value[0], LAST) for release in self.running}
         return answers.pop() if len(answers) == 1 else None
 
+    def all_wrote_with(self, change: Change) -> bool:
+        """For a change in what the file holds, which no later release can alter."""
+        return self.possible[0] in releases_from(change.value[0], LAST)
+
     def undecided(self, change: Change) -> ConversionError:
         release, subject = change.value
         before = RELEASES[RELEASES.index(release) - 1]
         return ConversionError(
             f"{subject} changed in {release}, and the file could be from any of {', '.join(self.possible)}",
-            remedy=f"Name the release that saved it, such as --saved-by {before} or --saved-by {self.possible[-1]}.",
+            remedy=f"Name the release that saved it, such as --saved-by {before} or --saved-by {self.possible[-1]}."
+            "\nIf your application runs it with a later release, name that one with --run-by instead.",
         )
 
     def _weigh_configuration(self, network: Network) -> None:
@@ -137,11 +145,25 @@ class Releases:
 
     def _accept(self, saved_by: str) -> None:
         release = release_named(saved_by, RELEASES)
-        if release not in self.possible or release is None:
-            cause = f"the file cannot be from {release}" if release else f"{saved_by!r} is not a release of DL4J"
-            reasons = f": {'; '.join(self.evidence)}" if release else ""
-            raise ConversionError(cause + reasons, remedy=f"For this file --saved-by takes {', '.join(self.possible)}.")
+        remedy = f"For this file --saved-by takes {', '.join(self.possible)}."
+        if release is None:
+            raise ConversionError(f"{saved_by!r} is not a release of DL4J", remedy=remedy)
+        if release not in self.possible:
+            if release in releases_from(self.possible[-1], LAST):
+                remedy += f"\nIf your application runs the file with {release}, give --run-by {release} instead."
+            raise ConversionError(f"the file cannot be from {release}: {'; '.join(self.evidence)}", remedy=remedy)
         self._narrow((release,), f"--saved-by names {release}")
+
+    def _accept_runner(self, run_by: str) -> str:
+        release, able = release_named(run_by, RELEASES), releases_from(self.possible[0], LAST)
+        remedy = f"For this file --run-by takes {', '.join(able)}."
+        if release is None:
+            raise ConversionError(f"{run_by!r} is not a release of DL4J", remedy=remedy)
+        if release not in able:
+            cause = f"{release} is older than the release that saved the file: {'; '.join(self.evidence)}"
+            raise ConversionError(cause, remedy=remedy)
+        self._narrow(releases_from(FIRST, release), f"--run-by names {release}")
+        return release
 
     def _narrow(self, fitting: tuple[str, ...], reason: str) -> None:
         remaining = [release for release in self.possible if release in fitting]

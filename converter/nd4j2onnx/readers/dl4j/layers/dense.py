@@ -107,7 +107,7 @@ def _embedding_sequence(scope: Scope, layer: Settings, x: Signal) -> Signal:
 def _encoded(scope: Scope, layer: Settings, x: Signal, activation: Activation) -> Signal:
     """The hidden units of an autoencoder or a restricted Boltzmann machine."""
     sums = weighted_sums(scope, layer, x.expect("NC", layer.integer("nIn")).value)
-    always_saved = scope.build.releases.have(Change.VISIBLE_BIAS_SAVED)
+    always_saved = scope.build.releases.all_wrote_with(Change.VISIBLE_BIAS_SAVED)
     scope.vector("vb", layer.integer("nIn"), learned=False, optional=not always_saved)
     return x.becomes(activation.on_rows(scope, sums), "NC")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -28,6 +29,8 @@ def _batch_normalization(scope: Scope, layer: Settings, x: Signal) -> Signal:
     epsilon = layer.number("eps", 1e-5) * scope.since(Change.EPSILON_AT_INFERENCE)
     axis = -1 if stated(layer, "cnn2DFormat", IMAGE) == "NHWC" else 1
     result = scope.op("batchnorm", x.value, mean, variance, gamma, beta, epsilon=epsilon, axes=[axis])
+    if x.rank in (None, 3) and (warning := scope.meet_later(Fault.SEQUENCE_BATCH_NORM)["warning"]):
+        result = scope.op("dl4j_warn_if_sequence", result, warning=warning)
     # DL4J applies the fixed pair only if both differ from their defaults.
     if locked and layer.number("gamma", 1) != 1 and layer.number("beta", 0) != 0:
         result = scope.op("add", scope.op("multiply", result, layer.number("gamma")), layer.number("beta"))

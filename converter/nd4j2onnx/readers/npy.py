@@ -1,0 +1,27 @@
+"""NumPy's .npy files."""
+
+from __future__ import annotations
+
+import io
+import tokenize
+
+import numpy as np
+
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Array
+from nd4j2onnx.readers.archives import COPY_AGAIN
+
+
+def is_npy(content: memoryview) -> bool:
+    return bytes(content[:6]) == b"\x93NUMPY"
+
+
+def read_npy(content: bytes) -> Array:
+    try:
+        array: Array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    # A header can claim any size, and numpy parses it as a Python literal.
+    except (ValueError, TypeError, EOFError, MemoryError, OverflowError, SyntaxError, tokenize.TokenError) as error:
+        raise ConversionError(f"it is not a plain NumPy array: {error}", remedy=COPY_AGAIN) from None
+    if array.dtype.kind not in "biufUS":
+        raise ConversionError(f"it holds {array.dtype}, not numbers or text")
+    return array

@@ -1,0 +1,138 @@
+"""The faults of single releases: who is warned, and of what. The recorded cases hold the values."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from nd4j2onnx.errors import collected_warnings
+from nd4j2onnx.readers.dl4j.faults import Fault, Treatment
+from nd4j2onnx.readers.dl4j.releases import RELEASES
+from tests.support import cases
+from tests.support.edited import Edited, buffer, header
+
+MANUAL = Path(__file__).parents[3] / "docs" / "dl4j.md"
+
+
+def warnings_of(convert, **options):
+    with collected_warnings() as texts:
+        convert(**options)
+    return list(texts)
+
+
+def tells_of(fault, texts):
+    row = fault.value
+    return any(
+        text.startswith("layer '") and f"{row.subject} {row.faulty}" in text and row.correct in text for text in texts
+    )
+
+
+def old_layer(edited, index):
+    """To 1.0.0-alpha a layer is wrapped in an object of one key."""
+    return next(iter(edited.layer(index).values()))
+
+
+def test_the_manual_lists_every_fault():
+    section = MANUAL.read_text(encoding="utf-8").split("### Faults of some releases")[1].split("\n#")[0]
+    listed = [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("| ")][1:]
+    rows = [fault.value for fault in Fault]
+    spans = [row.first if row.first == row.last else f"{row.first} to {row.last}" for row in rows]
+    assert listed == [
+        [span, row.subject, row.faulty, row.correct, row.treatment.value] for span, row in zip(spans, rows, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [
+        (Fault.LAST_MASKED_STEP, "b5_keras_masking"),
+        (Fault.LOCAL_BIAS, "b5_locally_connected"),
+        (Fault.MISALIGNED_MASK, "alpha_mask_after_stride"),
+        (Fault.ONE_CLASS_YOLO, "b3_yolo_one_class"),
+        (Fault.ONE_UNIT_SOFTMAX, "v080_softmax_one_unit"),
+        (Fault.POOLED_CHANNELS, "m1_pool1d_nwc"),
+        (Fault.REVERSAL_KEEPS_MASKED, "alpha_reverse_masked"),
+        (Fault.RRELU_CUTOFF, "v072_rrelu"),
+        (Fault.SHUFFLED_SLOPES, "b3_prelu_shared"),
+        (Fault.UNCOUNTED_PADDING, "b4_padded_average_pool"),
+        (Fault.UNROUTED_CAPSULES, "b5_capsules"),
+    ],
+)
+def test_a_fault_is_followed_up_to_its_last_release(fault, name):
+    case, row = cases.load(f"dl4j/{name}"), fault.value
+    with collected_warnings() as texts:
+        case.check(case.convert(run_by=row.last))
+    assert tells_of(fault, texts) == (row.treatment is Treatment.FOLLOW_AND_WARN)
+    with collected_warnings() as texts:
+        mended = cases.run(case.convert(run_by=RELEASES[RELEASES.index(row.last) + 1]), case.inputs())
+    assert not tells_of(fault, texts)
+    ((output, faulty),) = case.expected().items()
+    assert mended[output].shape != faulty.shape or not np.allclose(mended[output], faulty, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("fault", "index", "change"),
+    [
+        (Fault.DILATED_POOLING, 1, {"dilation": [2, 1]}),
+        (Fault.DILATED_SAME_CONVOLUTION, 0, {"dilation": [2, 2], "convolutionMode": "Same"}),
+        (Fault.IGNORED_DIVISOR, 1, {"avgPoolIncludePadInDivisor": True}),
+        (Fault.IDLE_SOFTMAX, 0, {"activationFn": {"Softmax": {}}}),
+        (Fault.UNORDERED_SOFTMAX, 0, {"activationFn": {"Softmax": {}}}),
+    ],
+)
+def test_a_setting_warns_in_the_releases_that_ignore_it(tmp_path, fault, index, change):
+    edited, row = Edited("v091_pool2d_nchw_avg_same", tmp_path), fault.value
+    convolution = old_layer(edited, 0)
+    convolution |= {"kernelSize": [2, 2], "convolutionMode": "Same"}
+    assert not tells_of(fault, warnings_of(edited.read, run_by=row.last))
+    old_layer(edited, index).update(change)
+    releases = RELEASES[RELEASES.index("0.9.1") :]
+    warned = [each for each in releases if tells_of(fault, warnings_of(edited.read, run_by=each))]
+    assert warned == [
+        each for each in RELEASES[RELEASES.index(row.first) : RELEASES.index(row.last) + 1] if each in releases
+    ]
+
+
+def test_the_early_rnn_loss_layer_gets_its_softmax(tmp_path):
+    edited = Edited("alpha_mask_after_stride", tmp_path)
+    edited.configuration["confs"][1]["layer"] = {"RnnLossLayer": {"activationFn": {"Softmax": {}}}}
+    with collected_warnings() as texts:
+        output = cases.run(edited.convert(), edited.case.inputs())["output"]
+    assert tells_of(Fault.IDLE_RNN_LOSS_SOFTMAX, texts)
+    np.testing.assert_allclose(output.sum(axis=1), 1, rtol=1e-5)
+
+
+def test_an_image_mask_warns_only_under_a_window_that_changes_the_height(tmp_path):
+    edited = Edited("masked_pool_cnn_avg", tmp_path)
+    edited.layer(0).update(convolutionMode="Same", stride=[1, 2])
+    assert not warnings_of(edited.read, masks=["input"])
+    edited.layer(0)["stride"] = [2, 1]
+    assert not warnings_of(edited.read)
+    assert tells_of(Fault.UNSHRUNK_IMAGE_MASK, warnings_of(edited.read, masks=["input"]))
+
+
+def test_a_file_that_cannot_tell_is_corrected_and_asks_for_the_release():
+    case = cases.load("dl4j/b5_locally_connected")
+    with collected_warnings() as texts:
+        doubtful = cases.run(case.convert(saved_by=None), case.inputs())
+    assert tells_of(Fault.LOCAL_BIAS, texts)
+    assert "--saved-by" in texts[0]
+    np.testing.assert_array_equal(doubtful["output"], cases.run(case.convert(run_by="beta6"), case.inputs())["output"])
+
+
+@pytest.mark.parametrize("name", ["v091_sample_dense", "v091_pool2d_nchw_avg_same", "b7_sample_dense", "keras_masking"])
+def test_a_network_that_meets_no_fault_does_not_warn(name):
+    assert not warnings_of(cases.load(f"dl4j/{name}").convert)
+
+
+def test_batch_normalization_warns_only_on_a_sequence(tmp_path):
+    edited = Edited("v091_conv1d_padded", tmp_path)
+    edited.configuration["confs"][1:] = []
+    edited.configuration["confs"][0]["layer"] = {"batchNormalization": {"nout": 2}}
+    edited.entries["coefficients.bin"] = header([1, 8], [1, 1], "JAVACPP") + buffer(
+        np.ones(8, "f4"), "FLOAT", "JAVACPP"
+    )
+    on_steps = warnings_of(edited.convert, run_by="beta7", input_shapes={"input": [None, 2, 5]})
+    assert tells_of(Fault.SEQUENCE_BATCH_NORM, on_steps)
+    assert not warnings_of(edited.convert, run_by="beta7", input_shapes={"input": [None, 2]})
+    assert not warnings_of(edited.convert, run_by="M2.1", input_shapes={"input": [None, 2, 5]})
