@@ -26,7 +26,7 @@ ops:
     tensorflow:
       - LeakyRelu(x, *, alpha=0.2): leakyrelu(x, alpha=alpha)
     onnx: LeakyRelu
-    lower: where(x < 0, x * alpha, x)
+    lower: where(x < 0, multiply(x, alpha), x)
     fused: LeakyRelu(x, alpha=float(alpha))
     gradient:
       x: where(x < 0, grad * alpha, grad)

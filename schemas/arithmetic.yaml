@@ -66,7 +66,7 @@ ops:
     ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [RealDiv]
     onnx: RealDiv
-    lower: x / y
+    lower: divide(x, y)
     examples: ["op(floats(2, 3), floats(3, low=0.5))"]
 
   - name: reversesubtract
@@ -85,7 +85,7 @@ ops:
     inputs: [x, y]
     tensorflow: null
     onnx: null
-    lower: like(y, x) / x
+    lower: divide(like(y, x), x)
     examples: ["op(floats(2, 3, low=0.5), floats(3))"]
 
   - name: divide_no_nan
@@ -98,7 +98,7 @@ ops:
     onnx: null
     lower: |
       divisor = like(y, x)
-      where(divisor == 0, 0, x / where(divisor == 0, 1, divisor))
+      where(divisor == 0, 0, divide(x, where(divisor == 0, 1, divisor)))
     examples: ["op(floats(2, 3), floats(3, low=0.5))", "op(floats(2, 3), given([0.0, 1.0, -2.0]))"]
 
   - name: squaredsubtract
@@ -109,7 +109,7 @@ ops:
     ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow: [SquaredDifference]
     onnx: null
-    lower: square(x - y)
+    lower: square(subtract(x, y))
     examples: ["op(floats(2, 3), floats(3))"]
 
   - name: floordiv
@@ -119,9 +119,9 @@ ops:
     ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
       # The operator subtracts the remainder first, which can overflow.
-      - FloorDiv(x, y): floor(x / y) if is_float(x) else x / y - like(mod(x, y) != x % y, x)
+      - FloorDiv(x, y): floor(x / y) if is_float(x) else divide(x, y) - like(mod(x, y) != x % y, x)
     onnx: FloorDiv
-    lower: floor(x / y)
+    lower: floor(divide(x, y))
     gradient: zero
     notes:
       - ND4J rounds the quotient of integers towards zero. TensorFlow's FloorDiv rounds it down.
@@ -133,9 +133,9 @@ ops:
     inputs: [x, y]
     ignores: ["bArgs[0]", "dArgs[0]"]
     tensorflow:
-      - TruncateDiv(x, y): whole_part(x / y)
+      - TruncateDiv(x, y): whole_part(divide(x, y))
     onnx: null
-    lower: whole_part(whole_part(x) / whole_part(y))
+    lower: whole_part(divide(whole_part(x), whole_part(y)))
     gradient: zero
     notes:
       - ND4J truncates floats before it divides, so 7.5 by 2.5 is 3 and 5.5 by 1.9 is 5. TensorFlow truncates only the quotient.
@@ -164,7 +164,7 @@ ops:
       - Mod(x, y): fmod(x, y)
       - TruncateMod(x, y): fmod(x, y)
     onnx: Mod
-    lower: x - floordiv(x, y) * y
+    lower: x - multiply(floordiv(x, y), y)
     notes:
       - TensorFlow's Mod has the sign of x for floats too.
       - ND4J's gradient is wrong. This one follows calculus.
@@ -326,7 +326,7 @@ ops:
     inputs: [xs...]
     tensorflow: null
     onnx: null
-    lower: mergeadd(*xs) / len(xs)
+    lower: divide(mergeadd(*xs), len(xs))
     examples:
       - op(floats(2, 3), floats(2, 3))
       - op(floats(2, 3), floats(2, 3), floats(2, 3))
@@ -365,7 +365,7 @@ ops:
     onnx: null
     lower: |
       scaled, added = (y, x) if family == "custom" else (x, y)
-      scaled * (alpha if factor is None else factor) + added
+      add(multiply(scaled, alpha if factor is None else factor), added)
     notes:
       - The custom op ignores a third input that gives alpha. Here it applies.
     examples: ["op(floats(2, 3), floats(2, 3), alpha=0.5)", "op(floats(2, 3), floats(2, 3), floats())"]

@@ -8,6 +8,7 @@ ops:
   - name: as_type
     summary: x in another dtype
     internal: true
+    role: primitive
     inputs: [x]
     args:
       to: dtype -- the result's dtype
@@ -19,6 +20,7 @@ ops:
   - name: detach
     summary: x, with no gradient passing through it
     internal: true
+    role: primitive
     inputs: [x]
     lower: x
     gradient: zero
@@ -27,6 +29,7 @@ ops:
   - name: full
     summary: a tensor of one number
     internal: true
+    role: primitive
     inputs: [shape]
     args:
       value: number = 0 -- the value of every element
@@ -38,6 +41,7 @@ ops:
   - name: full_like
     summary: one number in the shape and dtype of x
     internal: true
+    role: primitive
     inputs: [x, value]
     lower: full(Shape(x), value=value, to=dtype(x))
     gradient: zero
@@ -46,6 +50,7 @@ ops:
   - name: iota
     summary: 0, 1, ... up to n, in int64
     internal: true
+    role: primitive
     inputs: [n]
     lower: Range(0, tensor(n, "int64"), 1)
     gradient: zero
@@ -56,6 +61,7 @@ ops:
   - name: view
     summary: x in another shape, where -1 is what remains
     internal: true
+    role: primitive
     inputs: [x, shape]
     lower: {python: primitives.view}
     gradient:
@@ -66,6 +72,7 @@ ops:
   - name: add_axes
     summary: x with axes of size 1 at these places of the result
     internal: true
+    role: primitive
     inputs: [x]
     args:
       axes: ints -- the places of the new axes in the result
@@ -77,6 +84,7 @@ ops:
   - name: drop_axes
     summary: x without these axes of size 1
     internal: true
+    role: primitive
     inputs: [x]
     args:
       axes: ints -- the axes to remove
@@ -88,6 +96,7 @@ ops:
   - name: reorder
     summary: x with its axes permuted
     internal: true
+    role: primitive
     inputs: [x]
     args:
       perm: ints -- for each axis of the result, the axis of x that it is
@@ -99,6 +108,7 @@ ops:
   - name: move_axis
     summary: x with one axis moved and the others in order
     internal: true
+    role: primitive
     inputs: [x]
     args:
       source: int -- the axis to move
@@ -111,12 +121,14 @@ ops:
   - name: swap_last
     summary: x with its last two axes swapped
     internal: true
+    role: primitive
     inputs: [x]
     lower: move_axis(x, source=-1, to=-2)
 
   - name: broadcast
     summary: x broadcast against a shape
     internal: true
+    role: primitive
     inputs: [x, shape]
     lower: {python: primitives.broadcast}
     gradient:
@@ -127,6 +139,7 @@ ops:
   - name: broadcast_like
     summary: x broadcast against the shape of another tensor
     internal: true
+    role: primitive
     inputs: [x, model]
     lower: broadcast(x, Shape(model))
     examples: ["op(floats(1, 3), floats(2, 3))"]
@@ -134,6 +147,7 @@ ops:
   - name: unbroadcast
     summary: x summed down to the shape of a tensor that was broadcast to it
     internal: true
+    role: primitive
     inputs: [x, model]
     lower: {python: primitives.unbroadcast}
     gradient:
@@ -144,6 +158,7 @@ ops:
   - name: join
     summary: tensors concatenated along an axis
     internal: true
+    role: primitive
     inputs: [xs...]
     args:
       axis: int = 0 -- the axis to work along
@@ -155,6 +170,7 @@ ops:
   - name: chop
     summary: x cut along an axis into a list of pieces of these sizes
     internal: true
+    role: primitive
     inputs: [x, sizes]
     args:
       axis: int = 0 -- the axis to work along
@@ -167,6 +183,7 @@ ops:
   - name: pile
     summary: tensors stacked along a new axis
     internal: true
+    role: primitive
     inputs: [xs...]
     args:
       axis: int = 0 -- the place of the new axis in the result
@@ -175,6 +192,7 @@ ops:
   - name: unpile
     summary: the list of x's slices along an axis
     internal: true
+    role: primitive
     inputs: [x]
     args:
       axis: int = 0 -- the axis to work along
@@ -185,6 +203,7 @@ ops:
   - name: narrow
     summary: x[start:stop:step] along one axis, as in Python
     internal: true
+    role: primitive
     inputs: [x, start=None, stop=None]
     args:
       axis: int = 0 -- the axis to work along
@@ -203,6 +222,7 @@ ops:
   - name: pad_with
     summary: x with a constant before and after it on each axis; negative amounts crop
     internal: true
+    role: primitive
     inputs: [x, before, after, value=None]
     lower: {python: primitives.pad_with}
     gradient:
@@ -217,6 +237,7 @@ ops:
   - name: take
     summary: the slices of x at these indices along an axis
     internal: true
+    role: primitive
     inputs: [x, indices]
     args:
       axis: int = 0 -- the axis to work along
@@ -229,6 +250,7 @@ ops:
   - name: put_sum
     summary: the adjoint of take, where slices with the same index add up along an axis of this length
     internal: true
+    role: primitive
     inputs: [slices, indices, length]
     args:
       axis: int = 0 -- the axis to work along
@@ -247,6 +269,7 @@ ops:
   - name: take_along
     summary: for each element of indices, the element of x at that index along an axis
     internal: true
+    role: primitive
     inputs: [x, indices]
     args:
       axis: int = 0 -- the axis to work along
@@ -259,6 +282,7 @@ ops:
   - name: put_along
     summary: x with updates added at these indices along an axis, or combined by another of ONNX's reductions
     internal: true
+    role: primitive
     inputs: [x, indices, updates]
     args:
       axis: int = 0 -- the axis to work along
@@ -277,6 +301,7 @@ ops:
   - name: where
     summary: x where the condition holds and y elsewhere, all three broadcast
     internal: true
+    role: primitive
     inputs: [condition, x, y]
     lower: Where(condition, x, y)
     gradient:
@@ -290,6 +315,7 @@ ops:
   - name: restore_axes
     summary: a reduction's result with the reduced axes of x back, at size 1
     internal: true
+    role: primitive
     inputs: [reduced, x]
     args: &reduction
       axes: ints = None -- the axes to reduce, or None for all
@@ -300,6 +326,7 @@ ops:
   - name: sum_over
     summary: the sum along axes
     internal: true
+    role: primitive
     inputs: [x]
     args: *reduction
     lower: x if axes == [] else ReduceSum(x, axes and wrap(axes, x), keepdims=keep)
@@ -310,6 +337,7 @@ ops:
   - name: mean_over
     summary: the mean along axes
     internal: true
+    role: primitive
     inputs: [x]
     args: *reduction
     lower: x if axes == [] else ReduceMean(x, axes and wrap(axes, x), keepdims=keep)
@@ -320,6 +348,7 @@ ops:
   - name: max_over
     summary: the maximum along axes; tied elements share its gradient
     internal: true
+    role: primitive
     inputs: [x]
     args: *reduction
     lower: x if axes == [] else ReduceMax(x, axes and wrap(axes, x), keepdims=keep)
@@ -332,6 +361,7 @@ ops:
   - name: min_over
     summary: the minimum along axes; tied elements share its gradient
     internal: true
+    role: primitive
     inputs: [x]
     args: *reduction
     lower: x if axes == [] else ReduceMin(x, axes and wrap(axes, x), keepdims=keep)
@@ -341,6 +371,7 @@ ops:
   - name: prod_over
     summary: the product along axes
     internal: true
+    role: primitive
     inputs: [x]
     args: *reduction
     lower: x if axes == [] else ReduceProd(x, axes and wrap(axes, x), keepdims=keep)
@@ -351,6 +382,7 @@ ops:
   - name: running_sum
     summary: the cumulative sum along an axis
     internal: true
+    role: primitive
     inputs: [x]
     args:
       axis: int = 0 -- the axis to work along
@@ -366,6 +398,7 @@ ops:
   - name: product
     summary: the matrix product x @ y, as in numpy
     internal: true
+    role: primitive
     inputs: [x, y]
     lower: MatMul(x, y)
     gradient:
@@ -380,6 +413,7 @@ ops:
   - name: power
     summary: x ** y
     internal: true
+    role: primitive
     inputs: [x, y]
     lower: Pow(like(x, y), y) if is_const(x) and ndim(x) == 0 else Pow(x, like(y, x))
     gradient:
@@ -392,6 +426,7 @@ ops:
   - name: floor_remainder
     summary: x % y, with the sign of y
     internal: true
+    role: primitive
     inputs: [x, y]
     lower: |
       rest = Mod(x, y, fmod=is_float(x) or is_float(y))
@@ -404,9 +439,10 @@ ops:
   - name: floor_quotient
     summary: x // y, rounded down
     internal: true
+    role: primitive
     inputs: [x, y]
     lower: |
-      q = x / y
+      q = divide(x, y)
       Floor(q) if is_float(q) else q - like(x - q * y != x % y, q)
     gradient: zero
     examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), 2)"]

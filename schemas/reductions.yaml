@@ -131,7 +131,7 @@ ops:
     tensorflow:
       - Mean(x, axes, *, keep_dims=False): |
           count = greatest(count_over(x, axes=axes), 1)
-          truncated = None if is_float(x) else like(sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims) / count, x)
+          truncated = None if is_float(x) else like(divide(sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims), count), x)
           x if not entries(axes) else reduce_mean(x, axes=axes, keep=keep_dims) if is_float(x) else truncated
     onnx: ReduceMean
     lower: |

@@ -9,7 +9,7 @@ ops:
       value: number = scalar -- the scalar operand
     tensorflow: null
     onnx: null
-    lower: x + value
+    lower: add(x, value)
     examples: &example ["op(floats(2, 3), value=0.7)", "op(ints(2, 3, low=1), value=2)"]
 
   - name: sub_scalar
@@ -19,7 +19,7 @@ ops:
     args: *value
     tensorflow: null
     onnx: null
-    lower: x - value
+    lower: subtract(x, value)
     examples: *example
 
   - name: rsub_scalar
@@ -39,7 +39,7 @@ ops:
     args: *value
     tensorflow: null
     onnx: null
-    lower: x * value
+    lower: multiply(x, value)
     examples: *example
 
   - name: div_scalar
@@ -48,9 +48,9 @@ ops:
     inputs: [x]
     args: *value
     tensorflow:
-      - DivScalar(x, y): x / y
+      - DivScalar(x, y): divide(x, y)
     onnx: DivScalar
-    lower: x / value
+    lower: divide(x, value)
     examples: *example
 
   - name: rdiv_scalar
@@ -59,9 +59,9 @@ ops:
     inputs: [x]
     args: *value
     tensorflow:
-      - RDiv(x, y): y / x
+      - RDiv(x, y): divide(y, x)
     onnx: RDiv
-    lower: like(value, x) / x
+    lower: divide(like(value, x), x)
     examples: ["op(floats(2, 3, low=0.5), value=0.7)"]
 
   - name: fmod_scalar

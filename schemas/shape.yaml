@@ -330,7 +330,7 @@ ops:
     onnx: null
     lower: |
       ranked = add_axes(x, axes=span(len(shape) - ndim(x)))
-      view(tile(ranked, tensor(shape) / Shape(ranked)), shape)
+      view(tile(ranked, divide(tensor(shape), Shape(ranked))), shape)
     examples: ["op(floats(2, 3), shape=[2, 4, 3])"]
 
   - name: tile

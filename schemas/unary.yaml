@@ -140,10 +140,10 @@ ops:
     ids: {transform_same: 11}
     inputs: [x]
     tensorflow:
-      - Reciprocal(x): 1 / x
-      - Inv(x): 1 / x
+      - Reciprocal(x): divide(like(1, x), x)
+      - Inv(x): divide(like(1, x), x)
     onnx: null
-    lower: Reciprocal(x) if is_float(x) else 1 / x
+    lower: Reciprocal(x) if is_float(x) else divide(like(1, x), x)
     gradient:
       x: -grad * square(result)
     examples: ["op(floats(2, 3, low=0.5))"]

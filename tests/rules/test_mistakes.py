@@ -13,7 +13,7 @@ from tests.support.schemas import ENTRY, checked
         ("lower: 'a, b, c = dims(x); x'", r"`dims\(x\)` must have 3 entries"),
         ("lower: x * (1 // (ndim(x) - 2))", "has no finite value for 1 and 0"),
         ("lower: x * len('%999999999d' % 1)", "does not format text"),
-        ("lower: unbroadcast(x, 1)", r"`unbroadcast\(x, 1\)` in the rule of mine"),
+        ("lower: unbroadcast(x, 1)", r"`unbroadcast\(x, 1\)` fails: it cannot take a tensor of float32 and a number"),
         ("lower: Mul(None, x)", "Mul lacks its input A"),
         ("lower: '[]'", "gives no tensor"),
     ],

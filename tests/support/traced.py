@@ -10,14 +10,14 @@ from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.table.table import builtin_table
 
 
-def traced_program(function, feed, open_axes=None, **options):
+def traced_program(function, feed, open_axes=None, table=None, **options):
     options = Options(**options)
-    g = Tracer(builtin_table(), options)
+    g = Tracer(table or builtin_table(), options)
     block = g.builder.block
     for name, array in feed.items():
         opened = (open_axes or {}).get(name, ())
         shape = tuple(f"{name}_{axis}" if axis in opened else size for axis, size in enumerate(array.shape))
-        block.inputs.append(ir.Value(array.dtype.name, shape, name))
+        block.inputs.append(ir.Value(ir.dtype_of(array), shape, name))
     results = function(g, **{value.name: Tensor(g, value) for value in block.inputs})
     block.outputs = [tensor.value for tensor in tensors_in(results)]
     block.drop_dead_nodes()
@@ -28,8 +28,9 @@ def traced_program(function, feed, open_axes=None, **options):
 class Traced:
     """The model of `function(g, **inputs)`, with inputs like the arrays of `feed` but for their open axes."""
 
-    def __init__(self, function, feed, open_axes=None, **options):
-        model = export(traced_program(function, feed, open_axes, **options), {}).whole()
+    def __init__(self, function, feed, open_axes=None, table=None, **options):
+        model = export(traced_program(function, feed, open_axes, table, **options), {}).whole()
+        self.model = model
         self.ops = {node.op_type for node in model.graph.node}
         self._session = Session(model)
 

@@ -22,5 +22,5 @@ def test_a_meaning_follows_the_declaration(written, default, meaning):
 
 
 def test_every_arg_that_users_meet_has_a_meaning():
-    met = [entry for entry in builtin_table() if not entry.internal or entry.tensorflow or entry.topic == "primitives"]
+    met = [entry for entry in builtin_table() if not entry.internal or entry.tensorflow or entry.role == "primitive"]
     assert not [f"{entry.name}.{name}" for entry in met for name, arg in entry.args.items() if not arg.meaning]

@@ -26,5 +26,5 @@ def test_a_replaced_op_keeps_its_role(tmp_path):
 
 
 def test_an_unknown_role_is_refused(tmp_path):
-    with pytest.raises(ConversionError, match="role is loss or carrier"):
+    with pytest.raises(ConversionError, match="role is loss or carrier or primitive"):
         table_with(tmp_path, ENTRY + "    role: cost\n")

@@ -11,7 +11,6 @@ import yaml
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError
-from nd4j2onnx.rules import parse as syntax
 from nd4j2onnx.rules.builtins import BUILTINS
 from nd4j2onnx.table.entry import FAMILIES, KEYS
 from nd4j2onnx.table.files import builtin_folder
@@ -48,7 +47,6 @@ def test_the_json_schema_and_the_docs_know_what_the_loader_knows():
     properties = SCHEMA["$defs"]["entry"]["properties"]
     assert set(properties) == set(KEYS)
     assert properties["ids"]["propertyNames"]["enum"] == list(FAMILIES)
-    assert set(BUILTINS) == syntax.BUILTINS
     docs = (REPOSITORY / "docs" / "schemas.md").read_text()
     assert not [name for name in [*KEYS, *BUILTINS] if f"`{name}`" not in docs and f"`{name}(" not in docs]
 
@@ -65,21 +63,16 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
     ("lines", "cause"),
     [
         ("lower: __import__('os')", "no op '__import__'"),
-        ("lower: x.__class__", "Attribute is not part"),
-        ("lower: '[x for x in x]'", "ListComp is not part"),
+        ("lower: x.__class__", "`x.__class__` is not part"),
         ("lower: {python: os.system}", "not one of the converter's rule functions"),
         ("lower: {python: primitives.wrap}", "not one of the converter's rule functions"),
         ("lower: {python: ..cli.main}", "a rule is text"),
         ("lower: y + 1", "'y' is not an input"),
         ("lower: x +", "cannot parse"),
         ("lower: y = x", "last line must be its result"),
-        ("lower: Nope(x)", "ONNX has no op"),
-        ("lower: Relu(x, alpha=1)", "no attribute or input 'alpha'"),
-        ("lower: tanh(x, axis=1)", "tanh has no arg 'axis'"),
         ("lower: mine(x)", "calls itself without end"),
         ("lower: x * 9 ** 9 ** 9", "has no finite value"),
         ("lower: view(x, [1] * 10 ** 12)", "longer than the limit"),
-        ("lower: '\"text\"'", "is not a tensor"),
         ("lower: " + "-" * 5000 + "x", "nested|cannot parse"),
         ("lowre: x", "unknown key 'lowre'"),
         ("lower: x\n    args: {a: 'real = 1'}", "the type 'real'"),
@@ -92,7 +85,7 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
     ids=lambda text: text[:30],
 )
 def test_a_faulty_entry_is_refused_with_its_place(tmp_path, lines, cause):
-    with pytest.raises(ConversionError, match=rf"mine\.yaml:3: op mine: .*({cause})"):
+    with pytest.raises(ConversionError, match=rf"mine\.yaml:[38]: op mine: .*({cause})"):
         checked(tmp_path, f"{ENTRY}    {lines}\n")
 
 

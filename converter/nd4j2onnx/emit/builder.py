@@ -52,9 +52,9 @@ class Builder:
             return self.constant(operand)
         if isinstance(operand, list | tuple) and any(isinstance(item, Value) for item in operand):
             return self._vector(operand, dtype)
+        if dtype == "string" or _is_text(operand):
+            return self._text(operand, dtype)
         array = np.asarray(operand)
-        if dtype == "string":
-            raise ConversionError("it needs numbers, but is given strings")
         if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
             raise ConversionError(f"{operand!r:.80} does not fit 64 bits")
         if array.dtype.kind not in "biuf":
@@ -114,6 +114,15 @@ class Builder:
         """A copy of `value` that this block owns."""
         return self._append(Node("Identity", [value], {}, [value.like()], self.origin))[0]
 
+    def _text(self, operand: Any, dtype: str | None) -> Value:
+        # numpy's own dtype for text would drop a trailing NUL, and pad every item to the longest.
+        array = np.array(operand, object)
+        if dtype not in (None, "string"):
+            raise ConversionError(f"it needs numbers, but is given the text {operand!r:.80}")
+        if not all(isinstance(item, str | bytes) for item in array.flat):
+            raise ConversionError(f"it needs numbers, but is given strings beside {operand!r:.80}")
+        return self.constant(array)
+
     def _fold_or_append(self, node: Node) -> list[Value]:
         if (arrays := fold(node, self._allowance)) is not None:
             # A transposed or rescaled weight keeps its name.
@@ -171,6 +180,12 @@ class Builder:
                 entry = self.Cast(item, to=dtype)
                 parts.append(self.Unsqueeze(entry, [0]) if entry.shape == () else entry)
         return parts[0] if len(parts) == 1 else self.Concat(*parts, axis=0)
+
+
+def _is_text(operand: Any) -> bool:
+    if isinstance(operand, list | tuple):
+        return bool(operand) and _is_text(operand[0])
+    return isinstance(operand, str | bytes)
 
 
 def _literal_dtype(op: str, parameter: Parameter, literal: Any, first: Any) -> str | None:

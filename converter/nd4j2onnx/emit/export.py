@@ -12,7 +12,7 @@ from nd4j2onnx import __version__
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import Array, Block, Node, Program, Value, is_anonymous
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
-from nd4j2onnx.emit.signatures import require_installed_opset, signature
+from nd4j2onnx.emit.signatures import domain_version, require_installed_opset, signature, split_domain
 from nd4j2onnx.errors import ConversionError
 
 # Protobuf holds less than 2 GiB in a message, and some releases of ONNX's checker stop here.
@@ -47,7 +47,8 @@ class Exported:
 
 def export(program: Program, metadata: Mapping[str, str]) -> Exported:
     require_installed_opset(program.opset)
-    opsets = [onnx.OperatorSetIdProto(domain="", version=program.opset)]
+    domains = sorted({"", *(split_domain(node.op)[0] for node in program.block.all_nodes())})
+    opsets = [onnx.OperatorSetIdProto(domain=each, version=domain_version(each, program.opset)) for each in domains]
     model = onnx.ModelProto(
         ir_version=onnx.helper.find_min_ir_version_for(opsets),
         opset_import=opsets,
@@ -117,12 +118,14 @@ class _Exporter:
             graph.output.add(name=name, type=type_proto(value, symbols))
 
     def _write_node(self, graph: onnx.GraphProto, node: Node) -> None:
-        name = self._node_names.claim(f"{node.origin}/{node.op}" if node.origin else node.op)
+        domain, op_type = split_domain(node.op)
+        name = self._node_names.claim(f"{node.origin}/{op_type}" if node.origin else op_type)
         inputs = ["" if value is None else self._name(graph, value, name) for value in node.inputs]
         for value in node.outputs:
             if value not in self._names:
                 self._names[value] = self._value_names.claim(value.name or name)
-        proto = graph.node.add(op_type=node.op, name=name, input=inputs, output=[self._names[v] for v in node.outputs])
+        outputs = [self._names[value] for value in node.outputs]
+        proto = graph.node.add(op_type=op_type, domain=domain or None, name=name, input=inputs, output=outputs)
         kinds = signature(node.op, self.program.opset).attributes
         for key, attribute in sorted(node.attributes.items()):
             written = proto.attribute.add()

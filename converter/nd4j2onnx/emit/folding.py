@@ -103,6 +103,14 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "Range": lambda start, limit, delta: np.arange(start, limit, delta) if start.dtype.kind == "i" else None,
     "Tile": np.tile,
 }
+# For a single number, as in `tanh(2)`. Weights are left to the runtime, which keeps them out of memory.
+_ON_NUMBERS: dict[str, Callable[..., Any]] = {
+    **{name: getattr(np, name.lower()) for name in ("Cos", "Cosh", "Sin", "Sinh", "Tan", "Tanh")},
+    **{f"A{name}": getattr(np, f"arc{name}") for name in ("cos", "cosh", "sin", "sinh", "tan", "tanh")},
+    "Erf": math.erf,
+    "Sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "Softplus": lambda x: np.logaddexp(x, 0),
+}
 _SIZE_DTYPES = ("int32", "int64")
 
 
@@ -156,7 +164,9 @@ def _numpy_dtype(value: Value) -> str:
 def _compute(node: Node, arrays: list[Array | None], result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
     if node.op in _RESHAPES and arrays[0] is not None:
         return [arrays[0].reshape(result_shapes[0])]
-    function = _MOVES.get(node.op) or _ARITHMETIC.get(node.op)
+    function = (
+        _MOVES.get(node.op) or _ARITHMETIC.get(node.op) or (None if result_shapes[0] else _ON_NUMBERS.get(node.op))
+    )
     if function is None:
         return None
     try:

@@ -9,7 +9,7 @@ import onnx
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.ir import Node, Shape, Value, new_symbol
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
-from nd4j2onnx.emit.signatures import DTYPE_NAMES, Signature
+from nd4j2onnx.emit.signatures import DTYPE_NAMES, Signature, domain_version, require_text, split_domain
 from nd4j2onnx.errors import ConversionError
 
 UNARY = frozenset(
@@ -60,6 +60,8 @@ def _check_dtypes(node: Node, signature: Signature) -> None:
     bound: dict[str, str] = {}
     for index, value in enumerate(node.inputs):
         variable = signature.input(index).variable
+        if value is not None and value.dtype == "string" and not value.is_sequence:
+            require_text(node.op, index, signature.opset)
         if value is not None and variable and bound.setdefault(variable, value.dtype) != value.dtype:
             raise ConversionError(f"ONNX's {node.op} cannot mix {bound[variable]} and {value.dtype}")
 
@@ -76,7 +78,8 @@ def _stand_ins(inputs: Sequence[Value | None], signature: Signature) -> dict[int
 
 
 def _ask_onnx(node: Node, signature: Signature, count: int) -> list[Value]:
-    proto = onnx.NodeProto(op_type=node.op, output=[f"o{index}" for index in range(count)])
+    domain, op_type = split_domain(node.op)
+    proto = onnx.NodeProto(op_type=op_type, domain=domain, output=[f"o{index}" for index in range(count)])
     for name, attribute in node.attributes.items():
         set_attribute(proto.attribute.add(), name, signature.attributes[name], attribute)
     stand_ins = _stand_ins(node.inputs, signature)
@@ -94,7 +97,11 @@ def _ask_onnx(node: Node, signature: Signature, count: int) -> list[Value]:
             )
     try:
         inferred = onnx.shape_inference.infer_node_outputs(
-            signature.schema, proto, types, data, opset_imports=[onnx.OperatorSetIdProto(version=signature.opset)]
+            signature.schema,
+            proto,
+            types,
+            data,
+            opset_imports=[onnx.OperatorSetIdProto(domain=domain, version=domain_version(domain, signature.opset))],
         )
     except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, RuntimeError) as error:
         given = ", ".join(f"{value.dtype}{shapes.describe(value.shape)}" for value in node.inputs if value is not None)

@@ -67,6 +67,7 @@ class Value:
 
 @dataclass(eq=False, slots=True)
 class Node:
+    # ONNX's name, or `ml.Name` in the domain ai.onnx.ml.
     op: str
     inputs: list[Value | None]
     # Lists are tuples, dtypes are their names, tensors are arrays and graphs are Blocks.

@@ -10,6 +10,7 @@ from onnx import AttributeProto, TensorProto, TypeProto
 
 from nd4j2onnx.emit.ir import Array, Value, dtype_of
 from nd4j2onnx.emit.signatures import DTYPE_CODES
+from nd4j2onnx.errors import ConversionError
 
 
 def type_proto(value: Value, symbols: Collection[str] | None = None, dtype: str | None = None) -> TypeProto:
@@ -61,6 +62,8 @@ def set_attribute(proto: AttributeProto, name: str, kind: int, value: Any) -> No
         case AttributeProto.FLOATS:
             proto.floats.extend(value)
         case AttributeProto.STRINGS:
-            proto.strings.extend(item.encode() for item in value)
+            proto.strings.extend(item if isinstance(item, bytes) else item.encode() for item in value)
         case AttributeProto.TENSOR:
+            if not isinstance(value, np.ndarray):
+                raise ConversionError(f"the attribute {name} is a tensor", remedy="Write tensor(values, dtype).")
             proto.t.CopyFrom(tensor_proto(value))

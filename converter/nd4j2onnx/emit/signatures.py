@@ -8,8 +8,10 @@ from dataclasses import dataclass
 import onnx
 from onnx import TensorProto
 
+from nd4j2onnx.emit.ir import BASE_OPSET
 from nd4j2onnx.errors import ConversionError
 
+ML_DOMAIN, _ML_PREFIX = "ai.onnx.ml", "ml."
 DTYPE_CODES: dict[str, int] = {
     "float16": TensorProto.FLOAT16,
     "bfloat16": TensorProto.BFLOAT16,
@@ -78,15 +80,53 @@ def require_attribute(op: str, name: str, opset: int) -> None:
         raise ConversionError(f"ONNX's {op} has no attribute or input {name!r}")
 
 
+def require_text(op: str, index: int, opset: int) -> None:
+    """Refuse text as an input of an op that does not take it."""
+    if "string" not in signature(op, opset).input(index).dtypes:
+        if later := [each for each in signatures_of(op) if "string" in each.input(index).dtypes]:
+            raise OpsetError(f"ONNX's {op} on text", later[0].opset)
+        raise ConversionError(f"it needs numbers, but is given text, which ONNX's {op} does not take")
+
+
+def split_domain(op: str) -> tuple[str, str]:
+    """An op's domain and its name there. `ml.LabelEncoder` is LabelEncoder of ai.onnx.ml."""
+    return (ML_DOMAIN, op.removeprefix(_ML_PREFIX)) if op.startswith(_ML_PREFIX) else ("", op)
+
+
+def domain_version(domain: str, opset: int) -> int:
+    """The version of a domain that came out with an opset, so that whatever runs the one runs the other."""
+    if not domain:
+        return opset
+    return min(
+        (row[3] for row in onnx.helper.VERSION_TABLE if row[2] >= opset), default=onnx.defs.onnx_ml_opset_version()
+    )
+
+
+def known_ops() -> list[str]:
+    prefixes = {"": "", ML_DOMAIN: _ML_PREFIX}
+    return [prefixes[each.domain] + each.name for each in onnx.defs.get_all_schemas() if each.domain in prefixes]
+
+
+def signatures_of(op: str) -> list[Signature]:
+    """The op at each opset that a rule may be written for."""
+    opsets = range(BASE_OPSET, onnx.defs.onnx_opset_version() + 1)
+    return [signature(op, opset) for opset in opsets if _schema(op, opset)]
+
+
+def _schema(op: str, opset: int) -> onnx.defs.OpSchema | None:
+    domain, name = split_domain(op)
+    try:
+        return onnx.defs.get_schema(name, domain_version(domain, opset), domain)
+    except onnx.defs.SchemaError:
+        return None
+
+
 @functools.cache
 def signature(op: str, opset: int) -> Signature:
-    try:
-        schema = onnx.defs.get_schema(op, opset)
-    except onnx.defs.SchemaError:
-        later = range(opset, onnx.defs.onnx_opset_version() + 1)
-        if needed := next((version for version in later if onnx.defs.has(op, version)), None):
-            raise OpsetError(f"ONNX's {op}", needed) from None
-        raise ConversionError(f"ONNX has no op {op!r}") from None
+    if (schema := _schema(op, opset)) is None:
+        if later := [each for each in signatures_of(op) if each.opset > opset]:
+            raise OpsetError(f"ONNX's {op}", later[0].opset)
+        raise ConversionError(f"ONNX has no op {op!r}")
     allowed = {constraint.type_param_str: constraint.allowed_type_strs for constraint in schema.type_constraints}
 
     def parameter(formal: onnx.defs.OpSchema.FormalParameter) -> Parameter:

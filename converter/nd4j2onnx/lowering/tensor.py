@@ -20,7 +20,7 @@ STATE_SHAPES = "State the inputs' sizes with --input-shape."
 
 def _operator(op: str, *, reflected: bool = False) -> Callable[[Tensor, Any], Tensor]:
     def method(self: Tensor, other: Any) -> Tensor:
-        result: Tensor = self.tracer.call(op, *((other, self) if reflected else (self, other)))
+        result: Tensor = self.tracer.operate(op, *((other, self) if reflected else (self, other)))
         return result
 
     return method
@@ -29,12 +29,14 @@ def _operator(op: str, *, reflected: bool = False) -> Callable[[Tensor, Any], Te
 class Tensor:
     """A handle on an ONNX value. Equal nodes share a value; gradients are kept apart by the handle."""
 
-    __slots__ = ("tracer", "tracked", "value")
+    __slots__ = ("tracer", "tracked", "value", "weak")
 
-    def __init__(self, tracer: Tracer, value: ir.Value, *, tracked: bool = False) -> None:
+    def __init__(self, tracer: Tracer, value: ir.Value, *, tracked: bool = False, weak: bool = False) -> None:
         self.tracer, self.value = tracer, value
         # Whether it depends on something that a gradient is wanted for.
         self.tracked = tracked
+        # Whether it stands for numbers or a size, which have no dtype of their own. See rules/kinds.py.
+        self.weak = weak
 
     @property
     def dtype(self) -> str:
@@ -63,7 +65,7 @@ class Tensor:
         if isinstance(size, int):
             return size
         builder = self.tracer.builder
-        return Tensor(self.tracer, builder.Gather(builder.Shape(self.value), axis % self.ndim))
+        return Tensor(self.tracer, builder.Gather(builder.Shape(self.value), axis % self.ndim), weak=True)
 
     def dims(self) -> list[Size]:
         return [self.dim(axis) for axis in range(self.ndim)]
@@ -71,13 +73,19 @@ class Tensor:
     def const(self) -> Any:
         """The content as Python numbers. Refuses a tensor that is computed at run time."""
         if self.array is None or self.tracked:
-            raise ConversionError(
-                f"{self.value.name or 'a value that it takes'!r} is computed at run time, but must be constant",
-                remedy=f"If it comes from a shape: {STATE_SHAPES} Otherwise make it a constant in the model.",
-            )
+            raise self._not_constant()
         # An empty array still makes a list for each of its rows.
         check_length(math.prod(filter(None, self.array.shape)))
         return self.array.tolist()
+
+    def _not_constant(self) -> ConversionError:
+        if self.weak:
+            return ConversionError("it needs a size that is known only at run time", remedy=STATE_SHAPES)
+        remedy = "Make it a constant in the model."
+        if self.dtype not in ir.FLOATS:
+            remedy = f"If it comes from a shape: {STATE_SHAPES} Otherwise make it a constant in the model."
+        name = repr(self.value.name) if self.value.name else "a value that it takes"
+        return ConversionError(f"{name} is computed at run time, but must be constant", remedy=remedy)
 
     def __bool__(self) -> bool:
         return bool(self.const())
@@ -86,10 +94,12 @@ class Tensor:
         return f"Tensor({self.dtype}, {self.value.shape})"
 
     def __neg__(self) -> Tensor:
-        return self.tracer.neg(self)
+        result: Tensor = self.tracer.operate("neg", self)
+        return result
 
     def __invert__(self) -> Tensor:
-        return self.tracer.boolean_not(self)
+        result: Tensor = self.tracer.operate("boolean_not", self)
+        return result
 
     # `==` stays identity, because tensors are keys. Call `equals` for the op.
     __add__, __radd__ = _operator("add"), _operator("add", reflected=True)

@@ -16,8 +16,10 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_DEPTH
 from nd4j2onnx.lowering.budget import Budget
 from nd4j2onnx.lowering.fusing import DeclinedError, may_stand_in
+from nd4j2onnx.lowering.native import find_function
 from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.options import Options
+from nd4j2onnx.rules import kinds, operators
 from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import is_onnx
 from nd4j2onnx.table.arguments import REQUIRED
@@ -26,6 +28,8 @@ from nd4j2onnx.table.table import Table
 from nd4j2onnx.target.files import load_target
 
 Result = TypeVar("Result")
+# ND4J's families of functions of real numbers, such as log and sqrt.
+_REAL_FAMILIES = frozenset({"transform_strict", "transform_float"})
 
 # From the gradients of a step's outputs (None where there is none) to those of its tracked inputs.
 Pullback = Callable[[list[Tensor | None]], list[tuple[Tensor, Tensor]]]
@@ -57,7 +61,7 @@ class Tracer:
         self.tape: list[Step] = []
         # Whether gradients are themselves tracked, so that they can be differentiated again.
         self.higher_order = False
-        self._applying: list[str] = []
+        self._applying: list[Entry] = []
         # The ONNX op that `fuse` is trying out.
         self._on_trial: str | None = None
 
@@ -69,7 +73,22 @@ class Tracer:
     def call(self, name: str, /, *operands: Any, **keywords: Any) -> Any:
         if is_onnx(name):
             return self._emit(name, operands, keywords)
-        return self.apply(self.table[name], operands, keywords)
+        entry = self.table.called(name) or self.table[name]
+        if operands and type(operands[0]) is Tensor and not operands[0].weak and operands[0].dtype in ir.FLOATS:
+            return self.apply(entry, operands, keywords)
+        if any(each.type == "dtype" for each in entry.args.values()):
+            return self.apply(entry, operands, keywords)
+        real = not _REAL_FAMILIES.isdisjoint(entry.ids)
+        return kinds.on_numbers(self, lambda typed: self.apply(entry, typed, keywords), operands, real=real)
+
+    def operate(self, op: str, *operands: Any) -> Any:
+        return operators.operate(self, op, *operands)
+
+    def users_op(self, name: str) -> str | None:
+        return self.table.users_op(name)
+
+    def run_function(self, name: str, scope: Mapping[str, Any]) -> Any:
+        return find_function(name)(self, scope)
 
     def apply(self, entry: Entry, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         """The op's result: a tensor, or a list of them."""
@@ -79,7 +98,7 @@ class Tracer:
             raise ConversionError(f"the rule of {entry.name} calls itself without end", file=entry.place)
         self.budget.spend()
         scope = _bind(entry, operands, keywords)
-        self._applying.append(entry.name)
+        self._applying.append(entry)
         try:
             if entry.gradient is None or not self.differentiated(*operands, *keywords.values()):
                 return self._lower(entry, scope)
@@ -112,7 +131,9 @@ class Tracer:
 
     def tensor(self, operand: Any, dtype: str | None = None) -> Tensor:
         """A number, an array or a list of numbers and scalars as a tensor. A tensor is cast to `dtype`."""
+        dtype = dtype or kinds.default_dtype(operand)
         if isinstance(operand, Tensor):
+            operand = Tensor(self, operand.value) if operand.weak else operand
             return operand if dtype in (None, operand.dtype) else self.as_type(operand, to=dtype)
         if self.differentiated(operand):
             first = tensors_in(operand)[0]
@@ -159,18 +180,22 @@ class Tracer:
         """Put a step on the tape and return its result, tracked. Without a pullback it refuses a gradient."""
         result = map_tensors(self.track, result)
         if self.differentiated(result):
-            op = next((name for name in self._applying if not self.table[name].internal), "".join(self._applying[:1]))
+            public = [entry for entry in self._applying if not entry.internal] or self._applying
+            op = public[0].name if public else ""
             self.tape.append(Step(list(inputs), tensors_in(result), pullback or _refuse, self.builder.origin, op))
         return result
 
     def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         self.budget.spend(1 + len(operands) // 8 + keywords.get("outputs", 0))
+        operands, weak_dtypes = kinds.for_onnx(self, op, operands)
         values = self.builder.emit(op, *_values(operands), **{name: _values(each) for name, each in keywords.items()})
         if op == self._on_trial and (node := values[0].producer) and not may_stand_in(node, self.target):
             raise DeclinedError
-        outputs = [Tensor(self, each) for each in values]
+        outputs = [Tensor(self, each, weak=each.dtype in weak_dtypes) for each in values]
         result = outputs if len(outputs) > 1 or "outputs" in keywords else outputs[0]
         tracked = [tensor for tensor in tensors_in([operands, list(keywords.values())]) if tensor.tracked]
+        if tracked and self._applying and self._applying[-1].is_users:
+            return self.record(tracked, result, functools.partial(_refuse_in_rule, self._applying[-1], op))
         return self.record(tracked, result, None) if tracked else result
 
     def _record_rules(self, entry: Entry, scope: dict[str, Any], result: Any) -> Any:
@@ -219,6 +244,13 @@ def _refuse(grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:
     raise ConversionError(
         "it has no gradient, and the one asked for passes through it",
         remedy="Choose a --wrt after this node, or a --gradient-of before it.",
+    )
+
+
+def _refuse_in_rule(entry: Entry, op: str, grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:
+    raise ConversionError(
+        f"the rule of {entry.name} ({entry.place}) calls ONNX's {op}, through which no gradient passes",
+        remedy="Compose it from ops of the table, whose names are in lower case, or give the entry a `gradient`.",
     )
 
 

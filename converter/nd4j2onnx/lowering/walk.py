@@ -67,7 +67,7 @@ class Walk:
     def _lower_node(self, node: Node, known: dict[Value, Tensor]) -> None:
         operands = [self._operand(each, known) for each in node.inputs]
         args = {name: self._operand(each, known) for name, each in node.args.items()}
-        result = self.g.apply(self.g.table[node.op], operands, args)
+        result = self.g.apply(self.g.table.called(node.op) or self.g.table[node.op], operands, args)
         results = result if isinstance(result, list | tuple) else [result]
         if len(results) < len(node.outputs):
             raise ConversionError(f"the file gives it {len(node.outputs)} outputs, but the op has {len(results)}")

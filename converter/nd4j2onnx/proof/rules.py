@@ -16,6 +16,7 @@ from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.comparison import compare
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.samples import Sample, build_sample, examples
+from nd4j2onnx.table.checking import rule_faults
 from nd4j2onnx.table.composition import differentiable
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
@@ -52,7 +53,8 @@ def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None
 
     `fused` must give what `lower` gives.
     """
-    table.check_calls(entry)
+    if mistakes := rule_faults(table, entry):
+        raise mistakes[0]
     options = Options(opset=opset, dropout="keep")
     for example in examples(entry):
         with located(file=entry.place, op=entry.name):

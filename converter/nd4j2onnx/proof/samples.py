@@ -20,7 +20,7 @@ from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.options import Options
-from nd4j2onnx.rules.builtins import BUILTINS
+from nd4j2onnx.rules.builtins import BUILTINS, Function
 from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import Rule, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED
@@ -67,8 +67,8 @@ def build_sample(
     g = Tracer(table, options)
     g.higher_order = order > 1
     inputs = _Inputs(g, dtype, tracked=order > 0, dynamic=dynamic)
-    functions = BUILTINS | {name: getattr(inputs, name) for name in ("floats", "ints", "bools", "given")}
-    functions |= {"op": functools.partial(_apply, entry), "body": _body}
+    functions = BUILTINS | {name: Function(getattr(inputs, name)) for name in ("floats", "ints", "bools", "given")}
+    functions |= {"op": Function(functools.partial(_apply, entry)), "body": Function(_body)}
     with located(file=entry.place, op=entry.name):
         result = evaluate(g, entry, example, {}, functions)
         results = [

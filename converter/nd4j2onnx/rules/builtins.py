@@ -1,11 +1,12 @@
-"""What a rule can ask during conversion. docs/schemas.md describes each function."""
+"""The functions that a rule can call besides ops. docs/schemas.md describes each."""
 
 from __future__ import annotations
 
 import functools
+import inspect
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import ml_dtypes
 import numpy as np
@@ -16,14 +17,69 @@ from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.limits import MAX_LIST_LENGTH, MAX_OUTPUTS
 from nd4j2onnx.lowering.budget import check_length
 from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant, tensors_in, untracked
+from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules.context import Context
+from nd4j2onnx.rules.operators import same
 
-if TYPE_CHECKING:
-    from nd4j2onnx.lowering.tracer import Tracer
+__all__ = ["same"]
 
 
-def like(g: Tracer, value: Any, model: Any) -> Any:
-    """`value` in the dtype of `model`; a number is truncated as a cast would."""
-    if not isinstance(model, Tensor):
+class Function:
+    """A Python function as rules call it. If its first parameter is `g`, that gets the context."""
+
+    def __init__(self, run: Callable[..., Any]) -> None:
+        self._run = run
+        self._parameters = list(inspect.signature(run).parameters.values())
+        self._takes_context = self._parameters[0].name == "g"
+
+    def __call__(self, g: Context, /, *operands: Any, **keywords: Any) -> Any:
+        return self._run(g, *operands, **keywords) if self._takes_context else self._run(*operands, **keywords)
+
+    def parameters(self) -> list[inspect.Parameter]:
+        return self._parameters[self._takes_context :]
+
+
+BUILTINS: dict[str, Function] = {}
+_Run = TypeVar("_Run", bound=Callable[..., Any])
+
+
+def builtin(run: _Run) -> _Run:
+    """Let rules call the function, under its name less any leading underscore."""
+    BUILTINS[run.__name__.lstrip("_")] = Function(run)
+    return run
+
+
+builtin(same)
+builtin(warn)
+
+
+# Dtypes
+
+
+@builtin
+def _dtype(g: Context, x: Any) -> str:
+    return x if isinstance(x, str) else g.tensor(x).dtype
+
+
+@builtin
+def _is_float(g: Context, x: Any) -> bool:
+    return _dtype(g, x) in ir.FLOATS
+
+
+@builtin
+def _is_integer(g: Context, x: Any) -> bool:
+    return _dtype(g, x) in ir.INTEGERS
+
+
+@builtin
+def _tensor(g: Context, x: Any, dtype: str | None = None) -> Tensor:
+    return g.tensor(x, dtype)
+
+
+@builtin
+def like(g: Context, value: Any, model: Any) -> Any:
+    """`value` in the dtype of `model`; a number is truncated as a cast would. A number has no dtype to give."""
+    if not isinstance(model, Tensor) or model.weak:
         return value
     if tensors_in(value):
         return g.tensor(value, model.dtype)
@@ -31,16 +87,14 @@ def like(g: Tracer, value: Any, model: Any) -> Any:
         return g.tensor(np.asarray(value), model.dtype)
 
 
-def wrap(axes: Any, of: Tensor | int) -> Any:
-    """An axis, or a list of them, counted from the front. None is every axis."""
-    rank = of.ndim if isinstance(of, Tensor) else of
-    if axes is None:
-        return list(range(rank))
-    if isinstance(axes, list | tuple):
-        return [wrap(axis, rank) for axis in axes]
-    if not -rank <= axes < rank:
-        raise ConversionError(f"axis {axes} is out of range for rank {rank}")
-    return axes % rank
+@builtin
+def _lowest(g: Context, x: Any) -> Any:
+    return limits(_dtype(g, x))[0]
+
+
+@builtin
+def _highest(g: Context, x: Any) -> Any:
+    return limits(_dtype(g, x))[1]
 
 
 def limits(dtype: str) -> tuple[Any, Any]:
@@ -55,15 +109,218 @@ def limits(dtype: str) -> tuple[Any, Any]:
     return int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
 
 
-def same(first: Any, second: Any) -> bool:
-    """Whether two sizes, or two lists of them, are known to be equal."""
-    if isinstance(first, list) and isinstance(second, list):
-        return len(first) == len(second) and all(map(same, first, second))
-    known = [shapes.contents(each.value) if isinstance(each, Tensor) else [each] for each in (first, second)]
-    return known[0] is not None and known[0] == known[1]
+# Shapes
 
 
-def need_opset(g: Tracer, opset: int) -> None:
+@builtin
+def _ndim(g: Context, x: Any) -> int:
+    return g.tensor(x).ndim
+
+
+@builtin
+def _dim(g: Context, x: Any, axis: int) -> Size:
+    return g.tensor(x).dim(as_constant(axis))
+
+
+@builtin
+def _dims(g: Context, x: Any, axes: Sequence[int] | None = None) -> list[Size]:
+    tensor = g.tensor(x)
+    return [tensor.dim(axis) for axis in wrap(axes, tensor)]
+
+
+@builtin
+def _static(g: Context, x: Any) -> list[int | None]:
+    return [size if isinstance(size, int) else None for size in g.tensor(x).shape]
+
+
+@builtin
+def _assume(g: Context, x: Any, shape: Sequence[Any]) -> Tensor:
+    return g.assume(g.tensor(x), shape)
+
+
+@builtin
+def wrap(axes: Any, of: Tensor | int) -> Any:
+    """An axis, or a list of them, counted from the front. None is every axis."""
+    rank = of.ndim if isinstance(of, Tensor) else of
+    if axes is None:
+        return list(range(rank))
+    if isinstance(axes, list | tuple):
+        return [wrap(axis, rank) for axis in axes]
+    if not -rank <= axes < rank:
+        raise ConversionError(f"axis {axes} is out of range for rank {rank}")
+    return axes % rank
+
+
+@builtin
+def entries(g: Context, vector: Any) -> list[Size]:
+    """A tensor of integers as a flat list of sizes."""
+    if not isinstance(vector, Tensor):
+        return list(vector) if isinstance(vector, list | tuple) else [vector]
+    known = shapes.contents(vector.value)
+    if known is None:
+        return [*integers(vector)]
+    if vector.array is not None:
+        return [*integers(untracked(vector))]
+    flat = g.call("view", g.tensor(vector, "int64"), [-1])
+    return [
+        kinds.weak(g.call("take", flat, at)) if isinstance(item, str) else int(item) for at, item in enumerate(known)
+    ]
+
+
+def sizes_of(g: Context, operand: Any) -> list[Size]:
+    """Integers in any form and rank as a flat list of sizes."""
+    return entries(g, g.tensor(operand))
+
+
+def integers(operand: Any) -> list[int]:
+    """A constant of any rank as a flat list."""
+    numbers = np.ravel(as_constant(operand)).tolist()
+    if odd := [item for item in numbers if not (isinstance(item, int | float) and abs(item) <= 2**63)]:
+        raise ConversionError(f"it needs a size, an axis or an index, but is given {odd[0]!r:.80}")
+    return [int(item) for item in numbers]
+
+
+# Numbers
+
+
+@builtin
+def _const(x: Any) -> Any:
+    return as_constant(x)
+
+
+@builtin
+def _is_const(x: Any) -> bool:
+    return all(each.array is not None and not each.tracked for each in tensors_in(x))
+
+
+@builtin
+def _bool(g: Context, x: Any) -> Any:
+    return operators.truth(g, x)
+
+
+@builtin
+def _int(g: Context, x: Any) -> Any:
+    return kinds.weak(g.tensor(x, "int64")) if _is_open_size(x) else int(as_constant(x))
+
+
+@builtin
+def _float(g: Context, x: Any) -> Any:
+    return kinds.as_real(g, x) if _is_open_size(x) else float(as_constant(x))
+
+
+def _is_open_size(x: Any) -> bool:
+    return isinstance(x, Tensor) and kinds.is_number(x)
+
+
+@builtin
+def _least(g: Context, first: Any, *others: Any) -> Any:
+    return _extreme(g, "minimum", min, [first, *others])
+
+
+@builtin
+def _greatest(g: Context, first: Any, *others: Any) -> Any:
+    return _extreme(g, "maximum", max, [first, *others])
+
+
+def _extreme(g: Context, op: str, in_python: Callable[..., Any], items: list[Any]) -> Any:
+    if len(items) == 1 and isinstance(items[0], list):
+        items = items[0]
+    return functools.reduce(functools.partial(g.call, op), items) if tensors_in(items) else in_python(items)
+
+
+# Lists
+
+
+def as_list(items: Any) -> Sequence[Any]:
+    if not isinstance(items, list | tuple | str):
+        remedy = "entries(x) lists a vector of integers, and unpile(x) the slices of any tensor."
+        raise ConversionError(
+            f"it needs a list, but is given {kinds.describe(items)}", remedy=remedy if isinstance(items, Tensor) else ""
+        )
+    return items
+
+
+@builtin
+def _len(items: Any) -> Size:
+    return items.dim(0) if isinstance(items, Tensor) and type(items) is Tensor else len(as_list(items))
+
+
+@builtin
+def _span(start: Size, stop: Size | None = None, step: Size = 1) -> list[int]:
+    bounds = [0, start, step] if stop is None else [start, stop, step]
+    numbers = range(*as_constant(bounds))[: MAX_LIST_LENGTH + 1]
+    check_length(len(numbers))
+    return list(numbers)
+
+
+@builtin
+def _sorted(items: Any, *, reverse: bool = False) -> list[Any]:
+    return sorted(as_constant(as_list(items)), reverse=reverse)
+
+
+@builtin
+def _zip(first: Any, *others: Any) -> list[list[Any]]:
+    lists = [as_list(each) for each in (first, *others)]
+    if len(set(map(len, lists))) > 1:
+        raise ConversionError(f"it pairs lists of different lengths: {', '.join(str(len(each)) for each in lists)}")
+    return [list(row) for row in zip(*lists, strict=True)]
+
+
+@builtin
+def _enumerate(items: Any) -> list[list[Any]]:
+    return [[at, item] for at, item in enumerate(as_list(items))]
+
+
+@builtin
+def prod(items: Sequence[Any]) -> Any:
+    """The product of numbers and tensors. The numbers are multiplied first, so that they cost one node at most."""
+    tensors = tensors_in(as_list(items))
+    factor = math.prod(item for item in items if not isinstance(item, Tensor))
+    return functools.reduce(lambda x, y: x * y, [factor, *tensors] if factor != 1 or not tensors else tensors)
+
+
+@builtin
+def _total(g: Context, items: Any) -> Any:
+    return functools.reduce(functools.partial(operators.operate, g, "add"), as_list(items) or [0])
+
+
+@builtin
+def _every(items: Any) -> bool:
+    return all(as_list(items))
+
+
+@builtin
+def _some(items: Any) -> bool:
+    return any(as_list(items))
+
+
+@builtin
+def _without(g: Context, items: Any, unwanted: Any) -> list[Any]:
+    return [item for item in as_list(items) if not operators.contains(g, unwanted, item)]
+
+
+@builtin
+def _replaced(items: Any, index: int, item: Any) -> list[Any]:
+    result = list(as_list(items))
+    result[as_constant(index)] = item
+    return result
+
+
+@builtin
+def _inverse(perm: Any) -> list[int]:
+    return [as_list(perm).index(axis) for axis in range(len(perm))]
+
+
+# The conversion
+
+
+@builtin
+def _differentiated(g: Context, *operands: Any) -> bool:
+    return g.differentiated(*operands)
+
+
+@builtin
+def need_opset(g: Context, opset: int) -> None:
     if g.opset < opset:
         raise OpsetError("this form of the op", opset)
 
@@ -81,109 +338,3 @@ def check_ranks(**operands: tuple[Tensor | None, int]) -> None:
     for name, (tensor, rank) in operands.items():
         if tensor is not None and tensor.value.shape is not None and tensor.ndim != rank:
             raise ConversionError(f"its input {name} must have rank {rank}, not {shapes.describe(tensor.shape)}")
-
-
-def _span(*bounds: Size) -> list[int]:
-    numbers = range(*as_constant(bounds))[: MAX_LIST_LENGTH + 1]
-    check_length(len(numbers))
-    return list(numbers)
-
-
-def _replaced(items: Sequence[Any], index: int, item: Any) -> list[Any]:
-    result = list(items)
-    result[index] = item
-    return result
-
-
-def _extreme(on_numbers: Callable[..., Any], op: str) -> Callable[..., Any]:
-    def extreme(g: Tracer, *items: Any) -> Any:
-        return functools.reduce(functools.partial(g.call, op), items) if tensors_in(items) else on_numbers(items)
-
-    return extreme
-
-
-def prod(items: Sequence[Any]) -> Any:
-    """The product of numbers and tensors. The numbers are multiplied first, so that they cost one node at most."""
-    tensors = tensors_in(items)
-    factor = math.prod(item for item in items if not isinstance(item, Tensor))
-    return functools.reduce(lambda x, y: x * y, [factor, *tensors] if factor != 1 or not tensors else tensors)
-
-
-def _dtype(g: Tracer, x: Any) -> str:
-    return x if isinstance(x, str) else g.tensor(x).dtype
-
-
-def _differentiated(g: Tracer, *operands: Any) -> bool:
-    return g.differentiated(*operands)
-
-
-_PURE: dict[str, Callable[..., Any]] = {
-    "bool": lambda x: bool(as_constant(x)),
-    "const": as_constant,
-    "float": lambda x: float(as_constant(x)),
-    "int": lambda x: int(as_constant(x)),
-    "inverse": lambda perm: [perm.index(axis) for axis in range(len(perm))],
-    "is_const": lambda x: all(each.array is not None and not each.tracked for each in tensors_in(x)),
-    "len": len,
-    "prod": prod,
-    "replaced": _replaced,
-    "same": same,
-    "sorted": sorted,
-    "span": _span,
-    "total": lambda items: functools.reduce(lambda x, y: x + y, items) if items else 0,
-    "warn": warn,
-    "without": lambda items, unwanted: [item for item in items if item not in unwanted],
-    "wrap": wrap,
-}
-
-
-def _ignoring_tracer(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda g, *operands: function(*operands)
-
-
-BUILTINS: dict[str, Callable[..., Any]] = {
-    "assume": lambda g, x, shape: g.assume(x, shape),
-    "differentiated": _differentiated,
-    "dim": lambda g, x, axis: g.tensor(x).dim(axis),
-    "dims": lambda g, x, axes=None: [g.tensor(x).dim(axis) for axis in wrap(axes, g.tensor(x))],
-    "dtype": _dtype,
-    "entries": lambda g, x: entries(g, x),
-    "greatest": _extreme(max, "maximum"),
-    "highest": lambda g, x: limits(_dtype(g, x))[1],
-    "is_float": lambda g, x: _dtype(g, x) in ir.FLOATS,
-    "is_integer": lambda g, x: _dtype(g, x) in ir.INTEGERS,
-    "least": _extreme(min, "minimum"),
-    "like": like,
-    "lowest": lambda g, x: limits(_dtype(g, x))[0],
-    "ndim": lambda g, x: g.tensor(x).ndim,
-    "need_opset": need_opset,
-    "static": lambda g, x: [size if isinstance(size, int) else None for size in g.tensor(x).shape],
-    "tensor": lambda g, x, dtype=None: g.tensor(x, dtype),
-}
-BUILTINS.update({name: _ignoring_tracer(function) for name, function in _PURE.items()})
-
-
-def integers(operand: Any) -> list[int]:
-    """A constant of any rank as a flat list."""
-    numbers = np.ravel(as_constant(operand)).tolist()
-    if odd := [item for item in numbers if not (isinstance(item, int | float) and abs(item) <= 2**63)]:
-        raise ConversionError(f"it needs a size, an axis or an index, but is given {odd[0]!r:.80}")
-    return [int(item) for item in numbers]
-
-
-def entries(g: Tracer, vector: Any) -> list[Size]:
-    """A tensor of integers as a flat list: ints where they are known, int64 scalars where they are not."""
-    if not isinstance(vector, Tensor):
-        return list(vector) if isinstance(vector, list | tuple) else [vector]
-    known = shapes.contents(vector.value)
-    if known is None:
-        return [*integers(vector)]
-    if vector.array is not None:
-        return [*integers(untracked(vector))]
-    flat = g.view(g.tensor(vector, "int64"), [-1])
-    return [g.take(flat, at) if isinstance(item, str) else int(item) for at, item in enumerate(known)]
-
-
-def sizes_of(g: Tracer, operand: Any) -> list[Size]:
-    """Integers in any form and rank as a flat list: ints where they are known, scalars where they are not."""
-    return entries(g, g.tensor(operand))

@@ -4,147 +4,101 @@ from __future__ import annotations
 
 import ast
 import math
-import operator
-import sys
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
 
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.emit import shapes
+from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.lowering.budget import check_length
-from nd4j2onnx.lowering.native import find_function
-from nd4j2onnx.lowering.tensor import Tensor
-from nd4j2onnx.rules.builtins import BUILTINS
-from nd4j2onnx.rules.parse import OPERATORS, Rule, callee
-from nd4j2onnx.table.entry import Entry
+from nd4j2onnx.lowering.tensor import Tensor, as_constant, tensors_in
+from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules.builtins import BUILTINS, Function, as_list
+from nd4j2onnx.rules.check import call_fault, function_parameters
+from nd4j2onnx.rules.context import Context
+from nd4j2onnx.rules.parse import OPERATORS, Rule, RuleError, callee
 
-if TYPE_CHECKING:
-    from nd4j2onnx.lowering.tracer import Tracer
-
-
-def _multiply(x: Any, y: Any) -> Any:
-    for items, times in ((x, y), (y, x)):
-        if isinstance(items, list | str):
-            check_length(len(items) * times)
-    return x * y
+# Kinds are known only when a rule runs, so its author learns from these of a list given for a number, and the like.
+_MISTAKES = (AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
 
 
-def _remainder(x: Any, y: Any) -> Any:
-    if isinstance(x, str):
-        raise ConversionError("% does not format text in a rule")
-    return x % y
+class Owner(Protocol):
+    """The entry that a rule belongs to."""
 
+    @property
+    def name(self) -> str: ...
 
-def _power(x: Any, y: Any) -> Any:
-    # Going through floats first turns an absurdly large integer into an error.
-    approximate = math.pow(x, y)
-    return x**y if isinstance(x, int) and isinstance(y, int) else approximate
+    @property
+    def is_users(self) -> bool: ...
 
-
-def _bounded(value: Any) -> Any:
-    """A few lines that each double a list, or square a number, would otherwise exhaust the memory."""
-    if isinstance(value, list | str):
-        pending, length = [value], 0
-        while pending:
-            check_length(length := length + len(items := pending.pop()))
-            pending += [item for item in items if isinstance(item, list)]
-    elif isinstance(value, int) and value.bit_length() > sys.float_info.max_exp:
-        raise OverflowError
-    return value
-
-
-_ON_NUMBERS: dict[type[ast.AST], Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: _multiply,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: _remainder,
-    ast.Pow: _power,
-    ast.MatMult: operator.matmul,
-    ast.BitAnd: operator.and_,
-    ast.BitOr: operator.or_,
-    ast.BitXor: operator.xor,
-    ast.USub: operator.neg,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Is: operator.is_,
-    ast.IsNot: operator.is_not,
-    ast.Not: operator.not_,
-    ast.Invert: operator.not_,
-    ast.In: lambda x, y: x in y,
-    ast.NotIn: lambda x, y: x not in y,
-}
+    def place_of(self, text: str, line: int) -> str: ...
 
 
 def evaluate(
-    g: Tracer,
-    entry: Entry,
-    rule: Rule,
-    scope: Mapping[str, Any],
-    functions: Mapping[str, Callable[..., Any]] = BUILTINS,
+    g: Context, owner: Owner, rule: Rule, scope: Mapping[str, Any], functions: Mapping[str, Function] = BUILTINS
 ) -> Any:
     if rule.function:
-        return find_function(rule.function)(g, scope)
-    interpreter = _Interpreter(g, scope, functions)
-    for statement in rule.statements:
-        try:
-            result = interpreter.run(statement)
-        # The language has no static types, so a rule's author learns here of a list given for a number, and the like.
-        except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError) as error:
-            cause = f"`{ast.unparse(statement):.100}` in the rule of {entry.name} ({entry.place}) fails: {error}"
-            raise ConversionError(cause) from error
+        return g.run_function(rule.function, scope)
+    evaluator = _Evaluator(g, owner, rule, scope, functions)
+    try:
+        for statement in rule.statements:
+            result = evaluator.run(statement)
+    except _MISTAKES as error:
+        cause = f"`{ast.unparse(evaluator.current):.100}` fails: {evaluator.explain(error)}"
+        raise evaluator.placed(RuleError(cause)) from error
+    except ConversionError as error:
+        # In a built-in rule the fault is the model's, and the rule's line would only distract.
+        if owner.is_users:
+            evaluator.placed(error)
+        raise
     return result
 
 
-class _Interpreter:
-    def __init__(self, g: Tracer, scope: Mapping[str, Any], functions: Mapping[str, Callable[..., Any]]) -> None:
-        self.g, self.functions = g, functions
+class _Evaluator:
+    def __init__(
+        self, g: Context, owner: Owner, rule: Rule, scope: Mapping[str, Any], functions: Mapping[str, Function]
+    ) -> None:
+        self.g, self.owner, self.rule, self.scope, self.functions = g, owner, rule, scope, functions
         self.names = {"opset": g.opset, "inf": math.inf, "nan": math.nan, "pi": math.pi, **scope}
+        # The call or operator that is being applied, and its operands.
+        self.current: ast.stmt | ast.expr = rule.statements[0]
+        self.operands: Sequence[Any] = ()
 
     def run(self, statement: ast.stmt) -> Any:
-        match statement:
-            case ast.Assign(targets, value):
-                result = self.value(value)
-                for target in targets:
-                    self._assign(target, result, value)
-            case ast.Assert(test, message) if not self.value(test):
-                raise ConversionError(str(self.value(message)) if message else f"it needs {ast.unparse(test)}")
-            case ast.Expr(value):
-                return self.value(value)
+        self.current, self.operands = statement, ()
+        if isinstance(statement, ast.Expr):
+            return self.value(statement.value)
+        if isinstance(statement, ast.Assign):
+            result = self.value(statement.value)
+            for target in statement.targets:
+                self._assign(target, result, statement.value)
+        elif isinstance(statement, ast.Assert) and not self._holds(statement.test):
+            cause = _text(self.value(statement.msg)) if statement.msg else f"it needs {ast.unparse(statement.test)}"
+            self.current = statement
+            raise ConversionError(cause)
         return None
 
     def value(self, node: ast.expr) -> Any:
-        match node:
-            case ast.Name(name):
-                return self.names[name]
-            case ast.Constant(literal):
-                return literal
-            case ast.Call():
-                return self._call(node)
-            case ast.BinOp(left, op, right):
-                return self._calculate(node, op, self.value(left), self.value(right))
-            case ast.UnaryOp(op, operand):
-                return self._operate(op, self.value(operand))
-            case ast.IfExp(test, body, otherwise):
-                return self.value(body if self.value(test) else otherwise)
-            case ast.List(items) | ast.Tuple(items):
-                return _bounded(self._items(items))
-            case ast.Compare():
-                return self._compare(node)
-            case ast.BoolOp(op, values):
-                for each in values[:-1]:
-                    if bool(result := self.value(each)) == isinstance(op, ast.Or):
-                        return result
-                return self.value(values[-1])
-            case ast.Subscript(items, index):
-                return self._entry(items, self.value(index))
-            case ast.Slice(start, stop, step):
-                return slice(*(bound and self.value(bound) for bound in (start, stop, step)))
-        raise TypeError(f"{ast.unparse(node)} is not a value")
+        return _FORMS[type(node)](self, node)
+
+    def placed(self, error: ConversionError) -> ConversionError:
+        """The error, with the rule's line unless it has that of a rule which this one called."""
+        if not getattr(error, "has_rule_line", False):
+            error.cause += f" (in the rule of {self.owner.name}, {self._place()})"
+            error.has_rule_line = True  # type: ignore[attr-defined]
+        return error
+
+    def explain(self, error: Exception) -> str:
+        """A Python error in the language's own words."""
+        match self.current:
+            case ast.Call() as call if function := self.functions.get(callee(call)):
+                if fault := call_fault(call, function_parameters(function)):
+                    return fault.cause
+        if isinstance(error, AttributeError | TypeError) and self.operands:
+            return f"it cannot take {' and '.join(map(kinds.describe, self.operands[:4]))}"
+        return str(error)
+
+    def _place(self) -> str:
+        return self.owner.place_of(self.rule.text, self.current.lineno)
 
     def _assign(self, target: ast.expr, value: Any, source: ast.expr) -> None:
         if isinstance(target, ast.Name):
@@ -152,48 +106,167 @@ class _Interpreter:
         elif isinstance(target, ast.List | ast.Tuple):
             if not isinstance(value, list | tuple) or len(value) != len(target.elts):
                 wanted = f"{len(target.elts)} entries, for {ast.unparse(target)}"
-                raise ConversionError(f"`{ast.unparse(source)}` must have {wanted}, but is {value!r:.80}")
+                raise ConversionError(f"`{ast.unparse(source)}` must have {wanted}, but is {_text(value):.80}")
             for inner, item in zip(target.elts, value, strict=True):
                 self._assign(inner, item, source)
 
-    def _entry(self, source: ast.expr, index: Any) -> Any:
-        items = self.value(source)
-        is_list = isinstance(items, list | tuple | str)
-        if not is_list or (isinstance(index, int) and not -len(items) <= index < len(items)):
-            wanted = f"entry {index}" if is_list else "entries"
-            raise ConversionError(f"it needs {wanted} of `{ast.unparse(source)}`, which is {items!r:.80}")
-        return items[index]
+    def _holds(self, node: ast.expr) -> bool:
+        return self._decide(node, self.value(node))
 
-    def _calculate(self, node: ast.expr, op: ast.AST, x: Any, y: Any) -> Any:
-        if isinstance(x, Tensor) or isinstance(y, Tensor):
-            return self._operate(op, x, y)
-        try:
-            return _bounded(_ON_NUMBERS[type(op)](x, y))
-        except (ArithmeticError, ValueError):
-            raise ConversionError(f"`{ast.unparse(node)}` has no finite value for {x!r:.40} and {y!r:.40}") from None
+    def _decide(self, node: ast.expr, condition: Any) -> bool:
+        if isinstance(condition, Tensor) and self.owner.is_users and (condition.array is None or condition.tracked):
+            self.current = node
+            raise ConversionError(
+                f"`{ast.unparse(node):.100}` is known only when the model runs, so it cannot decide a branch",
+                remedy="Write where(condition, a, b), and join conditions with &, | and ~.",
+            )
+        return bool(condition)
 
     def _items(self, nodes: list[ast.expr]) -> list[Any]:
         items: list[Any] = []
         for node in nodes:
-            items += self.value(node.value) if isinstance(node, ast.Starred) else [self.value(node)]
-            check_length(len(items))
+            if isinstance(node, ast.Starred):
+                items += as_list(self.value(node.value))
+                check_length(len(items))
+            else:
+                items.append(self.value(node))
         return items
 
-    def _call(self, node: ast.Call) -> Any:
+    def _operate(self, node: ast.expr, op: ast.AST, *operands: Any) -> Any:
+        self.current, self.operands = node, operands
+        match op:
+            case ast.Is() | ast.IsNot():
+                return (operands[0] is operands[1]) == isinstance(op, ast.Is)
+            case ast.In():
+                return operators.contains(self.g, operands[1], operands[0])
+            case ast.NotIn():
+                return operators.operate(self.g, "boolean_not", operators.contains(self.g, operands[1], operands[0]))
+            case ast.Div() if self.owner.is_users:
+                self._warn_of_integer_division(operands)
+        try:
+            return kinds.plain(operators.operate(self.g, OPERATORS[type(op)], *operands))
+        except (ArithmeticError, ValueError):
+            if tensors_in(operands):
+                raise
+            given = " and ".join(f"{each!r:.40}" for each in operands)
+            raise ConversionError(f"`{ast.unparse(node)}` has no finite value for {given}") from None
+
+    def _warn_of_integer_division(self, operands: Sequence[Any]) -> None:
+        """In an op on integers, its author may have meant ND4J's division."""
+        is_whole = kinds.category_of([*operands, *tensors_in(list(self.scope.values()))]) == kinds.Category.INTEGER
+        if is_whole and not all(map(kinds.is_number, operands)):
+            warn(
+                f"{self._place()}: `{ast.unparse(self.current):.100}` divides integers and gives real numbers, as in "
+                "numpy. Write // to round down, divide(x, y) to truncate, or cast first to keep the fraction."
+            )
+
+    def name(self, node: ast.Name) -> Any:
+        return self.names[node.id]
+
+    def constant(self, node: ast.Constant) -> Any:
+        return node.value
+
+    def call(self, node: ast.Call) -> Any:
         name, operands = callee(node), self._items(node.args)
         keywords = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
-        if name in self.functions:
-            return self.functions[name](self.g, *operands, **keywords)
-        return self.g.call(name, *operands, **keywords)
+        self.current, self.operands = node, operands
+        if self.owner.is_users and (op := self.g.users_op(name)):
+            return kinds.plain(self.g.call(op, *operands, **keywords))
+        if function := self.functions.get(name):
+            return kinds.plain(function(self.g, *operands, **keywords))
+        return kinds.plain(self.g.call(name, *operands, **keywords))
 
-    def _compare(self, node: ast.Compare) -> Any:
+    def binary(self, node: ast.BinOp) -> Any:
+        return self._operate(node, node.op, self.value(node.left), self.value(node.right))
+
+    def unary(self, node: ast.UnaryOp) -> Any:
+        operand = self.value(node.operand)
+        if isinstance(node.op, ast.Not):
+            if kinds.is_number(operand):
+                return operators.operate(self.g, "boolean_not", operators.truth(self.g, operand))
+            return not self._decide(node.operand, operand)
+        return operand if isinstance(node.op, ast.UAdd) else self._operate(node, node.op, operand)
+
+    def comparison(self, node: ast.Compare) -> Any:
         left = self.value(node.left)
         for op, comparator in zip(node.ops[:-1], node.comparators, strict=False):
-            if not self._operate(op, left, left := self.value(comparator)):
+            if not self._decide(node, self._operate(node, op, left, left := self.value(comparator))):
                 return False
-        return self._operate(node.ops[-1], left, self.value(node.comparators[-1]))
+        return self._operate(node, node.ops[-1], left, self.value(node.comparators[-1]))
 
-    def _operate(self, op: ast.AST, *operands: Any) -> Any:
-        if type(op) in OPERATORS and any(isinstance(operand, Tensor) for operand in operands):
-            return self.g.call(OPERATORS[type(op)], *operands)
-        return _ON_NUMBERS[type(op)](*operands)
+    def either(self, node: ast.BoolOp) -> Any:
+        for each in node.values[:-1]:
+            if self._decide(each, result := self.value(each)) == isinstance(node.op, ast.Or):
+                return result
+        return self.value(node.values[-1])
+
+    def choice(self, node: ast.IfExp) -> Any:
+        return self.value(node.body if self._holds(node.test) else node.orelse)
+
+    def listing(self, node: ast.List | ast.Tuple) -> Any:
+        return operators.bounded(self._items(node.elts))
+
+    def comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
+        outer, self.names = self.names, dict(self.names)
+        items = []
+        for _ in self._rounds(node.generators):
+            items.append(self.value(node.elt))
+            check_length(len(items))
+        self.names = outer
+        return operators.bounded(items)
+
+    def _rounds(self, loops: Sequence[ast.comprehension]) -> Iterator[None]:
+        loop, *inner = loops
+        items = as_list(self.value(loop.iter))
+        self.g.budget.spend(1 + len(items) // 4)
+        for item in items:
+            self._assign(loop.target, item, loop.iter)
+            if all(map(self._holds, loop.ifs)):
+                yield from self._rounds(inner) if inner else [None]
+
+    def entry(self, node: ast.Subscript) -> Any:
+        items, index = self.value(node.value), as_constant(self.value(node.slice))
+        self.current, self.operands = node, (items, index)
+        is_list = isinstance(items, list | tuple | str)
+        if not is_list or (isinstance(index, int) and not -len(items) <= index < len(items)):
+            wanted = f"entry {index}" if is_list else "entries"
+            raise ConversionError(
+                f"it needs {wanted} of `{ast.unparse(node.value)}`, which is {_text(items):.80}",
+                remedy="take and narrow index a tensor." if self.owner.is_users and isinstance(items, Tensor) else "",
+            )
+        return items[index]
+
+    def bounds(self, node: ast.Slice) -> slice:
+        return slice(*(bound and as_constant(self.value(bound)) for bound in (node.lower, node.upper, node.step)))
+
+    def joined(self, node: ast.JoinedStr) -> Any:
+        parts = (part.value if isinstance(part, ast.FormattedValue) else part for part in node.values)
+        return operators.bounded("".join(_text(self.value(part)) for part in parts))
+
+
+_FORMS: dict[type[ast.expr], Callable[[_Evaluator, Any], Any]] = {
+    ast.Name: _Evaluator.name,
+    ast.Constant: _Evaluator.constant,
+    ast.Call: _Evaluator.call,
+    ast.BinOp: _Evaluator.binary,
+    ast.UnaryOp: _Evaluator.unary,
+    ast.Compare: _Evaluator.comparison,
+    ast.BoolOp: _Evaluator.either,
+    ast.IfExp: _Evaluator.choice,
+    ast.List: _Evaluator.listing,
+    ast.Tuple: _Evaluator.listing,
+    ast.ListComp: _Evaluator.comprehension,
+    ast.GeneratorExp: _Evaluator.comprehension,
+    ast.Subscript: _Evaluator.entry,
+    ast.Slice: _Evaluator.bounds,
+    ast.JoinedStr: _Evaluator.joined,
+}
+
+
+def _text(value: Any) -> str:
+    """A value in a message: `?` for a size that is not known, and a tensor as its dtype and shape."""
+    if isinstance(value, Tensor):
+        return "?" if kinds.is_number(value) else f"{value.dtype}{shapes.describe(value.value.shape)}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(repr(item) if isinstance(item, str) else _text(item) for item in value)}]"
+    return str(value)

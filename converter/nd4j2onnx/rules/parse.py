@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
-from collections.abc import Collection, Iterator
+import threading
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_LENGTH, MAX_RULE_NESTING
 
-# What a rule can ask during conversion; lowering/builtins.py defines them.
-BUILTINS = frozenset(
+GLOBALS = frozenset({"opset", "inf", "nan", "pi"})
+# In a user's rule, a user's op hides any function but these. So a new function never changes a stored file's meaning.
+FUNCTIONS_OF_VERSION_1 = frozenset(
     """assume bool const differentiated dim dims dtype entries float greatest highest int inverse is_const is_float
     is_integer least len like lowest ndim need_opset prod replaced same sorted span static tensor total warn without
     wrap""".split()
 )
-GLOBALS = frozenset({"opset", "inf", "nan", "pi"})
+# `ml.LabelEncoder` is an op of the domain ai.onnx.ml.
+_ML_PREFIX = "ml."
 
 OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "add",
@@ -39,13 +43,20 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.Eq: "equals",
     ast.NotEq: "not_equals",
 }
-_ALLOWED = (
-    *OPERATORS,
-    *(ast.Assign, ast.Assert, ast.Expr, ast.Name, ast.Constant, ast.List, ast.Tuple, ast.Starred, ast.Load, ast.Store),
-    *(ast.Call, ast.keyword, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript, ast.Slice),
-    *(ast.And, ast.Or, ast.Not, ast.Is, ast.IsNot, ast.In, ast.NotIn),
+_PLAIN = (
+    *(ast.Expr, ast.Assert, ast.List, ast.Tuple, ast.Starred, ast.keyword, ast.JoinedStr),
+    *(ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript, ast.Slice),
 )
+# What people write out of habit, and what the language has in its place.
+_INSTEAD: dict[type[ast.AST], str] = {
+    ast.Attribute: "Call a function or an op, such as dims(x) for x.shape, or exp(x) for np.exp(x).",
+    ast.If: "Write `a if condition else b`, or where(condition, a, b) for tensors.",
+    ast.For: "Write a list comprehension.",
+    ast.AugAssign: "Write `x = x + y`.",
+    ast.Return: "The last line is the result, with no `return`.",
+}
 _FUNCTION_NAME = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
+_PARSING, _PARSE_ATTEMPTS = threading.Lock(), 20
 
 
 @dataclass(frozen=True)
@@ -61,13 +72,34 @@ class Rule:
             yield from (node for node in ast.walk(statement) if isinstance(node, ast.Call))
 
 
+class RuleError(ConversionError):
+    """A mistake in a rule, which knows the rule's text and the line within it."""
+
+    text, line = "", 1
+
+    def at(self, text: str, line: int) -> RuleError:
+        self.text, self.line = text.strip(), line
+        return self
+
+
 def callee(call: ast.Call) -> str:
+    if isinstance(call.func, ast.Attribute):
+        return _ML_PREFIX + call.func.attr
     assert isinstance(call.func, ast.Name)
     return call.func.id
 
 
 def is_onnx(name: str) -> bool:
-    return name[0].isupper()
+    return name[0].isupper() or name.startswith(_ML_PREFIX)
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A remedy that offers the most similar name, if one is similar at all."""
+    import difflib
+
+    by_lower_case = {each.lower(): each for each in sorted(known, key=lambda each: is_onnx(each) == is_onnx(name))}
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
+    return f"Did you mean {by_lower_case[close[0]]!r}?" if close else ""
 
 
 def parse_rule(written: object, names: Collection[str]) -> Rule:
@@ -80,45 +112,105 @@ def parse_rule(written: object, names: Collection[str]) -> Rule:
     if not isinstance(written, str):
         raise ConversionError(f"a rule is text, not {written!r}")
     statements = parse_python(written).body
-    if not statements or not isinstance(statements[-1], ast.Expr):
-        raise ConversionError("a rule's last line must be its result")
-    defined = {*names, *GLOBALS}
+    grammar, defined = _Grammar(written), {*names, *GLOBALS}
     for statement in statements:
-        _check_depth(statement)
-        _check(statement, defined)
+        grammar.check(statement, defined)
+    if not statements or not isinstance(statements[-1], ast.Expr):
+        raise RuleError("a rule's last line must be its result").at(written, statements[-1].lineno if statements else 1)
     return Rule(written.strip(), tuple(statements))
 
 
 def parse_python(text: str) -> ast.Module:
     if len(text) > MAX_RULE_LENGTH:
-        raise ConversionError(f"a rule is limited to {MAX_RULE_LENGTH:,} characters")
+        raise RuleError(f"a rule is limited to {MAX_RULE_LENGTH:,} characters").at(text, 1)
     try:
-        return ast.parse(text.strip())
+        return _parse_in_any_thread(text.strip())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ConversionError(f"cannot parse {text.strip()[:200]!r}: {getattr(error, 'msg', error)}") from None
+        faulty = (getattr(error, "text", None) or text).strip()
+        cause = f"cannot parse {faulty[:200]!r}: {getattr(error, 'msg', error)}"
+        raise RuleError(cause).at(text, getattr(error, "lineno", None) or 1) from None
 
 
-def _check_depth(statement: ast.stmt) -> None:
-    level: list[ast.AST] = [statement]
-    for _ in range(MAX_RULE_NESTING):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise ConversionError(f"a rule is nested deeper than the limit of {MAX_RULE_NESTING} levels")
+def _parse_in_any_thread(text: str) -> ast.Module:
+    """Early releases of Python 3.11 and 3.12 fail where two threads parse at once (CPython's issue 106905)."""
+    with _PARSING:
+        # The lock does not hold back the threads of the host program.
+        for _ in range(_PARSE_ATTEMPTS):
+            with contextlib.suppress(SystemError):
+                return ast.parse(text)
+        return ast.parse(text)
 
 
-def _check(statement: ast.stmt, defined: set[str]) -> None:
-    callees, assigned = set(), set()
-    for node in ast.walk(statement):
-        if not isinstance(node, _ALLOWED):
-            raise ConversionError(f"{type(node).__name__} is not part of the rule language")
-        if isinstance(node, ast.Call):
-            if not isinstance(node.func, ast.Name) or any(keyword.arg is None for keyword in node.keywords):
-                raise ConversionError("a call names an op and each of its keywords")
-            callees.add(node.func)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            assigned.add(node.id)
-        elif isinstance(node, ast.Name) and node not in callees and node.id not in defined:
-            raise ConversionError(f"{node.id!r} is not an input, an arg or an earlier local")
-        elif isinstance(node, ast.Subscript | ast.Starred) and isinstance(node.ctx, ast.Store):
-            raise ConversionError("only names can be assigned")
-    defined |= assigned
+def parse_literal(text: str) -> object:
+    """A number, a text or a list of them. Raises ValueError for anything else."""
+    try:
+        (statement,) = parse_python(text).body
+        if isinstance(statement, ast.Expr):
+            return ast.literal_eval(statement.value)
+    except (RuleError, TypeError, RecursionError):
+        pass
+    raise ValueError(text)
+
+
+class _Grammar:
+    """Refuses the parts of Python that rules lack, and names that are not defined."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def check(self, node: ast.AST, defined: set[str], depth: int = 0) -> None:
+        if depth >= MAX_RULE_NESTING:
+            raise self._fault(node, f"a rule is nested deeper than the limit of {MAX_RULE_NESTING} levels")
+        children: Iterable[ast.AST] = ()
+        match node:
+            case ast.Name(name):
+                if name not in defined:
+                    cause = f"{name!r} is not an input, an arg or an earlier local"
+                    raise self._fault(node, cause, nearest(name, defined))
+            case ast.Constant(bool() | int() | float() | str() | None):
+                pass
+            case ast.Call():
+                children = self._arguments(node)
+            case ast.Assign(targets, value):
+                self.check(value, defined, depth + 1)
+                defined.update(name for target in targets for name in self._assigned(target))
+            case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
+                defined, children, depth = set(defined), [item], depth + len(loops)
+                for loop in loops:
+                    self.check(loop.iter, defined, depth)
+                    defined.update(self._assigned(loop.target))
+                    for condition in loop.ifs:
+                        self.check(condition, defined, depth)
+            case ast.FormattedValue(value, -1, None):
+                children = [value]
+            case _ if isinstance(node, _PLAIN) and not isinstance(getattr(node, "op", None), ast.LShift | ast.RShift):
+                children = (child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
+            case _:
+                cause = f"`{self._source(node)}` is not part of the rule language"
+                raise self._fault(node, cause, _INSTEAD.get(type(node), ""))
+        for child in children:
+            self.check(child, defined, depth + 1)
+
+    def _arguments(self, call: ast.Call) -> list[ast.AST]:
+        match call.func:
+            case ast.Name() | ast.Attribute(ast.Name("ml")):
+                if all(keyword.arg for keyword in call.keywords):
+                    return [*call.args, *call.keywords]
+            case ast.Attribute():
+                return [call.func]
+        raise self._fault(call, "a call names an op and each of its keywords")
+
+    def _assigned(self, target: ast.expr) -> Iterator[str]:
+        if isinstance(target, ast.Name):
+            yield target.id
+        elif isinstance(target, ast.List | ast.Tuple):
+            for each in target.elts:
+                yield from self._assigned(each)
+        else:
+            raise self._fault(target, "only names can be assigned")
+
+    def _source(self, node: ast.AST) -> str:
+        return (ast.get_source_segment(self._text.strip(), node) or "").partition("\n")[0][:80]
+
+    def _fault(self, node: ast.AST, cause: str, remedy: str = "") -> RuleError:
+        return RuleError(cause, remedy=remedy).at(self._text, getattr(node, "lineno", 1))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.rules.parse import parse_literal
 
 # ND4J's numbers for its dtypes, in files and in integer arguments alike.
 DTYPES = {
@@ -133,8 +133,8 @@ def parse_argument(name: str, written: object) -> Argument:
     default = REQUIRED
     if choices and parse_source(choices[-1]) is None:
         try:
-            default = ast.literal_eval(choices.pop())
-        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            default = parse_literal(choices.pop())
+        except ValueError:
             raise ConversionError(f"arg {name}: {rest!r} ends in neither a source nor a literal") from None
         default = Argument(name, kind).coerce(default)
     return Argument(name, kind, parse_sources(choices), default, meaning)

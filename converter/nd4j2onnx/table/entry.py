@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
+from nd4j2onnx.table.lines import place_of_rule
 
 FAMILIES = tuple(
     """transform_float transform_same transform_bool transform_strict transform_any reduce_float reduce_same reduce_long
@@ -18,7 +19,7 @@ FAMILIES = tuple(
 )
 # A TensorFlow alias is an internal entry of its own, under this prefix.
 TENSORFLOW_PREFIX = "tf."
-ROLES = ("loss", "carrier")
+ROLES = ("loss", "carrier", "primitive")
 KEYS: dict[str, type | tuple[type, ...]] = {
     "name": str,
     "aliases": list,
@@ -57,7 +58,7 @@ class Entry:
     aliases: tuple[str, ...] = ()
     summary: str = ""
     internal: bool = False
-    # One of ROLES, for the ops that a SameDiff reader treats apart.
+    # One of ROLES, for the ops that a SameDiff reader treats apart and for the building blocks of rules.
     role: str | None = None
     ids: Mapping[str, int | None] = field(default_factory=dict)
     inputs: tuple[Input, ...] = ()
@@ -79,6 +80,11 @@ class Entry:
     examples: tuple[Rule, ...] = ()
     topic: str = ""
     place: str = ""
+    is_users: bool = False
+
+    def place_of(self, text: str, line: int) -> str:
+        """FILE:LINE for a line of one of its rules."""
+        return place_of_rule(self.place, text, line)
 
     def rules(self) -> Iterator[Rule]:
         aliases = [alias.lower for alias in self.tensorflow.values()]
@@ -86,7 +92,7 @@ class Entry:
         return (rule for rule in rules if isinstance(rule, Rule))
 
 
-def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
+def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users: bool = False) -> Entry:
     _check_keys(written)
     inputs = _inputs(written.get("inputs", []))
     args = {str(name): parse_argument(str(name), text) for name, text in written.get("args", {}).items()}
@@ -104,7 +110,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
         args=args,
         ignores=parse_sources(_texts(written, "ignores")),
         tensorflow={
-            tensorflow_name(alias): _tensorflow_alias(alias, written, inputs, place)
+            tensorflow_name(alias): replace(_tensorflow_alias(alias, written, inputs, place), is_users=is_users)
             for alias in written.get("tensorflow") or []
         },
         onnx=written.get("onnx"),
@@ -118,6 +124,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str) -> Entry:
         examples=tuple(parse_rule(text, ()) for text in _texts(written, "examples")),
         topic=topic,
         place=place,
+        is_users=is_users,
     )
 
 

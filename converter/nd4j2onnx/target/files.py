@@ -15,6 +15,7 @@ from nd4j2onnx.limits import MAX_YAML_BYTES, NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.rules.parse import parse_rule
 from nd4j2onnx.table.arguments import Argument
+from nd4j2onnx.table.checking import rule_faults
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.files import builtin_folder
 from nd4j2onnx.table.table import builtin_table
@@ -45,8 +46,8 @@ def load_target(target: FilePath | None, opset: int) -> Target:
         return _builtin_target(name, opset)
     contents = _checked(read_sections(name, _content(name)))
     for gap in contents.gaps:
-        if gap.instead:
-            builtin_table().check_calls(gap.instead)
+        if gap.instead and (mistakes := rule_faults(builtin_table(), gap.instead)):
+            raise mistakes[0]
     return Target(*contents, opset)
 
 

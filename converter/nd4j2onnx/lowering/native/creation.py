@@ -54,7 +54,7 @@ def nd4j_range(g: Tracer, bounds: list[Any], listed: list[float] | None, to: str
     first, end, step = (
         _scalar(g, each, "int64" if own in ir.INTEGERS else "float64") for each in (start, limit, delta)
     )
-    whole = g.Cast((end - first) / step, to="int64")
+    whole = g.Cast(g.divide(end - first, step), to="int64")
     has_partial = g.Abs(first + g.tensor(whole, step.dtype) * step) < g.Abs(end)
     count = whole + g.Cast(has_partial, to="int64")
     return _progression(g, _scalar(g, start, dtype), _scalar(g, delta, dtype), count)

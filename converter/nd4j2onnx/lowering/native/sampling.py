@@ -81,7 +81,7 @@ def _categories(g: Tracer, logits: Tensor, count: Size) -> Tensor:
 
     def halve(_: Tensor, bounds: list[Tensor]) -> list[Tensor]:
         low, high = bounds
-        middle = (low + high) / 2
+        middle = g.divide(low + high, 2)
         beyond = (g.take_along(weights, middle, axis=1) <= wanted) & (low < high)
         return [g.where(beyond, middle + 1, low), g.where(beyond, high, middle)]
 

@@ -53,7 +53,7 @@ def rows(g: Tracer, x: Tensor, indices: Any, updates: Any, how: str) -> Tensor:
         case "mul":
             return g.put_product(x, places, updates)
         case "div":
-            return x / g.put_product(g.ones_as(x), places, updates)
+            return g.divide(x, g.put_product(g.ones_as(x), places, updates))
     return g.put_extreme(x, places, updates, reduction=how)
 
 
@@ -112,6 +112,6 @@ def segments(g: Tracer, x: Tensor, ids: Any, count: Any, how: str, empty: float 
         return g.where(members > 0, result, like(g, empty, x))
     divisor = g.maximum(members, 1)
     if how == "mean":
-        return result / g.tensor(divisor, x.dtype)
+        return g.divide(result, divisor)
     real = x.dtype if x.dtype in ir.FLOATS else "float64"
     return g.tensor(g.tensor(result, real) / g.sqrt(g.tensor(divisor, real)), x.dtype)

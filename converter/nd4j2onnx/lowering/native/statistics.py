@@ -33,9 +33,9 @@ def bincount(g: Tracer, x: Tensor, others: list[Any], shortest: int, longest: in
 def histogram_fixed_width(g: Tracer, x: Tensor, limits: Any, count: Any, bins: int) -> Tensor:
     length = _size(g, bins if count is None else count)
     low, high = g.call("unpile", g.view(g.tensor(limits, x.dtype), [2]), count=2)
-    width = (high - low) / length
+    width = g.divide(high - low, length)
     # The outer bins are found by comparison, as in ND4J, which decides the elements on their edges.
-    inner = g.tensor((x - low) / g.where(width > 0, width, 1), "int64")
+    inner = g.tensor(g.divide(x - low, g.where(width > 0, width, 1)), "int64")
     places = g.where(x < low + width, 0, g.where(x >= high - width, length - 1, inner))
     return g.tally(places, g.tensor(1, "int64"), length)
 

@@ -164,7 +164,7 @@ def _custom(scope: Scope, settings: Settings) -> Activation:
                         remedy=f"Add {key} to the args in {table[name].place}.",
                     )
                 del args[key]
-            return Activation(name, args)
+            return Activation(table.graph_name(table[name]), args)
     raise ConversionError(
         f"the activation {settings.stated} is not one that the converter knows, and its code is not in the file",
         remedy=f"Describe it in a schema with `dl4j: [{settings.stated}]`, and give its folder as --schemas.",

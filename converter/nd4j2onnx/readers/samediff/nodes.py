@@ -69,7 +69,7 @@ def bind_node(node: Node, flat: FlatTable, inputs: Sequence[Value], table: Table
     if entry is None or entry.internal:
         node.problem = ConversionError("the op table has no such op")
         return
-    node.op = entry.name
+    node.op = table.graph_name(entry)
     if _reduces_nothing(flat, inputs):
         node.op, node.inputs = "identity", [inputs[0]]
         return
