@@ -1,7 +1,6 @@
 """--input-shape on graphs that declare their inputs: dynamic axes, unknown ranks, and the advice about both."""
 
 import re
-import shlex
 
 import numpy as np
 import onnx
@@ -135,7 +134,7 @@ def test_a_scalar_is_noted_only_where_the_file_may_mean_an_unknown_shape(saved):
 @pytest.mark.parametrize("sizes", ["Nx2", "NX2", "?x2", "N x 2", "5x2", "batchx2"])
 def test_sizes_that_are_run_together_are_refused(saved, sizes):
     message = invoke("convert", EXAMPLE, "--input-shape", f"input={sizes}", status=2).stderr
-    invoke("convert", EXAMPLE, "--no-check", *shlex.split(message.partition("with commas:")[2]))
+    invoke("convert", EXAMPLE, "--no-check", *offered("--input-shape ", message))
     assert shapes(onnx.load("spirals.onnx"))["input"][1] == 2
 
 

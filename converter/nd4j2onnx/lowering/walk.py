@@ -6,6 +6,8 @@ import functools
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+import numpy as np
+
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, Refusals, located
 from nd4j2onnx.graph import Body, Node, Value, schedule
@@ -113,6 +115,8 @@ class Walk:
                 )
                 raise ConversionError(f"{value.name!r} has no value: {source}")
             dtype = ir.dtype_of(value.array)
-            array = value.array if self.dtype(dtype) == dtype else value.array.astype(self.dtype(dtype))
+            # A weight that overflows gets a warning of its own.
+            with np.errstate(over="ignore"):
+                array = value.array if self.dtype(dtype) == dtype else value.array.astype(self.dtype(dtype))
             self.define(value, self.g.builder.constant(array, value.name))
         return self.leaves[value]

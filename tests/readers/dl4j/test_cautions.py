@@ -113,6 +113,7 @@ def test_weights_that_are_not_finite(tmp_path, number):
     assert_is_first_layer(edited.convert(outputs=["0"]), edited)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_only_the_constants_of_a_graph_that_are_weights_count(tmp_path):
     def convert(sizes, values, dtype="DT_FLOAT", **options):
         graph = placeholder(dtype=dtype) + const("c", sizes, values, dtype) + node("y", "Add", "x", "c")
