@@ -48,7 +48,15 @@ ops:
       shared_axes: ints = iArgs | [] -- the axes of x along which alpha is the same
     tensorflow: null
     onnx: null
-    lower: {python: elementwise.prelu}
+    lower: |
+      # Unlike other ops, this one takes 0 for the last axis and -1 for the one before it.
+      shared = [axis if axis > 0 else axis + ndim(x) - 1 for axis in shared_axes]
+      fits = ndim(x) > 1 and every([0 < axis < ndim(x) for axis in shared])
+      assert fits, f"the shared axes {shared_axes} do not fit an input of rank {ndim(x)}"
+      sizes = [1 if axis in shared else dim(x, axis) for axis in span(1, ndim(x))]
+      # A -1 for the only dynamic size keeps a constant alpha constant.
+      dynamic = [at for at, size in enumerate(sizes) if not is_const(size)]
+      sloped(x, view(like(alpha, x), replaced(sizes, dynamic[0], -1) if len(dynamic) == 1 else sizes))
     examples: ["op(floats(2, 3), floats(3, open=[]))", "op(floats(2, 3, 4), floats(3), shared_axes=[2])"]
 
   - name: thresholdedrelu

@@ -56,7 +56,7 @@ ops:
     tensorflow:
       - LeftShift(x, count): shift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
-    lower: {python: bits.shift_left}
+    lower: shifted_unsigned(x, count, direction="LEFT")
     gradient: zero
     notes: &counts
       - The count is taken modulo 32, or 64 for 64-bit types, as ND4J on x86 does. TensorFlow clamps it to the width.
@@ -70,7 +70,12 @@ ops:
     tensorflow:
       - RightShift(x, count): rshift_bits(x, minimum(maximum(count, 0), bit_width(x) - 1))
     onnx: null
-    lower: {python: bits.shift_right}
+    lower: |
+      # ONNX shifts only unsigned types, so a negative number is shifted as its complement.
+      negative = like(x < 0, x)
+      flip = 1 - 2 * negative
+      (shifted_unsigned(x, count, direction="RIGHT") if lowest(x) == 0 else
+       shifted_unsigned(x * flip - negative, count, direction="RIGHT") * flip - negative)
     gradient: zero
     notes: *counts
     examples: *integers
@@ -98,11 +103,26 @@ ops:
     notes: *sign_fills
     examples: *integers
 
+  - name: shifted_unsigned
+    summary: the bits of x shifted LEFT or RIGHT, with zeros coming in
+    internal: true
+    inputs: [x, count]
+    args:
+      direction: str
+    lower: |
+      assert is_integer(x), f"it shifts integers, not {dtype(x)}"
+      # C widens the narrow types to 32 bits first.
+      width, unsigned = (64, "uint64") if "64" in dtype(x) else (32, "uint32")
+      places = Mod(tensor(tensor(count), unsigned), width)
+      like(BitShift(tensor(x, unsigned), places, direction=direction), x)
+    gradient: zero
+    examples: ['op(ints(2, 3), ints(3), direction="LEFT")']
+
   - name: bit_width
     summary: the number of bits in the dtype of x, as a scalar of that dtype
     internal: true
     inputs: [x]
-    lower: {python: bits.bit_width}
+    lower: tensor(64 if "64" in dtype(x) else 32 if "32" in dtype(x) else 16 if "16" in dtype(x) else 8, dtype(x))
     gradient: zero
     examples: ["ints(2) + op(ints(2))"]
 

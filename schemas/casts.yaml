@@ -82,5 +82,16 @@ ops:
       narrow_range: bool
       # Two of TensorFlow's kernels multiply by the inverse of the step, which settles some ties differently.
       multiplies: bool = False
-    lower: {python: elementwise.quantised}
+    lower: |
+      assert 2 <= bits <= 16, f"it quantises to between 2 and 16 bits, not {bits}"
+      first, last = int(narrow_range), 2 ** bits - 1
+      scale = (high - low) / (last - first)
+      # Bounds that are both 0 give zeros, as in TensorFlow.
+      divisor = where(scale == 0, 1, scale)
+      zero_level = round(clipbyvalue(first - low / divisor, first, last))
+      bottom, top = (first - zero_level) * scale, (last - zero_level) * scale
+      height = minimum(maximum(x, bottom), top) - bottom
+      per_step = (last - first) / where(scale == 0, 1, high - low)
+      (floor(height * per_step - (zero_level - first) + 0.5) * scale if multiplies else
+       floor(height / divisor + 0.5) * scale + bottom)
     examples: ["op(floats(2, 3), given([0.0, -1.0, 0.5]), given([0.0, 1.0, 2.0]), bits=4, narrow_range=False)"]

@@ -82,7 +82,9 @@ ops:
     tensorflow:
       - RGBToHSV(x): rgb_to_hsv(x, tensorflow=True)
     onnx: null
-    lower: {python: colours.rgb_to_hsv}
+    lower: |
+      sector, chroma, value = hue_chroma_value(x, axis=axis)
+      join(sector / 6, saturation_of(chroma, value, tensorflow=tensorflow), value, axis=axis)
     notes:
       - A negative value gives a negative saturation. TensorFlow gives 0.
 
@@ -94,7 +96,12 @@ ops:
     tensorflow:
       - HSVToRGB(x): hsv_to_rgb(x, tensorflow=True)
     onnx: null
-    lower: {python: colours.hsv_to_rgb}
+    lower: |
+      hue, saturation, value = three_channels(x, axis=axis)
+      sector = hue * 6
+      red, green, blue = chroma_lacking(sector)
+      blue = blue if tensorflow else where((sector < 0) | (sector >= 6), sector - 5, blue)
+      value - value * saturation * join(red, green, blue, axis=axis)
     notes:
       - For a hue outside 0 to 1, blue continues the line of the last sector. TensorFlow gives red.
     examples: ["op(floats(4, 3, low=-0.2, high=1.2))"]
@@ -112,7 +119,12 @@ ops:
     tensorflow:
       - AdjustHue(x, delta): adjust_hue(x, delta, tensorflow=True)
     onnx: null
-    lower: {python: colours.adjust_hue}
+    lower: |
+      assert amount is not None or stated is not None, "it is not told how much to adjust"
+      sector, chroma, value = hue_chroma_value(x, axis=axis)
+      turned = sector + view(like(stated if amount is None else amount, x), []) * 6
+      chroma = chroma if tensorflow else where(value == 0, 0, chroma)
+      value - chroma * join(*chroma_lacking(turned - floor(turned / 6) * 6), axis=axis)
     examples: ["op(floats(2, 2, 3, low=0, high=1), floats(low=-1, high=1))"]
 
   - name: adjust_saturation
@@ -123,7 +135,12 @@ ops:
     tensorflow:
       - AdjustSaturation(x, scale): adjust_saturation(x, scale, tensorflow=True)
     onnx: null
-    lower: {python: colours.adjust_saturation}
+    lower: |
+      assert amount is not None or stated is not None, "it is not told how much to adjust"
+      sector, chroma, value = hue_chroma_value(x, axis=axis)
+      factor = view(like(stated if amount is None else amount, x), [])
+      saturation = minimum(maximum(saturation_of(chroma, value, tensorflow=tensorflow) * factor, 0), 1)
+      value - value * saturation * join(*chroma_lacking(sector), axis=axis)
     examples: ["op(floats(2, 3, 2, low=0, high=1), stated=1.3, axis=1)"]
 
   - name: adjust_contrast_v2
@@ -157,3 +174,49 @@ ops:
     notes:
       - The mean is over all images at once. TensorFlow and adjust_contrast_v2 take one for each image.
     examples: ["op(floats(2, 2, 3, 2), stated=1.5)"]
+
+  - name: three_channels
+    summary: the list of an image's three channels, each with its axis
+    internal: true
+    inputs: [x]
+    args:
+      axis: int
+    lower: |
+      assert static(x)[wrap(axis, x)] in [3, None], f"it needs 3 channels, not {dim(x, axis)}"
+      chop(x, [1, 1, 1], axis=axis)
+    examples: ["op(floats(2, 3), axis=1)"]
+
+  - name: hue_chroma_value
+    summary: the hue from 0 to 6, the chroma and the value of RGB colours
+    internal: true
+    inputs: [x]
+    args:
+      axis: int
+    lower: |
+      red, green, blue = three_channels(x, axis=axis)
+      value = max_over(x, axes=[axis], keep=True)
+      chroma = value - min_over(x, axes=[axis], keep=True)
+      divisor = where(chroma > 0, chroma, 1)
+      reddish = (green - blue) / divisor + like(green < blue, x) * 6
+      other = where(value == green, (blue - red) / divisor + 2, (red - green) / divisor + 4)
+      where(value == red, reddish, other), chroma, value
+    examples: ["op(floats(2, 3), axis=1)"]
+
+  - name: saturation_of
+    summary: chroma / value, or 0 where the value is 0; for TensorFlow, also where it is negative
+    internal: true
+    inputs: [chroma, value]
+    args:
+      tensorflow: bool = False
+    lower: |
+      defined = value > 0 if tensorflow else value != 0
+      where(defined, chroma / where(defined, value, 1), 0)
+
+  - name: chroma_lacking
+    summary: for a hue from 0 to 6, the shares of the chroma by which red, green and blue fall short of the value
+    internal: true
+    inputs: [sector]
+    lower: |
+      shares = [2 - abs(sector - 3), abs(sector - 2) - 1, abs(sector - 4) - 1]
+      [minimum(maximum(share, 0), 1) for share in shares]
+    examples: ["op(floats(2, 3, low=0, high=6))"]

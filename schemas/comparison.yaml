@@ -106,6 +106,34 @@ ops:
     gradient: zero
     examples: ["op(floats(2, 3))", "op(ints(2, 3))"]
 
+  - name: numbered_condition
+    summary: whether x meets one of ND4J's Conditions, whose values are cast to the dtype of x
+    internal: true
+    inputs: [x, compare, epsilon]
+    args:
+      mode: int
+    lower: |
+      assert 0 <= mode <= 15, f"ND4J has no condition number {mode}"
+      value, tolerance = like(compare, x), like(epsilon, x)
+      (abs(x - value) <= tolerance if mode == 0 else
+       abs(x - value) > tolerance if mode == 1 else
+       x < value if mode == 2 else
+       x > value if mode == 3 else
+       x <= value if mode == 4 else
+       x >= value if mode == 5 else
+       abs(x) < value if mode == 6 else
+       abs(x) > value if mode == 7 else
+       isinf(x) if mode == 8 else
+       isnan(x) if mode == 9 else
+       x == value if mode == 10 else
+       x != value if mode == 11 else
+       abs(x) >= value if mode == 12 else
+       abs(x) <= value if mode == 13 else
+       isfinite(x) if mode == 14 else
+       ~isfinite(x))
+    gradient: zero
+    examples: ["op(floats(2, 3), floats(3), 0.5, mode=1)"]
+
   - name: match_condition_transform
     summary: whether x meets one of ND4J's numbered conditions
     ids: {transform_bool: 5}
@@ -119,7 +147,7 @@ ops:
         finite, 15 not finite
     tensorflow: null
     onnx: null
-    lower: {python: elementwise.meets_condition}
+    lower: numbered_condition(x, compare, epsilon, mode=mode)
     gradient: zero
     notes:
       - The conditions equals and notEquals have a tolerance, 1e-5 by default.

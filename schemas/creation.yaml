@@ -68,7 +68,17 @@ ops:
       to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow:
       - Range(start, limit, delta): {python: creation.steps_up_to}
-      - RaggedRange(start, limit, delta, *, Tsplits="int64"): {python: creation.ragged_range}
+      - RaggedRange(start, limit, delta, *, Tsplits="int64"): |
+          extent = view(limit - start, [-1])
+          counts = maximum(tensor(Ceil(extent / delta) if is_float(extent) else -(-extent // delta), "int64"), 0)
+          splits = running_sum(join(tensor([0]), counts))
+          length = take(splits, -1)
+          # A value's row is the number of rows that have ended before it.
+          endings = put_sum(ones_as(counts), narrow(splits, 1), length + 1)
+          row = running_sum(narrow(endings, 0, -1))
+          steps = like(iota(length) - take(splits, row), extent)
+          first, step = [take(broadcast_like(each, counts), row) for each in (start, delta)]
+          tensor(splits, Tsplits), first + steps * step
     onnx: Range
     lower: {python: creation.nd4j_range}
     notes:
@@ -85,7 +95,16 @@ ops:
       to: dtype = declared | dArgs[0] | None -- the result's dtype
     tensorflow: [LinSpace]
     onnx: null
-    lower: {python: creation.evenly_spaced}
+    lower: |
+      is_stated = ends is not None and len(ends) == 2 and count is not None
+      assert number is not None or is_stated, "it needs a start, a stop and a number of elements"
+      start, stop, number = (*ends, count) if number is None else (start, stop, number)
+      to = to or dtype(start)
+      real = "float32" if is_float(to) and to != "float64" and not is_const([start, stop, number]) else "float64"
+      first, last = [view(tensor(each, real), []) for each in (start, stop)]
+      length = view(tensor(number, "int64"), [])
+      step = (last - first) / tensor(maximum(length - 1, 1), real)
+      tensor(first + tensor(iota(length), real) * step, to)
     examples: ["op(ends=[1, 2.5], count=4)", "op(floats(), floats(), given(5))", "op(floats(), floats(), 1)"]
 
   - name: linspace_random
@@ -112,7 +131,14 @@ ops:
       to: dtype = declared | tArgs[0] | dArgs[0] | "float32" -- the result's dtype
     tensorflow: null
     onnx: null
-    lower: {python: creation.eye}
+    lower: |
+      given = [size for vector in vectors for size in entries(tensor(vector))] or sizes
+      # The first may be the code of an order, 'c' or 'f', negated.
+      given = given[1:] if same(given[:1], [-99]) or same(given[:1], [-102]) else given
+      assert given, "it has no size"
+      rows, columns = given[:2] if len(given) > 1 else given * 2
+      matrix = tensor(add_axes(iota(rows), axes=[1]) == iota(columns), to)
+      broadcast(matrix, [*given[2:], rows, columns]) if len(given) > 2 else matrix
     gradient: zero
     examples: ["op(sizes=[3])", "op(given([2, 3]), given([2]))"]
 

@@ -1,6 +1,27 @@
 # Reductions of two tensors.
 version: 1
 ops:
+  - name: is_one_slice
+    summary: whether part has the size of one slice of the whole along axes, and not the shape of the whole
+    internal: true
+    inputs: [part, whole]
+    args: &slice
+      axes: axes = None
+    lower: |
+      may_be = ndim(part) <= ndim(whole) and known_shape(part) != known_shape(whole)
+      own = without(static(part), [1])
+      due = without([static(whole)[axis] for axis in wrap(axes, whole)], [1]) if may_be else []
+      may_be and (ndim(part) < ndim(whole) and len(own) == len(due) if None in own + due else prod(own) == prod(due))
+    examples: ["bools(2) & op(ints(3), ints(3, 2), axes=[0])"]
+
+  - name: shaped_as_slice
+    summary: part, shaped to broadcast as a slice of the whole along axes
+    internal: true
+    inputs: [part, whole]
+    args: *slice
+    lower: view(part, [dim(whole, axis) if axis in wrap(axes, whole) else 1 for axis in span(ndim(whole))])
+    examples: ["op(floats(3), floats(3, 2), axes=[0])"]
+
   - name: paired
     summary: x and y as floats that broadcast; one that is a single slice along the axes meets every slice of the other
     internal: true
@@ -9,7 +30,15 @@ ops:
       axes: axes = None
       to: dtype = None
       all_pairs: bool = False
-    lower: {python: reductions.paired}
+    lower: |
+      assert not all_pairs, "the form that pairs every slice with every other (isComplex) is not supported"
+      x = as_real(x, to=to)
+      y = like(y, x)
+      x, y = ((x, shaped_as_slice(y, x, axes=axes)) if is_one_slice(y, x, axes=axes) else
+              (shaped_as_slice(x, y, axes=axes), y) if is_one_slice(x, y, axes=axes) else
+              (x, y))
+      assert ndim(x) == ndim(y), f"its inputs, of ranks {ndim(x)} and {ndim(y)}, do not pair up along its axes"
+      x, y
     examples: ["op(floats(3, 2), floats(3), axes=[0])"]
 
   - name: dot

@@ -187,7 +187,13 @@ ops:
     summary: the best boxes whose score exceeds a bound and whose overlap with a better one does not
     internal: true
     inputs: [boxes, scores, limit, overlap, score=None]
-    lower: {python: boxes.suppress}
+    lower: |
+      assert ndim(boxes) == 2 and ndim(scores) == 1, "it needs a matrix of boxes and a vector of scores"
+      batch = [add_axes(tensor(boxes, "float32"), axes=[0]), add_axes(tensor(scores, "float32"), axes=[0, 1])]
+      most = view(tensor(limit, "int64"), [1])
+      bounds = [view(tensor(bound, "float32"), [1]) for bound in (overlap, score) if bound is not None]
+      (full([0], to="int32") if 0 in static(scores) else
+       tensor(take(assume(NonMaxSuppression(*batch, most, *bounds), [None, 3]), 2, axis=1), "int32"))
     gradient: zero
     examples: ["op(floats(6, 4), floats(6), 3, 0.2)"]
 

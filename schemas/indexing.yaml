@@ -73,7 +73,7 @@ ops:
     args: &reversal
       axes: ints = iArgs | [] -- the axes to reverse, unless a second input gives them
     tensorflow:
-      - Reverse(x, flags): {python: slicing.reverse_flagged}
+      - Reverse(x, flags): reverse(x, axes=[axis for axis, flag in enumerate(integers(flags)) if flag])
     onnx: null
     lower: {python: slicing.reverse}
     gradient:
@@ -240,7 +240,12 @@ ops:
       compare: float = tArgs[0] | None -- the number that the condition compares with, unless a second input gives it
     tensorflow: null
     onnx: null
-    lower: {python: picking.choose}
+    lower: |
+      assert other is not None or compare is not None, "it has nothing to compare with"
+      x, other = (other, x) if other is not None and static(x) in [[], [1], [1, 1]] else (x, other)
+      flat = view(x, [-1])
+      places = positions(numbered_condition(flat, compare if other is None else view(other, [-1]), 1e-5, mode=mode))
+      take(flat, places), size_at(places, axis=0)
     examples: ["op(floats(2, 3), mode=3, compare=0.1)", "op(floats(2, 3), floats(2, 3), mode=2)"]
 
   - name: dynamic_partition
@@ -252,7 +257,11 @@ ops:
     tensorflow:
       - DynamicPartition(x, ids, *, num_partitions): dynamic_partition(x, ids, count=num_partitions)
     onnx: Dynamic partitioning currently not supported by ONNX
-    lower: {python: picking.partition}
+    lower: |
+      check_count(count, "partitions")
+      assert count, "it has no partitions"
+      rows = leading_as_rows(x, count=ndim(ids))
+      [take(rows, positions(ids == part)) for part in span(count)]
     examples: ["op(floats(2, 2, 3), given([[0, 2], [2, 2]]), count=3)"]
 
   - name: distinct
@@ -261,7 +270,12 @@ ops:
     inputs: [x, axis=None]
     args:
       to: dtype = "int64"
-    lower: {python: picking.distinct}
+    lower: |
+      axes = [] if axis is None else integers(axis)
+      table, along = (x, axes[0]) if axes else (view(x, [-1]), None)
+      values, firsts, numbers, counts = Unique(detach(table), axis=along, sorted=0, outputs=4)
+      values = take(table, firsts, axis=along or 0) if differentiated(table) else values
+      values, tensor(assume(numbers, [dim(table, along or 0)]), to), tensor(counts, to)
     examples: ["op(ints(6, 2, high=2), [0])"]
 
   - name: unique

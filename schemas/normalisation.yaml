@@ -54,6 +54,17 @@ ops:
       shares = softmax(x, axis=axis)
       shares * (incoming - sum_over(shares * incoming, axes=[axis], keep=True))
 
+  - name: channel_statistics
+    summary: each channel's mean, its variance, and its variance with Bessel's correction
+    internal: true
+    inputs: [x]
+    args:
+      axis: int
+    lower: |
+      others = without(span(ndim(x)), [axis])
+      mean_over(x, axes=others), var(x, axes=others, corrected=False), var(x, axes=others, corrected=True)
+    examples: ["op(floats(3, 2), axis=1)"]
+
   - name: batchnorm
     summary: (x - mean) / sqrt(variance + epsilon) * gamma + beta, with given statistics
     ids: {custom: -786897392139953973}
@@ -64,8 +75,14 @@ ops:
       shifted: bool = iArgs[1] | True -- whether beta is given
       axes: ints = iArgs[2:] | [-1] -- the first axis of x that the statistics run along, and any that follow
     tensorflow:
-      - FusedBatchNorm(x, scale, offset, mean, variance, *, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True):
-          {python: normalisation.tensorflow_batch_norm}
+      - FusedBatchNorm(x, scale, offset, mean, variance, *, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True): &tensorflow_batch_norm |
+          channels = 1 if data_format[:2] == "NC" else ndim(x) - 1
+          statistics = channel_statistics(like(x, scale), axis=channels) if is_training else [mean, variance, variance]
+          used, latest, share = statistics[:2], statistics[::2], exponential_avg_factor
+          # With a share of 1 the given statistics may be empty.
+          running = (latest if not is_training or share == 1 else
+                     [old * (1 - share) + new * share for old, new in zip([mean, variance], latest)])
+          batchnorm(x, *used, scale, offset, epsilon=epsilon, axes=[channels]), *running, *used
       - BatchNormWithGlobalNormalization(x, mean, variance, beta, gamma, *, variance_epsilon, scale_after_normalization):
           batchnorm(x, mean, variance, gamma if scale_after_normalization else None, beta, epsilon=variance_epsilon)
     onnx: BatchNormalization
@@ -99,12 +116,18 @@ ops:
     # The dtype of the outputs, which the file declares as well.
     ignores: ["dArgs"]
     tensorflow:
-      - FusedBatchNormV2(x, scale, offset, mean, variance, *, U=None, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True):
-          {python: normalisation.tensorflow_batch_norm}
-      - FusedBatchNormV3(x, scale, offset, mean, variance, *, U=None, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True):
-          {python: normalisation.tensorflow_batch_norm}
+      - FusedBatchNormV2(x, scale, offset, mean, variance, *, U=None, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True): *tensorflow_batch_norm
+      - FusedBatchNormV3(x, scale, offset, mean, variance, *, U=None, epsilon=0.0001, exponential_avg_factor=1.0, data_format="NHWC", is_training=True): *tensorflow_batch_norm
     onnx: null
-    lower: {python: normalisation.fused_batch_norm}
+    lower: |
+      caveat = "fused_batch_norm gives wrong values in ND4J 1.0.0-beta7. It is converted to a true batch normalisation."
+      warn(caveat) if "beta" in release else None
+      assert training or (mean is not None and variance is not None), "it is not training, yet has no mean and variance"
+      channels = 1 if channels_first else ndim(x) - 1
+      mean, variance, corrected = (channel_statistics(like(x, scale), axis=channels) if training else
+                                   (mean, variance, None))
+      reported = [mean, corrected] if training else [zeroslike(scale)] * 2
+      batchnorm(x, mean, variance, scale, offset, epsilon=greatest(epsilon, 1.001e-5), axes=[channels]), *reported
     notes:
       - ND4J raises epsilon to at least 1.001e-5, and yields zeros for the statistics unless it is training.
       - beta7 multiplies by the offset and mistakes the layout of NCHW. Its files convert to M2.1's values, with a warning.
@@ -219,7 +242,10 @@ ops:
       limit: float = tArgs[0] -- the largest norm that stays as it is
     tensorflow: null
     onnx: null
-    lower: {python: normalisation.clip_by_global_norm}
+    lower: |
+      norm = reduce_norm2(pile(*[reduce_norm2(x) for x in xs]))
+      factor = where(norm > limit, limit / where(norm > limit, norm, 1), 1)
+      [x * factor for x in xs] + [norm]
     examples: ["op(floats(2, 3), floats(4), limit=1)"]
 
   - name: maxout

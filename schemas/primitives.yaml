@@ -63,7 +63,11 @@ ops:
     internal: true
     role: primitive
     inputs: [x, shape]
-    lower: {python: primitives.view}
+    lower: |
+      x, target = tensor(x), tensor(shape, "int64")
+      # Without allowzero, ONNX reads a size of 0 as "the same as before".
+      result = Reshape(x, target, allowzero=None if is_const(target) and 0 not in integers(target) else 1)
+      x if known_shape(x) is not None and known_shape(x) == known_shape(result) else result
     gradient:
       x: view(grad, Shape(x))
       shape: zero
@@ -130,7 +134,10 @@ ops:
     internal: true
     role: primitive
     inputs: [x, shape]
-    lower: {python: primitives.broadcast}
+    lower: |
+      x = tensor(x)
+      result = Expand(x, shape)
+      x if known_shape(x) is not None and known_shape(x) == known_shape(result) else result
     gradient:
       x: unbroadcast(grad, x)
       shape: zero
@@ -164,7 +171,7 @@ ops:
       axis: int = 0 -- the axis to work along
     lower: Concat(*xs, axis=axis) if len(xs) > 1 else xs[0]
     gradient:
-      xs: {python: primitives.join_gradient}
+      xs: chop(grad, [dim(x, axis) for x in xs], axis=axis)
     examples: ["op(floats(2, 3), floats(1, 3), floats(3, 3))"]
 
   - name: chop
@@ -174,7 +181,12 @@ ops:
     inputs: [x, sizes]
     args:
       axis: int = 0 -- the axis to work along
-    lower: {python: primitives.chop}
+    lower: |
+      lengths = entries(sizes)
+      check_count(len(lengths), "pieces")
+      assert lengths, "it cannot cut a tensor into no pieces"
+      parts = Split(x, lengths, axis=wrap(axis, x), outputs=len(lengths)) if len(lengths) > 1 else None
+      [assume(part, replaced(known_shape(x), axis, n)) for part, n in zip(parts, lengths)] if parts else [x]
     gradient:
       x: join(*grad, axis=axis)
       sizes: zero
@@ -187,7 +199,7 @@ ops:
     inputs: [xs...]
     args:
       axis: int = 0 -- the place of the new axis in the result
-    lower: {python: primitives.pile}
+    lower: join(*[add_axes(x, axes=[axis]) for x in xs], axis=axis)
 
   - name: unpile
     summary: the list of x's slices along an axis
@@ -197,7 +209,11 @@ ops:
     args:
       axis: int = 0 -- the axis to work along
       count: int = None -- the number of slices, where the axis is dynamic
-    lower: {python: primitives.unpile}
+    lower: |
+      length = const(dim(x, axis)) if count is None else count
+      check_count(length, "pieces")
+      parts = chop(x, [1] * length, axis=axis) if length else []
+      [drop_axes(part, axes=[axis]) for part in parts]
     examples: ["op(floats(2, 3), axis=1)"]
 
   - name: narrow
@@ -224,9 +240,11 @@ ops:
     internal: true
     role: primitive
     inputs: [x, before, after, value=None]
-    lower: {python: primitives.pad_with}
+    lower: |
+      pads = entries(before) + entries(after)
+      x if same(pads, [0] * len(pads)) else Pad(x, pads, value)
     gradient:
-      x: {python: primitives.pad_with_gradient}
+      x: pad_with(grad, [-size for size in entries(before)], [-size for size in entries(after)])
       before: zero
       after: zero
       value: view(sum_over(grad * pad_with(zeroslike(x), before, after, 1)), Shape(value))
@@ -376,7 +394,12 @@ ops:
     args: *reduction
     lower: x if axes == [] else ReduceProd(x, axes and wrap(axes, x), keepdims=keep)
     gradient:
-      x: {python: primitives.prod_over_gradient}
+      x: |
+        # The product of the other elements, found without dividing by a zero.
+        safe, zeros = where(x == 0, 1, x), like(x == 0, x)
+        other_zeros = sum_over(zeros, axes=axes, keep=True) - zeros
+        others = where(other_zeros > 0, 0, prod_over(safe, axes=axes, keep=True) / safe)
+        restore_axes(grad, x, axes=axes, keep=keep) * others
     examples: *reduced
 
   - name: running_sum

@@ -8,7 +8,13 @@ ops:
     inputs: [shape]
     args: &noise
       to: dtype = "float32" -- the result's dtype
-    lower: {python: sampling.uniform_noise}
+    lower: |
+      sizes, drawn = tensor(shape, "int64"), widest_float() if to == "float64" else "float32"
+      noise = (RandomUniform(shape=integers(sizes), dtype=drawn) if is_const(sizes) and integers(sizes) else
+               RandomUniformLike(full(sizes, to=drawn)))
+      # Rounding to 16 bits could give 1, so the noise is cut to as many even steps as the dtype has below 1.
+      steps = 2048 if to == "float16" else 256 if to == "bfloat16" else None
+      noise if to == "float64" else tensor(floor(noise * steps) / steps if steps else noise, to)
     gradient: zero
     examples: &shaped ["op([2, 3])", 'op(given([2, 3]), to="float64")']
 
@@ -17,9 +23,21 @@ ops:
     internal: true
     inputs: [shape]
     args: *noise
-    lower: {python: sampling.normal_noise}
+    lower: |
+      sizes, drawn = tensor(shape, "int64"), widest_float() if to == "float64" else "float32"
+      noise = (RandomNormal(shape=integers(sizes), dtype=drawn) if is_const(sizes) and integers(sizes) else
+               RandomNormalLike(full(sizes, to=drawn)))
+      noise if to == "float64" else tensor(noise, to)
     gradient: zero
     examples: *shaped
+
+  # Its callers accept over 95% of their candidates, so that 8 of them all fail once in 10^10 draws.
+  - name: first_accepted
+    summary: along the first axis, the first candidate that is accepted
+    internal: true
+    inputs: [candidates, accepted]
+    lower: drop_axes(take_along(candidates, ArgMax(tensor(accepted, "float32"), axis=0, keepdims=1)), axes=[0])
+    examples: ["op(floats(3, 2, open=[]), bools(3, 2))"]
 
   - name: truncated_noise
     summary: standard normal numbers between -2 and 2
@@ -28,7 +46,9 @@ ops:
     args: *noise
     tensorflow:
       - TruncatedNormal(shape, *, dtype, seed=0, seed2=0): truncated_noise(shape, to=dtype)
-    lower: {python: sampling.truncated_noise}
+    lower: |
+      candidates = normal_noise([8, *entries(shape)], to=to)
+      first_accepted(candidates, abs(candidates) <= 2)
     gradient: zero
     examples: *shaped
 
@@ -200,7 +220,18 @@ ops:
     tensorflow:
       - RandomGamma(shape, alpha, *, S=None, seed=0, seed2=0): random_gamma(shape, alpha)
     onnx: null
-    lower: {python: sampling.gamma}
+    lower: |
+      # Marsaglia and Tsang's method, for alpha + 1 and scaled back, since it needs an alpha of at least 1.
+      wide = tensor(alpha if rate is None else broadcast_like(alpha, rate), widest_float())
+      sizes, tries = [*entries(shape), *dims(wide)], 8
+      normal = normal_noise([tries, *sizes], to=dtype(wide))
+      uniform = 1 - uniform_noise([tries + 1, *sizes], to=dtype(wide))
+      d = wide + 2 / 3
+      cube = (1 + normal / sqrt(9 * d)) ** 3
+      # The logarithm of a negative cube is NaN, which rejects it.
+      accepted = log(narrow(uniform, 1)) < normal * normal / 2 + d * (1 - cube + log(cube))
+      drawn = d * first_accepted(cube, accepted) * take(uniform, 0) ** (1 / wide)
+      like(drawn if rate is None else drawn / rate, alpha)
     gradient: none
     examples: ["op([4], floats(2, low=0.2), floats(3, 1, low=0.2))"]
 

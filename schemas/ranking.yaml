@@ -10,7 +10,12 @@ ops:
       keep: bool = False
       smallest: bool = False
       last: bool = False
-    lower: {python: ranking.arg_over}
+    lower: |
+      merged, axis, named = merge_axes(x, axes=axes)
+      in_place = keep and len(named) == 1
+      index = (ArgMin(merged, axis=axis, keepdims=in_place, select_last_index=last or None) if smallest else
+               ArgMax(merged, axis=axis, keepdims=in_place, select_last_index=last or None))
+      add_axes(index, axes=named) if keep and not in_place else index
     gradient: zero
     examples: ["op(floats(2, 3, 2), axes=[0, 2], keep=True, last=True)"]
 
@@ -75,7 +80,11 @@ ops:
     ignores: *format
     tensorflow: null
     onnx: null
-    lower: {python: ranking.argamin}
+    lower: |
+      merged, axis, named = merge_axes(x, axes=axes)
+      is_first = add_axes(iota(dim(merged, axis)), axes=span(1, ndim(merged) - axis)) == 0
+      magnitudes = unmerge_axes(where(is_first, merged, abs(merged)), x, axes=named) if family == "custom" else abs(x)
+      argmin(magnitudes, axes=axes, keep=keep, to=to, family=family)
     gradient: zero
     notes:
       - The custom op leaves the first element its sign, so the index is 0 whenever that is negative. beta7's iamin does not.
@@ -125,7 +134,11 @@ ops:
       to: dtype = declared | None -- the result's dtype
     tensorflow: null
     onnx: null
-    lower: {python: ranking.ismax}
+    lower: |
+      merged, axis, named = merge_axes(x, axes=axes)
+      first = arg_over(merged, axes=[axis], keep=True)
+      places = add_axes(iota(dim(merged, axis)), axes=span(1, ndim(merged) - axis))
+      tensor(unmerge_axes(first == places, x, axes=named), to or dtype(x))
     gradient: zero
     examples: ["op(floats(2, 3))", 'op(floats(2, 3, 2), axes=[0, 2], to="bool")', "op(floats(2, 3), axes=[0])"]
 
@@ -170,8 +183,13 @@ ops:
     args:
       k: int = iArgs[0] | inputs[2] -- how many of the best predictions count
     tensorflow:
-      - InTopKV2(predictions, targets, k): {python: ranking.tensorflow_in_top_k}
-      - InTopK(predictions, targets, *, k): {python: ranking.tensorflow_in_top_k}
+      - InTopKV2(predictions, targets, k): &tensorflow_in_top_k |
+          column = add_axes(tensor(targets, "int64"), axes=[1])
+          exists = (column >= 0) & (column < dim(predictions, 1))
+          own = take_along(predictions, where(exists, column, 0), axis=1)
+          decidable = all(exists & isfinite(predictions), axes=[1])
+          decidable & (countNonZero(predictions > own, axes=[1]) < tensor(k, "int64"))
+      - InTopK(predictions, targets, *, k): *tensorflow_in_top_k
     onnx: null
     lower: any(top_k(predictions, k=k)[1] == add_axes(tensor(targets, "int64"), axes=[1]), axes=[1])
     gradient: zero
@@ -202,7 +220,15 @@ ops:
       axes: axes = iArgs | None -- the axes to reduce, or None for all
     tensorflow: null
     onnx: null
-    lower: {python: ranking.percentile}
+    lower: |
+      is_valid = 0 <= percent <= 100 and rounding in [0, 1, 2]
+      assert is_valid, "the percentile must be from 0 to 100, and the rounding 0, 1 or 2"
+      merged, axis, named = merge_axes(x, axes=axes)
+      # ND4J counts from the top, in float.
+      place = tensor(dim(merged, axis) - 1, "float32") * (1 - percent / 100)
+      rank = tensor(ceil(place) if rounding == 0 else floor(place) if rounding == 1 else round(place), "int64")
+      result = nth_element(move_axis(merged, source=axis, to=-1), rank, reverse=True)
+      add_axes(result, axes=named) if keep else result
     notes:
       - The rounding is 0 for the lower element, 1 for the higher and 2 for the nearest. It never interpolates.
     examples: ["op(floats(2, 6), percent=30, axes=[1])", "op(floats(2, 3), percent=50, rounding=0, keep=True)"]

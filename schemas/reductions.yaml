@@ -422,7 +422,9 @@ ops:
     tensorflow:
       - Cumsum(x, axis, *, exclusive=False, reverse=False): cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse)
     onnx: null
-    lower: {python: reductions.cumsum}
+    lower: |
+      merged, axis, named = merge_axes(x, axes=axes)
+      unmerge_axes(running_sum(merged, axis=axis, exclusive=exclusive, reverse=reverse), x, axes=named)
     notes: &wrong_gradient
       - ND4J's gradient is wrong. This one is the derivative.
     examples: &run
@@ -441,3 +443,31 @@ ops:
     lower: {python: reductions.cumprod}
     notes: *wrong_gradient
     examples: *run
+
+  # --- What these ops share
+
+  - name: merge_axes
+    summary: x with these axes merged into one, in C order; that axis; and the merged axes, sorted
+    internal: true
+    inputs: [x]
+    args:
+      axes: ints = None
+    # A single axis stays where it is.
+    lower: |
+      kept = without(span(ndim(x)), wrap(axes, x))
+      named = without(span(ndim(x)), kept)
+      moved = None if len(named) == 1 else reorder(x, perm=kept + named)
+      ((x, named[0], named) if moved is None else
+       (view(moved, [*dims(moved)[:len(kept)], prod(dims(moved)[len(kept):])]), len(kept), named))
+    examples: ["op(floats(2, 3, 2), axes=[-1, 0])[0]"]
+
+  - name: unmerge_axes
+    summary: a tensor in the shape that merge_axes gave x, back in the shape of x; the axes are sorted
+    internal: true
+    inputs: [merged, x]
+    args:
+      axes: ints
+    lower: |
+      order = without(span(ndim(x)), axes) + axes
+      merged if len(axes) == 1 else reorder(view(merged, dims(reorder(x, perm=order))), perm=inverse(order))
+    examples: ["op(floats(3, 4), floats(2, 3, 2), axes=[0, 2])"]

@@ -3,13 +3,55 @@ version: 1
 ops:
   # --- Building blocks
 
+  - name: leading_as_rows
+    summary: x with this many leading axes, or all of them, merged into one
+    internal: true
+    inputs: [x]
+    args:
+      count: int = None
+    lower: |
+      count = ndim(x) if count is None else count
+      assert count <= ndim(x), f"its indices address {count} axes of a tensor of rank {ndim(x)}"
+      x if count == 1 else view(x, [prod(dims(x)[:count]), *dims(x)[count:]])
+    examples: ["op(floats(2, 3, 2), count=2)"]
+
+  - name: rows_addressed
+    summary: one more than the largest of a vector of int64 indices, and 0 if there is none
+    internal: true
+    inputs: [indices]
+    lower: entries(max_over(join(indices, tensor([-1]))) + 1)[0]
+    examples: ["op(given([2, 0]))"]
+
+  # ONNX leaves open which of two updates of one row wins.
+  - name: last_writers
+    summary: for each of so many rows, its own number or, counting on from there, that of the last index that names it
+    internal: true
+    inputs: [indices, length]
+    lower: |
+      rows, updates = iota(length), iota(dim(indices, 0)) + length
+      known = const(indices) if is_const([rows, indices, updates]) else []
+      assert every([0 <= index < length for index in known]), f"an index is out of range for {length} rows"
+      put_along(rows, indices, updates, reduction="max")
+    examples: ["op(given([2, 0, 2]), 4)"]
+
   - name: scatter_rows
     summary: x with updates combined into its rows by add, sub, mul, div, max, min or update
     internal: true
     inputs: [x, indices, updates]
     args:
       how: str
-    lower: {python: scatter.rows}
+    lower: |
+      indices, updates = leading_as_rows(tensor(indices, "int64")), like(updates, x)
+      shape = [dim(indices, 0), *dims(x)[1:]]
+      updates = broadcast(updates, shape) if ndim(updates) == 0 else view(updates, shape)
+      places = None if how == "update" else broadcast_like(add_axes(indices, axes=span(1, ndim(x))), updates)
+      (take(join(x, updates), last_writers(indices, dim(x, 0))) if how == "update" else
+       put_along(x, places, updates) if how == "add" else
+       put_along(x, places, -updates) if how == "sub" and is_float(x) else
+       x - put_along(zeroslike(x), places, updates) if how == "sub" else
+       put_product(x, places, updates) if how == "mul" else
+       divide(x, put_product(ones_as(x), places, updates)) if how == "div" else
+       put_extreme(x, places, updates, reduction=how))
     examples: ['op(floats(4, 2), given([[3, 0], [3, 1]]), floats(2, 2, 2), how="add")', 'op(floats(3), [2, 0], floats(), how="update")']
 
   - name: scatter_points
@@ -18,7 +60,15 @@ ops:
     inputs: [x, indices, updates]
     args:
       how: str
-    lower: {python: scatter.points}
+    lower: |
+      indices = tensor(indices, "int64")
+      depth = const(dim(indices, -1))
+      table = leading_as_rows(x, count=depth)
+      strides = [prod(dims(x, span(axis + 1, depth))) for axis in span(depth)]
+      rows = (sum_over(indices * tensor(strides), axes=[-1]) if depth > 1 else
+              indices if depth == 1 else
+              full(dims(indices)[:-1], to="int64"))
+      view(scatter_rows(table, rows, updates, how=how), dims(x))
     examples: ['op(floats(2, 3, 2), given([[1, 2], [0, 1], [1, 2]]), floats(3, 2), how="max")']
 
   - name: put_product
@@ -53,6 +103,25 @@ ops:
         chosen * take_along(grad / put_along(kept, indices, chosen), indices)
     examples: ['op(floats(3), given([2, 0, 2]), floats(3), reduction="min")']
 
+  - name: reduce_by_ids
+    summary: as segments, for a vector of int64 ids that are all below the length
+    internal: true
+    inputs: [x, ids, length]
+    args:
+      how: str
+      empty: number = None
+    lower: |
+      start = 1 if how == "mul" else lowest(x) if how == "max" else highest(x) if how == "min" else 0
+      initial = full([length, *dims(x)[1:]], value=start, to=dtype(x))
+      result = scatter_rows(initial, ids, x, how="add" if how in ["mean", "sqrt_n"] else how)
+      members = add_axes(put_sum(ones_as(ids), ids, length), axes=span(1, ndim(x)))
+      divisor, real = maximum(members, 1), dtype(x) if is_float(x) else "float64"
+      (divide(result, divisor) if how == "mean" else
+       like(tensor(result, real) / sqrt(tensor(divisor, real)), x) if how == "sqrt_n" else
+       result if empty in [None, start] else
+       where(members > 0, result, like(empty, x)))
+    examples: ['op(floats(3, 2), given([2, 0, 2]), 4, how="mean")']
+
   - name: segments
     summary: the rows of x reduced by their ids, by add, mul, max, min, mean or sqrt_n; an empty segment can have a value of its own
     internal: true
@@ -61,7 +130,14 @@ ops:
       how: str
       empty: number = None
       drops_negative: bool = False
-    lower: {python: scatter.segments}
+    lower: |
+      x, ids = leading_as_rows(x, count=ndim(ids)), leading_as_rows(tensor(ids, "int64"))
+      length = rows_addressed(ids) if count is None else entries(tensor(count))[0]
+      # Rows with a negative id go to a spare last segment.
+      has_spare = drops_negative and not same(sum_over(tensor(ids < 0, "int64")), 0)
+      ids, slots = (where(ids < 0, length, ids), length + 1) if has_spare else (ids, length)
+      result = reduce_by_ids(x, ids, slots, how=how, empty=empty)
+      assume(narrow(result, 0, -1), [length, *known_shape(x)[1:]]) if has_spare else result
     examples: ['op(floats(2, 2, 3), given([[2, -1], [0, 2]]), 4, how="max", empty=0, drops_negative=True)']
 
   - name: without_lone_first
@@ -245,7 +321,12 @@ ops:
     ignores: ["iArgs[0]"]
     tensorflow: [DynamicStitch, ParallelDynamicStitch]
     onnx: null
-    lower: {python: scatter.stitch}
+    lower: |
+      assert xs and len(xs) % 2 == 0, "it needs as many tensors of indices as of data"
+      indices, parts = xs[:len(xs) // 2], xs[len(xs) // 2:]
+      data = join(*[leading_as_rows(part, count=ndim(places)) for places, part in zip(indices, parts)])
+      flat = join(*[leading_as_rows(tensor(places, "int64")) for places in indices])
+      scatter_update(full([rows_addressed(flat), *dims(data)[1:]], to=dtype(data)), flat, data)
     notes:
       - The last of a repeated index wins, and a row that no index names is 0.
       - ND4J's gradient is wrong. This one is the function's derivative.

@@ -28,7 +28,8 @@ ops:
     tensorflow:
       - ShapeN(*xs, out_type="int32"): shapes_of(*xs, to=out_type)
     onnx: null
-    lower: {python: layout.shapes_of}
+    lower: |
+      [shape_of(x, to=to) for x in xs]
     gradient: zero
     examples: ["op(floats(2, 3), floats(4))"]
 
@@ -89,7 +90,12 @@ ops:
       at_least_matrix: bool = bArgs[1] | False -- whether a shape of fewer than two axes is filled up with ones
     tensorflow: null
     onnx: null
-    lower: {python: layout.reduction_shape}
+    lower: |
+      sizes = entries(tensor(shape))
+      reduced = wrap(integers(axes) or None, len(sizes))
+      left = [1 if axis in reduced else size for axis, size in enumerate(sizes) if keep or axis not in reduced]
+      ones = [1] * (2 - len(left)) if at_least_matrix else []
+      tensor(ones + left if 0 in reduced else left + ones, "int64")
     gradient: zero
     examples: ["op(given([2, 3, 4]), [1], keep=True)", "op(given([2, 3, 4]), [0, -1])"]
 
@@ -105,7 +111,14 @@ ops:
     ignores: ["dArgs[0]"]
     tensorflow: [Reshape]
     onnx: Reshape
-    lower: {python: layout.reshape}
+    lower: |
+      # The first size may be the code of an order, 'c' or 'f', negated.
+      listed = sizes[1:] if sizes[:1] in [[-99], [-102]] else sizes
+      target = view(tensor(listed if shape is None else shape, "int64"), [-1])
+      known = const(target) if is_const(target) else []
+      # Beside a 0, ONNX cannot tell what remains. ND4J and TensorFlow leave the zeros of both shapes out.
+      rest = prod(without(const(dims(x)), [0])) // prod(without(known, [0, -1])) if 0 in known and -1 in known else None
+      view(x, target if rest is None else [rest if size == -1 else size for size in known])
     notes:
       - A size of 0 is literal, where ONNX's Reshape copies the input's size by default.
       - The order marker that may lead the sizes, -99 for C or -102 for Fortran, has no effect on the values.
@@ -142,7 +155,9 @@ ops:
       axis: int = iArgs[0] | None -- the place of the new axis in the result
     tensorflow: [ExpandDims]
     onnx: null
-    lower: {python: layout.expand_dims}
+    lower: |
+      (add_computed_axis(x, place) if axis is None and not is_const(place) else
+       add_axes(x, axes=[0 if known_shape(x) == [] else chosen_axis(place, axis=axis)]))
     notes:
       - ND4J returns a 1 x 1 matrix as it is. Here it gets its third axis like any other.
     examples: ["op(floats(2, 3), axis=1)", "op(floats(2, 3), -1)", "op(floats(2, 3), given(-2))"]
@@ -201,7 +216,14 @@ ops:
       - Concat(axis, *xs): concat(*xs, axis=axis)
       - ConcatV2(*xs): concat(*xs, axis_is_last_input=True)
     onnx: Concat
-    lower: {python: layout.concat}
+    lower: |
+      parts = xs[:-1] if axis_is_last_input else xs
+      assert parts, "it has nothing to join"
+      along = chosen_axis(xs[-1]) if axis_is_last_input else axis
+      parts = [add_axes(x, axes=[0]) if known_shape(x) == [] else tensor(x) for x in parts]
+      # ND4J's empty array has no shape of its own, and arrives as an empty vector.
+      filled = [x for x in parts if known_shape(x) is None or (static(x) != [0] and static(x)[wrap(along, x)] != 0)]
+      join(*(filled or parts[:1]), axis=along)
     notes:
       - A scalar counts as a vector of one element.
     examples: ["op(floats(2, 3), floats(2, 1), axis=-1)", "op(floats(), floats(2), 0, axis_is_last_input=True)"]
@@ -251,7 +273,9 @@ ops:
       order: int = iArgs[0] | 99 -- 99 for C order and 102 for Fortran order, the codes of c and f
     tensorflow: null
     onnx: null
-    lower: {python: layout.flatten}
+    lower: |
+      assert order in [99, 102], f"its order is {order}, which is the code of neither 'c' nor 'f'"
+      concat(*[view(permute(x) if order == 102 else x, [-1]) for x in xs])
     notes:
       - ONNX's Flatten gives a matrix, and is ND4J's flatten_2d.
     examples: ["op(floats(2, 3), floats(2))", "op(floats(2, 3, 2), floats(2, 2), order=102)"]
@@ -282,7 +306,15 @@ ops:
     tensorflow:
       - Split(axis, x, *, num_split): split(x, count=num_split, axis=axis)
     onnx: null
-    lower: {python: layout.split}
+    lower: |
+      # ND4J takes the two inputs in either order.
+      x, place = (place, x) if place is not None and known_shape(x) in [[], [1], [1, 1]] else (x, place)
+      along = chosen_axis(place, axis=axis)
+      length = dim(x, along)
+      check_count(count, "pieces")
+      divides = count > 0 and (not is_const(length) or length % count == 0)
+      assert divides, f"axis {along} of {known_shape(x)} does not divide into {count} equal pieces"
+      chop(tensor(x), [length // count if is_const(length) else Div(length, count)] * count, axis=along)
     notes:
       - Of two inputs, the first that has a single element is the axis.
     examples: ["op(floats(2, 6), count=3, axis=1)", "op(floats(4, 2), 0, count=2)"]
@@ -342,9 +374,19 @@ ops:
     ignores: ["bArgs[0]"]
     tensorflow: [Tile]
     onnx: Tile
-    lower: {python: layout.tile}
+    lower: |
+      given = repeats if multiples is None or (repeats and len(repeats) == ndim(x)) else multiples
+      vector = view(tensor(given, "int64"), [-1])
+      count = static(vector)[0]
+      fits = known_shape(x) is None or count in [ndim(x), None]
+      assert fits, f"it has {count} repeats for a tensor of rank {ndim(x)}"
+      x if is_const(vector) and const(vector) == [1] * count else Tile(x, vector)
     gradient:
-      x: {python: layout.tile_gradient}
+      x: |
+        given = repeats if multiples is None or len(repeats) == ndim(x) else multiples
+        counts = entries(assume(view(tensor(given, "int64"), [-1]), [ndim(x)]))
+        copies = view(grad, [size for pair in zip(counts, dims(x)) for size in pair])
+        sum_over(copies, axes=span(0, 2 * ndim(x), 2))
       multiples: zero
     examples: ["op(floats(2, 3), repeats=[2, 3])", "op(floats(2, 3), given([1, 2]))"]
 
@@ -357,7 +399,14 @@ ops:
       axis: int = iArgs[-1] -- the axis of the slices
     tensorflow: null
     onnx: Repeat
-    lower: {python: layout.repeat}
+    lower: |
+      assert repeats and least(*repeats) >= 0, "a number of repeats is missing or negative"
+      length = dim(x, axis)
+      fits = len(repeats) == 1 or not is_const(length) or length == len(repeats)
+      assert fits, f"it has {len(repeats)} repeats for an axis of size {length}"
+      sources = (Div(iota(length * repeats[0]), repeats[0]) if len(repeats) == 1 else
+                 join(*[full([count], value=at, to="int64") for at, count in enumerate(repeats)]))
+      take(x, sources, axis=axis)
     examples: ["op(floats(2, 3), repeats=[2], axis=0)", "op(floats(2, 3), repeats=[1, 3, 2], axis=-1)"]
 
   - name: meshgrid
@@ -368,7 +417,11 @@ ops:
       cartesian: bool = iArgs[0] | True -- whether the first two axes are swapped, as by numpy's indexing="xy"
     tensorflow: null
     onnx: null
-    lower: {python: layout.meshgrid}
+    lower: |
+      vectors = [view(like(x, xs[0]), [-1]) for x in xs]
+      places = [1, 0, *span(2, len(xs))] if cartesian and len(xs) > 1 else span(len(xs))
+      grid = [dim(vectors[place], 0) for place in places]
+      [broadcast(add_axes(vector, axes=without(places, [place])), grid) for vector, place in zip(vectors, places)]
     notes:
       - ND4J's gradient is wrong for a cartesian grid. This one is the function's derivative.
     examples: ["op(floats(2), floats(3), floats(4))", "op(floats(2), floats(3), cartesian=False)"]
@@ -428,3 +481,26 @@ ops:
     tensorflow: null
     onnx: null
     unsupported: ND4J's native op is not implemented, and its Java class cannot be saved
+
+  # --- What these ops share
+
+  - name: chosen_axis
+    summary: the axis that an arg names, or else the first entry of a constant input, or else 0
+    internal: true
+    inputs: [place=None]
+    args:
+      axis: int = None
+    lower: |
+      named = [axis] if axis is not None else [0] if place is None else integers(place)
+      assert named, "it needs an axis, but is given an empty array"
+      named[0]
+    examples: ["ints(2) + op([1])"]
+
+  - name: add_computed_axis
+    summary: x with a new axis of size 1, at a place that is known only at run time
+    internal: true
+    inputs: [x, place]
+    lower: |
+      at, axes = view(tensor(place, "int64"), []) % (ndim(x) + 1), iota(ndim(x) + 1)
+      view(x, where(axes < at, tensor([*dims(x), 1]), where(axes > at, [1, *dims(x)], 1)))
+    examples: ["op(floats(2, 3), given(-2))"]

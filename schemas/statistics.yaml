@@ -99,6 +99,13 @@ ops:
       mean + shift if shift else mean, like(squares, mean) / view(count, []) - mean * mean
     examples: ["op(floats(low=2, high=6), floats(3), floats(3), shift=0.5)"]
 
+  - name: first_size
+    summary: a number, or the first element of a tensor, as an int64 scalar
+    internal: true
+    inputs: [x]
+    lower: take(view(tensor(x, "int64"), [-1]), 0)
+    examples: ["op(ints(2))"]
+
   - name: tally
     summary: a vector of this length that adds up the weights, broadcast to the indices, at each index below it
     internal: true
@@ -121,7 +128,22 @@ ops:
     tensorflow:
       - Bincount(x, size, weights): tally(x, like(1, weights) if 0 in static(weights) else weights, view(tensor(size, "int64"), []))
     onnx: null
-    lower: {python: statistics.bincount}
+    lower: |
+      assert len(others) <= 3, f"it takes at most 4 inputs, not {len(others) + 1}"
+      # The importer keeps TensorFlow's order: the length, and then the weights.
+      is_imported = len(others) == 2 and static(others[1]) not in [[], [1], [1, 1]]
+      caveat = "ND4J takes the first weight of an imported Bincount for a length. Here the weights apply."
+      warn(caveat) if is_imported and 0 not in static(others[1]) else None
+      others = [others[1], others[0], others[0]] if is_imported else others
+      weights = others[0] if len(others) % 2 else None
+      low, high = others[-2:] if len(others) > 1 else (shortest, longest)
+      needed = maximum(max_over(tensor(x, "int64")) + 1, first_size(low))
+      length = (needed if high is None else
+                first_size(high) if same(first_size(low), first_size(high)) else
+                minimum(needed, first_size(high)))
+      to = to or ("int32" if weights is None else dtype(weights))
+      # A graph imported from TensorFlow has empty weights for none.
+      tally(x, tensor(1 if weights is None or 0 in static(weights) else weights, to), length)
     notes:
       - After x come the weights, or the least and the greatest length, or all three.
       - >-
@@ -160,11 +182,27 @@ ops:
           places = tensor(maximum(x, low) - low, "float64") / (tensor(high - low, "float64") / count)
           tally(minimum(places, count - 1), tensor(1, dtype), count)
     onnx: null
-    lower: {python: statistics.histogram_fixed_width}
+    lower: |
+      length = first_size(bins if count is None else count)
+      low, high = unpile(view(tensor(limits, dtype(x)), [2]), count=2)
+      width = divide(high - low, length)
+      # The outer bins are found by comparison, as in ND4J, which decides the elements on their edges.
+      inner = tensor(divide(x - low, where(width > 0, width, 1)), "int64")
+      places = where(x < low + width, 0, where(x >= high - width, length - 1, inner))
+      tally(places, tensor(1, "int64"), length)
     gradient: zero
     notes:
       - For integers ND4J rounds the width of a bin down. TensorFlow does not.
     examples: ["op(floats(2, 5), [-1.0, 1.0], 4)"]
+
+  - name: is_last_of_its_value
+    summary: whether each of a vector of int64 indices below a length does not occur again after it
+    internal: true
+    inputs: [indices, length]
+    lower: |
+      order = iota(dim(indices, 0))
+      take(put_along(full([length], to="int64"), indices, order, reduction="max"), indices) == order
+    examples: ["op(given([2, 0, 2]), 3)"]
 
   - name: confusion_matrix
     summary: for each label and each prediction, how often the pair occurs, or the sum of its weights
@@ -178,7 +216,13 @@ ops:
     tensorflow:
       - ConfusionMatrix: {unsupported: "ND4J declares this name, but TensorFlow has no such op"}
     onnx: null
-    lower: {python: statistics.confusion_matrix}
+    lower: |
+      rows, columns = [view(tensor(each, "int64"), [-1]) for each in (labels, predictions)]
+      side = max_over(maximum(rows, columns)) + 1 if classes is None else tensor(classes, "int64")
+      cells = rows * side + columns
+      amounts = tensor(1, to) if weights is None else view(tensor(weights, to), [-1])
+      counted = amounts if "M2" in release else where(is_last_of_its_value(cells, side * side), amounts, 0)
+      view(tally(cells, counted, side * side), [side, side])
     notes:
       - Before M2 a pair that occurs again replaces its entry, rather than adding to it. Files of those releases convert to that.
     examples:

@@ -9,7 +9,10 @@ ops:
     args:
       stored: floats = []
       count: int
-    lower: {python: updaters.settings}
+    lower: |
+      given = settings or stored
+      assert len(given) == count, f"it takes {count} settings, not {len(given)}"
+      [view(tensor(each, dtype(x)), []) for each in given]
     examples: ["op(floats(2), floats(), floats(1), count=2)"]
 
   - name: corrected_rate

@@ -13,7 +13,8 @@ from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.samples import build_sample, examples
 from nd4j2onnx.rules.parse import parse_rule
-from nd4j2onnx.table.stand_ins import released_functions, stand_in
+from nd4j2onnx.table.released import released_functions, released_hidden_ops
+from nd4j2onnx.table.stand_ins import stand_in
 from nd4j2onnx.table.table import builtin_table, load_table
 from tests.support import cases
 from tests.support.command import REPOSITORY
@@ -29,8 +30,10 @@ def test_the_files_and_the_list_cover_the_release():
     named = {rule.function for entry in ENTRIES for rule in entry.rules() if rule.function}
     assert len(named) == 189
     assert named == set(released_functions())
-    # The release has 145 hidden ops, but `if` and `while` are keywords, which no rule can call.
-    assert sum(entry.name.startswith("calls_") for entry in ENTRIES) == 143
+    called = {entry.summary for entry in ENTRIES if entry.name.startswith("calls_")}
+    assert len(called) == 143
+    # These two are keywords, which no rule can call.
+    assert called | {"if", "while"} == released_hidden_ops()
 
 
 @pytest.mark.parametrize("name", released_functions())
@@ -81,3 +84,12 @@ ops:
     table = load_table(tmp_path)
     (example,) = table["reshape"].examples
     assert [array.shape for array in results(table, table["reshape"], example, 0)] == [(3, 2)]
+
+
+def test_a_users_internal_op_does_not_replace_a_later_hidden_op(tmp_path):
+    (tmp_path / "mine.yaml").write_text(
+        "version: 1\nops: [{name: merge_axes, internal: true, inputs: [x], lower: x * 2}]"
+    )
+    assert builtin_table()["merge_axes"].internal
+    case = cases.every("samediff/cumsum*")[0]
+    case.check(case.convert(schemas=tmp_path))

@@ -48,6 +48,15 @@ def _pad(x: Array, pads: Array, value: Any = 0, mode: str = "constant") -> Array
     return np.pad(x, pads.reshape(2, -1).T, constant_values=value)
 
 
+def _scatter(x: Array, indices: Array, updates: Array, axis: int = 0, reduction: str = "none") -> Array | None:
+    # The form that finds the last update of each row, so that updating constant rows becomes a Gather.
+    if x.ndim != 1 or x.dtype.kind != "i" or reduction != "max":
+        return None
+    result = x.copy()
+    np.maximum.at(result, indices, updates)
+    return result
+
+
 def _split(x: Array, sizes: Array | None = None, axis: int = 0, num_outputs: int = 0) -> list[Array]:
     return np.split(x, num_outputs if sizes is None else np.cumsum(sizes)[:-1], axis)
 
@@ -101,6 +110,7 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "Min": lambda *xs: functools.reduce(np.minimum, xs),
     "Mod": lambda x, y, fmod=0: np.fmod(x, y) if fmod else np.mod(x, y),
     "Range": lambda start, limit, delta: np.arange(start, limit, delta) if start.dtype.kind == "i" else None,
+    "ScatterElements": _scatter,
     "Tile": np.tile,
 }
 # For a single number, as in `tanh(2)`. Weights are left to the runtime, which keeps them out of memory.

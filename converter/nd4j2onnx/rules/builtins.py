@@ -134,6 +134,12 @@ def _static(g: Context, x: Any) -> list[int | None]:
 
 
 @builtin
+def _known_shape(g: Context, x: Any) -> list[ir.Dim] | None:
+    shape = g.tensor(x).value.shape
+    return None if shape is None else list(shape)
+
+
+@builtin
 def _assume(g: Context, x: Any, shape: Sequence[Any]) -> Tensor:
     return g.assume(g.tensor(x), shape)
 
@@ -172,6 +178,7 @@ def sizes_of(g: Context, operand: Any) -> list[Size]:
     return entries(g, g.tensor(operand))
 
 
+@builtin
 def integers(operand: Any) -> list[int]:
     """A constant of any rank as a flat list."""
     numbers = np.ravel(as_constant(operand)).tolist()
@@ -320,11 +327,17 @@ def _differentiated(g: Context, *operands: Any) -> bool:
 
 
 @builtin
+def widest_float(g: Context) -> str:
+    return "float32" if g.options.float32 else "float64"
+
+
+@builtin
 def need_opset(g: Context, opset: int) -> None:
     if g.opset < opset:
         raise OpsetError("this form of the op", opset)
 
 
+@builtin
 def check_count(count: int, what: str) -> None:
     """For a number from the model that says how many tensors to make."""
     if count < 0:

@@ -9,10 +9,12 @@ if TYPE_CHECKING:
     from nd4j2onnx.emit.builder import Builder
     from nd4j2onnx.lowering.budget import Budget
     from nd4j2onnx.lowering.tensor import Tensor
+    from nd4j2onnx.options import Options
 
 
 class Context(Protocol):
     opset: int
+    options: Options
     builder: Builder
     budget: Budget
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from nd4j2onnx.rules.parse import Rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument
 from nd4j2onnx.table.entry import Entry
-from nd4j2onnx.table.files import builtin_folder
+from nd4j2onnx.table.released import released_functions
 from nd4j2onnx.table.table import builtin_table
 
 
@@ -19,14 +17,6 @@ class StandIn(NamedTuple):
     entry: Entry
     # The inputs and args that the function took. Those that the op has gained since keep their defaults.
     takes: list[str]
-
-
-@functools.cache
-def released_functions() -> dict[str, dict[str, Any]]:
-    from nd4j2onnx.table.safe_yaml import compose
-
-    path = Path(builtin_folder(), "compatibility", "functions.yaml")
-    return dict(compose(str(path), path.read_bytes())[0])
 
 
 def stand_in(function: str) -> StandIn | None:

@@ -11,6 +11,7 @@ from nd4j2onnx.rules.parse import FUNCTIONS_OF_VERSION_1, RuleError, is_onnx
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_entry, tensorflow_name
 from nd4j2onnx.table.files import Record, read_builtin, read_folder
 from nd4j2onnx.table.lines import place_of_rule
+from nd4j2onnx.table.released import released_hidden_ops
 
 SchemaFolders = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 # Where a user's op and a hidden one share a name, these tell them apart.
@@ -87,7 +88,8 @@ class Table:
         for name in _spellings(record):
             if name in self._users or not (hidden := self.records.get(name)) or not hidden.written.get("internal"):
                 continue
-            if record.written.get("internal") or hidden.written.get("role") == "primitive":
+            is_meant = record.written.get("internal") and name in released_hidden_ops()
+            if is_meant or hidden.written.get("role") == "primitive":
                 warn(
                     f"{_place(record)}: {name} replaces the converter's own op of that name, in every op that is "
                     "built from it. If that is not meant, rename it."

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import ml_dtypes
 import numpy as np
@@ -17,36 +16,6 @@ from nd4j2onnx.lowering.tracer import Tracer
 
 def _width(dtype: str) -> int:
     return 8 * np.dtype(dtype).itemsize
-
-
-@rule
-def bit_width(g: Tracer, x: Tensor) -> Tensor:
-    return g.tensor(_width(x.dtype), x.dtype)
-
-
-@rule
-def shift_left(g: Tracer, x: Tensor, count: Any) -> Tensor:
-    return _shifted(g, x, count, "LEFT")
-
-
-@rule
-def shift_right(g: Tracer, x: Tensor, count: Any) -> Tensor:
-    if x.dtype.startswith("u"):
-        return _shifted(g, x, count, "RIGHT")
-    # ONNX shifts only unsigned types, so a negative number is shifted as its complement.
-    negative = g.tensor(x < 0, x.dtype)
-    flip = 1 - 2 * negative
-    return _shifted(g, x * flip - negative, count, "RIGHT") * flip - negative
-
-
-def _shifted(g: Tracer, x: Tensor, count: Any, direction: str) -> Tensor:
-    if x.dtype not in ir.INTEGERS:
-        raise ConversionError(f"it shifts integers, not {x.dtype}")
-    # C widens the narrow types to 32 bits first.
-    width = max(_width(x.dtype), 32)
-    unsigned = f"uint{width}"
-    places = g.Mod(g.tensor(g.tensor(count), unsigned), width)
-    return g.tensor(g.BitShift(g.tensor(x, unsigned), places, direction=direction), x.dtype)
 
 
 @rule

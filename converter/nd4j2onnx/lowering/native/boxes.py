@@ -32,22 +32,6 @@ DEFAULT_COLOURS = (
 
 
 @rule
-def suppress(g: Tracer, boxes: Tensor, scores: Tensor, limit: Any, overlap: Any, score: Any) -> Tensor:
-    if boxes.ndim != 2 or scores.ndim != 1:
-        raise ConversionError("it needs a matrix of boxes and a vector of scores")
-    if 0 in scores.shape:
-        return g.full([0], to="int32")
-    chosen = g.NonMaxSuppression(
-        g.add_axes(g.tensor(boxes, "float32"), axes=[0]),
-        g.add_axes(g.tensor(scores, "float32"), axes=[0, 1]),
-        g.view(g.tensor(limit, "int64"), [1]),
-        g.view(g.tensor(overlap, "float32"), [1]),
-        None if score is None else g.view(g.tensor(score, "float32"), [1]),
-    )
-    return g.tensor(g.take(g.assume(chosen, [None, 3]), 2, axis=1), "int32")
-
-
-@rule
 def suppress_by_overlaps(
     g: Tracer, overlaps: Tensor, scores: Tensor, limit: Any, overlap: Any, score: Any, inclusive: bool
 ) -> Tensor:

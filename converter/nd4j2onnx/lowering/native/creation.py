@@ -9,10 +9,9 @@ import numpy as np
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.layout import C_ORDER, FORTRAN_ORDER
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
-from nd4j2onnx.rules.builtins import limits, same, sizes_of, wrap
+from nd4j2onnx.rules.builtins import limits, same, wrap
 
 
 def _scalar(g: Tracer, operand: Any, dtype: str) -> Tensor:
@@ -58,50 +57,6 @@ def nd4j_range(g: Tracer, bounds: list[Any], listed: list[float] | None, to: str
     has_partial = g.Abs(first + g.tensor(whole, step.dtype) * step) < g.Abs(end)
     count = whole + g.Cast(has_partial, to="int64")
     return _progression(g, _scalar(g, start, dtype), _scalar(g, delta, dtype), count)
-
-
-@rule
-def ragged_range(g: Tracer, start: Tensor, limit: Tensor, delta: Tensor, Tsplits: str) -> list[Tensor]:
-    """TensorFlow's ranges of several lengths: where each begins, and all their values in one vector."""
-    span = g.view(limit - start, [-1])
-    exact = g.Ceil(span / delta) if span.dtype in ir.FLOATS else -(-span // delta)
-    counts = g.maximum(g.tensor(exact, "int64"), 0)
-    splits = g.running_sum(g.join(g.tensor([0]), counts))
-    total = g.take(splits, -1)
-    # A value's row is the number of rows that have ended before it.
-    endings = g.put_sum(g.ones_as(counts), g.narrow(splits, 1), total + 1)
-    row = g.running_sum(g.narrow(endings, 0, -1))
-    steps = g.tensor(g.iota(total) - g.take(splits, row), span.dtype)
-    first, step = (g.take(g.broadcast_like(each, counts), row) for each in (start, delta))
-    return [g.tensor(splits, Tsplits), first + steps * step]
-
-
-@rule
-def evenly_spaced(
-    g: Tracer, start: Any, stop: Any, number: Any, ends: list[float] | None, count: int | None, to: str | None
-) -> Tensor:
-    if number is None:
-        if ends is None or len(ends) != 2 or count is None:
-            raise ConversionError("it needs a start, a stop and a number of elements")
-        (start, stop), number = ends, count
-    dtype = to or g.tensor(start).dtype
-    is_constant = all(not isinstance(each, Tensor) or each.array is not None for each in (start, stop, number))
-    real = "float32" if dtype in ir.FLOATS - {"float64"} and not is_constant else "float64"
-    first, last, length = _scalar(g, start, real), _scalar(g, stop, real), _scalar(g, number, "int64")
-    step = (last - first) / g.tensor(g.maximum(length - 1, 1), real)
-    return g.tensor(first + g.tensor(g.iota(length), real) * step, dtype)
-
-
-@rule
-def eye(g: Tracer, vectors: list[Any], sizes: list[int], to: str) -> Tensor:
-    given = [size for vector in vectors for size in sizes_of(g, vector)] or [*sizes]
-    if given and any(same(given[0], -order) for order in (C_ORDER, FORTRAN_ORDER)):
-        del given[0]
-    if not given:
-        raise ConversionError("it has no size")
-    rows, columns, *batch = given * 2 if len(given) == 1 else given
-    matrix = g.tensor(g.equals(g.add_axes(g.iota(rows), axes=[1]), g.iota(columns)), to)
-    return g.broadcast(matrix, [*batch, rows, columns]) if batch else matrix
 
 
 @rule

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
+from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
-from nd4j2onnx.rules.builtins import check_count, integers, like, same, sizes_of, wrap
+from nd4j2onnx.rules.builtins import integers, like, same, sizes_of, wrap
 
-C_ORDER, FORTRAN_ORDER = ord("c"), ord("f")
 CONSTANT, REFLECT, SYMMETRIC = range(3)
 
 
@@ -35,43 +33,6 @@ def _chosen_axis(axis: int | None, place: Any) -> int:
 
 
 @rule
-def shapes_of(g: Tracer, xs: list[Tensor], to: str) -> list[Tensor]:
-    return [g.shape_of(x, to=to) for x in xs]
-
-
-@rule
-def reduction_shape(g: Tracer, shape: Tensor, axes: Any, keep: bool, at_least_matrix: bool) -> Tensor:
-    sizes = sizes_of(g, shape)
-    reduced = wrap(integers(axes) or None, len(sizes))
-    left = [1 if axis in reduced else size for axis, size in enumerate(sizes) if keep or axis not in reduced]
-    if at_least_matrix and len(left) < 2:
-        ones = [1] * (2 - len(left))
-        left = [*ones, *left] if 0 in reduced else [*left, *ones]
-    return g.tensor(left, "int64")
-
-
-@rule
-def reshape(g: Tracer, x: Tensor, shape: Any, sizes: list[int]) -> Tensor:
-    if shape is None:
-        shape = sizes[1:] if sizes[:1] in ([-C_ORDER], [-FORTRAN_ORDER]) else sizes
-    target = g.view(g.tensor(shape, "int64"), [-1])
-    if target.array is not None and 0 in target.array and -1 in target.array:
-        # ONNX cannot divide by the 0. ND4J and TensorFlow leave the zeros of both shapes out.
-        others = math.prod(size for size in target.const() if size > 0)
-        rest = math.prod(size or 1 for size in as_constant(x.dims())) // others
-        target = g.tensor([rest if size == -1 else size for size in target.const()])
-    return g.view(x, target)
-
-
-@rule
-def expand_dims(g: Tracer, x: Tensor, place: Any, axis: int | None) -> Tensor:
-    if axis is not None or not isinstance(place, Tensor) or place.array is not None:
-        return g.add_axes(x, axes=[0 if x.value.shape == () else _chosen_axis(axis, place)])
-    at, positions = g.scalar(place, "int64") % (x.ndim + 1), g.iota(x.ndim + 1)
-    return g.view(x, g.where(positions < at, g.tensor([*x.dims(), 1]), g.where(positions > at, [1, *x.dims()], 1)))
-
-
-@rule
 def squeeze(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
     axes = axes or ([] if places is None else integers(places))
     shape = x.value.shape
@@ -85,43 +46,6 @@ def squeeze(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
 
 
 @rule
-def concat(g: Tracer, xs: list[Any], axis: int, axis_is_last_input: bool) -> Tensor:
-    if axis_is_last_input and xs:
-        xs, axis = xs[:-1], one_integer(xs[-1])
-    if not xs:
-        raise ConversionError("it has nothing to join")
-    parts = [g.add_axes(x, axes=[0]) if x.value.shape == () else x for x in map(g.tensor, xs)]
-    filled = [part for part in parts if not _adds_nothing(part, axis)]
-    return g.join(*(filled or parts[:1]), axis=axis)
-
-
-def _adds_nothing(part: Tensor, axis: int) -> bool:
-    # ND4J's empty array has no shape of its own, and arrives as an empty vector.
-    return part.value.shape is not None and (part.shape == (0,) or part.shape[wrap(axis, part)] == 0)
-
-
-@rule
-def flatten(g: Tracer, xs: list[Tensor], order: int) -> Tensor:
-    if order not in (C_ORDER, FORTRAN_ORDER):
-        raise ConversionError(f"its order is {order}, which is the code of neither 'c' nor 'f'")
-    return g.concat(*(g.view(g.permute(x) if order == FORTRAN_ORDER else x, [-1]) for x in xs))
-
-
-@rule
-def split(g: Tracer, x: Any, place: Any, count: int, axis: int | None) -> list[Tensor]:
-    x = g.tensor(x)
-    if place is not None and x.value.shape in ((), (1,), (1, 1)):
-        x, place = g.tensor(place), x
-    axis = _chosen_axis(axis, place)
-    length = x.dim(axis)
-    check_count(count, "pieces")
-    if not count or (isinstance(length, int) and length % count):
-        raise ConversionError(f"axis {axis} of {shapes.describe(x.shape)} does not divide into {count} equal pieces")
-    size = length // count if isinstance(length, int) else g.Div(length, count)
-    return list(g.call("chop", x, [size] * count, axis=axis))
-
-
-@rule
 def split_v(g: Tracer, x: Tensor, sizes: Any, place: Any, axis: int | None) -> list[Tensor]:
     axis, lengths = _chosen_axis(axis, place), sizes_of(g, sizes)
     count, spare = len(lengths), x.dim(axis) - sum(lengths)
@@ -132,52 +56,6 @@ def split_v(g: Tracer, x: Tensor, sizes: Any, place: Any, axis: int | None) -> l
         rest = x.dim(axis) - sum(lengths)
         lengths += [] if same(rest, 0) else [rest]
     return list(g.call("chop", x, lengths, axis=axis))[:count]
-
-
-def _multiples(g: Tracer, x: Tensor, multiples: Any, repeats: list[int]) -> Tensor:
-    if multiples is None or (repeats and len(repeats) == x.ndim):
-        multiples = repeats
-    vector = g.view(g.tensor(multiples, "int64"), [-1])
-    if x.value.shape is not None and isinstance(vector.shape[0], int) and vector.shape[0] != x.ndim:
-        raise ConversionError(f"it has {vector.shape[0]} repeats for a tensor of rank {x.ndim}")
-    return vector
-
-
-@rule
-def tile(g: Tracer, x: Tensor, multiples: Any, repeats: list[int]) -> Tensor:
-    vector = _multiples(g, x, multiples, repeats)
-    return x if vector.array is not None and (vector.array == 1).all() else g.Tile(x, vector)
-
-
-@rule
-def tile_gradient(g: Tracer, x: Tensor, multiples: Any, repeats: list[int], grad: Tensor) -> Tensor:
-    counts = sizes_of(g, g.assume(_multiples(g, x, multiples, repeats), [x.ndim]))
-    interleaved = [size for pair in zip(counts, x.dims(), strict=True) for size in pair]
-    return g.sum_over(g.view(grad, interleaved), axes=list(range(0, 2 * x.ndim, 2)))
-
-
-@rule
-def repeat(g: Tracer, x: Tensor, repeats: list[int], axis: int) -> Tensor:
-    if min(repeats, default=-1) < 0:
-        raise ConversionError("a number of repeats is missing or negative")
-    if len(repeats) == 1:
-        return g.take(x, g.Div(g.iota(x.dim(axis) * repeats[0]), repeats[0]), axis=axis)
-    if isinstance(x.dim(axis), int) and x.dim(axis) != len(repeats):
-        raise ConversionError(f"it has {len(repeats)} repeats for an axis of size {x.dim(axis)}")
-    return g.take(x, g.join(*(g.full([n], value=at, to="int64") for at, n in enumerate(repeats))), axis=axis)
-
-
-@rule
-def meshgrid(g: Tracer, xs: list[Tensor], cartesian: bool) -> list[Tensor]:
-    vectors = [g.view(like(g, x, xs[0]), [-1]) for x in xs]
-    places = list(range(len(xs)))
-    if cartesian:
-        places[:2] = reversed(places[:2])
-    grid = [vectors[place].dim(0) for place in places]
-    return [
-        g.broadcast(g.add_axes(vector, axes=[axis for axis in places if axis != place]), grid)
-        for vector, place in zip(vectors, places, strict=True)
-    ]
 
 
 @rule

@@ -1,40 +1,11 @@
-"""The ops of schemas/ranking.yaml that merge axes or settle ties."""
+"""ND4J's top_k, which settles ties in a way of its own."""
 
 from __future__ import annotations
 
-from typing import Any
-
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.reductions import Merged
 from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
-
-
-@rule
-def arg_over(g: Tracer, x: Tensor, axes: list[int] | None, keep: bool, smallest: bool, last: bool) -> Tensor:
-    merged = Merged(g, x, axes)
-    in_place = keep and len(merged.axes) == 1
-    find = g.ArgMin if smallest else g.ArgMax
-    index = find(merged.x, axis=merged.axis, keepdims=in_place, select_last_index=last or None)
-    return g.add_axes(index, axes=merged.axes) if keep and not in_place else index
-
-
-@rule
-def argamin(g: Tracer, x: Tensor, axes: list[int] | None, keep: bool, to: str, family: str) -> Tensor:
-    merged = Merged(g, x, axes)
-    magnitudes = g.abs(x)
-    if family == "custom":
-        first = g.equals(merged.places(), 0)
-        magnitudes = merged.unmerge(g.where(first, merged.x, g.abs(merged.x)))
-    return g.argmin(magnitudes, axes=axes, keep=keep, to=to, family=family)
-
-
-@rule
-def ismax(g: Tracer, x: Tensor, axes: list[int] | None, to: str | None) -> Tensor:
-    merged = Merged(g, x, axes)
-    first = g.arg_over(merged.x, axes=[merged.axis], keep=True)
-    return g.tensor(merged.unmerge(g.equals(first, merged.places())), to or x.dtype)
 
 
 @rule
@@ -71,24 +42,3 @@ def _chosen_by_nd4j(g: Tracer, x: Tensor, k: int) -> Tensor:
     descending = g.take_along(x, order, axis=-1)
     repeats = g.equals(descending, g.take(descending, places - 1, axis=-1)) & (places > 0) & (order >= k)
     return g.take_along(order, g.ranked(g.tensor(repeats, "int32"), k, smallest=True), axis=-1)
-
-
-@rule
-def tensorflow_in_top_k(g: Tracer, predictions: Tensor, targets: Tensor, k: Any) -> Tensor:
-    column = g.add_axes(g.tensor(targets, "int64"), axes=[1])
-    exists = (column >= 0) & (column < predictions.dim(1))
-    own = g.take_along(predictions, g.where(exists, column, 0), axis=1)
-    decidable = g.all(exists & g.isfinite(predictions), axes=[1])
-    return decidable & (g.countNonZero(predictions > own, axes=[1]) < g.tensor(k, "int64"))
-
-
-@rule
-def percentile(g: Tracer, x: Tensor, percent: float, rounding: int, keep: bool, axes: list[int] | None) -> Tensor:
-    if not 0 <= percent <= 100 or rounding not in (0, 1, 2):
-        raise ConversionError("the percentile must be from 0 to 100, and the rounding 0, 1 or 2")
-    merged = Merged(g, x, axes)
-    # ND4J counts from the top, in float.
-    place = g.tensor(merged.x.dim(merged.axis) - 1, "float32") * (1 - percent / 100)
-    rank = g.tensor(g.call(("ceil", "floor", "round")[rounding], place), "int64")
-    result = g.nth_element(g.move_axis(merged.x, source=merged.axis, to=-1), rank, reverse=True)
-    return g.add_axes(result, axes=merged.axes) if keep else result

@@ -12,65 +12,10 @@ from nd4j2onnx.lowering.control import repeat
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
-from nd4j2onnx.rules.builtins import entries
+from nd4j2onnx.rules.builtins import entries, widest_float
 
-# Both rejection methods accept over 95% of their candidates, so that this many all fail once in 10^10 draws.
-_CANDIDATES = 8
 # Counts are drawn within this many deviations of their mean, and as many units more for the small means.
 _REACH = 10
-# How many evenly spaced numbers the narrow dtypes have below 1.
-_STEPS = {"float16": 2048, "bfloat16": 256}
-
-
-def _widest(g: Tracer) -> str:
-    return "float32" if g.options.float32 else "float64"
-
-
-def _noise(g: Tracer, op: str, shape: Any, to: str) -> Tensor:
-    drawn, to = (_widest(g), _widest(g)) if to == "float64" else ("float32", to)
-    sizes = g.tensor(shape, "int64")
-    if sizes.array is not None and sizes.array.size:
-        return g.tensor(g.call(op, shape=sizes.array.reshape(-1).tolist(), dtype=drawn), to)
-    return g.tensor(g.call(op + "Like", g.full(sizes, to=drawn)), to)
-
-
-@rule
-def uniform_noise(g: Tracer, shape: Any, to: str) -> Tensor:
-    if steps := _STEPS.get(to):
-        # Rounding to so few digits would give 1.
-        return g.tensor(g.floor(_noise(g, "RandomUniform", shape, "float32") * steps) / steps, to)
-    return _noise(g, "RandomUniform", shape, to)
-
-
-@rule
-def normal_noise(g: Tracer, shape: Any, to: str) -> Tensor:
-    return _noise(g, "RandomNormal", shape, to)
-
-
-def _first_accepted(g: Tracer, candidates: Tensor, accepted: Tensor) -> Tensor:
-    first = g.ArgMax(g.tensor(accepted, "float32"), axis=0, keepdims=1)
-    return g.drop_axes(g.take_along(candidates, first), axes=[0])
-
-
-@rule
-def truncated_noise(g: Tracer, shape: Any, to: str) -> Tensor:
-    candidates = g.normal_noise([_CANDIDATES, *entries(g, shape)], to=to)
-    return _first_accepted(g, candidates, g.abs(candidates) <= 2)
-
-
-@rule
-def gamma(g: Tracer, shape: Any, alpha: Tensor, rate: Tensor | None) -> Tensor:
-    """Marsaglia and Tsang's method, for alpha + 1 and scaled back, since it needs an alpha of at least 1."""
-    dtype, alpha = alpha.dtype, g.tensor(alpha if rate is None else g.broadcast_like(alpha, rate), _widest(g))
-    sizes = [*entries(g, shape), *alpha.dims()]
-    normal = g.normal_noise([_CANDIDATES, *sizes], to=_widest(g))
-    uniform = 1 - g.uniform_noise([_CANDIDATES + 1, *sizes], to=_widest(g))
-    d = alpha + 2 / 3
-    cube = (1 + normal / g.sqrt(9 * d)) ** 3
-    # The logarithm of a negative cube is NaN, which rejects it.
-    accepted = g.log(g.narrow(uniform, 1)) < normal * normal / 2 + d * (1 - cube + g.log(cube))
-    drawn = d * _first_accepted(g, cube, accepted) * g.take(uniform, 0) ** (1 / alpha)
-    return g.tensor(drawn if rate is None else drawn / rate, dtype)
 
 
 def _categories(g: Tracer, logits: Tensor, count: Size) -> Tensor:
@@ -94,7 +39,7 @@ def _categories(g: Tracer, logits: Tensor, count: Size) -> Tensor:
 def multinomial(g: Tracer, logits: Tensor, count: Any, batch_axis: int, to: str) -> Tensor:
     if logits.ndim != 2:
         raise ConversionError(f"it takes a matrix of logits, not rank {logits.ndim}")
-    rows = g.tensor(g.move_axis(logits, source=batch_axis, to=0), _widest(g))
+    rows = g.tensor(g.move_axis(logits, source=batch_axis, to=0), widest_float(g))
     drawn = _categories(g, rows, g.scalar(count, "int64"))
     return g.tensor(g.move_axis(drawn, source=0, to=batch_axis), to)
 
@@ -115,7 +60,7 @@ def _counts(g: Tracer, window: Tensor, ratios: Tensor, shape: list[Size]) -> Ten
 
 @rule
 def poisson(g: Tracer, shape: Any, rate: Tensor, to: str | None) -> Tensor:
-    sizes, mean = entries(g, shape), g.view(g.tensor(rate, _widest(g)), [-1, 1])
+    sizes, mean = entries(g, shape), g.view(g.tensor(rate, widest_float(g)), [-1, 1])
     window = _window(g, mean, mean)
     drawn = _counts(g, window, mean / (window + 1), sizes)
     return g.tensor(g.view(drawn, [*sizes, *rate.dims()]), to or rate.dtype)
@@ -125,7 +70,7 @@ def poisson(g: Tracer, shape: Any, rate: Tensor, to: str | None) -> Tensor:
 def binomial(g: Tracer, trials: int, p: float, shape: list[Size], to: str) -> Tensor:
     if not 0 < p < 1:
         return g.full(shape, value=trials if p >= 1 else 0, to=to)
-    mean = g.tensor([[trials * p]], _widest(g))
+    mean = g.tensor([[trials * p]], widest_float(g))
     window = _window(g, mean, mean * (1 - p))
     drawn = _counts(g, window, g.maximum(trials - window, 0) / (window + 1) * (p / (1 - p)), shape)
     return g.tensor(g.view(drawn, shape), to)
@@ -137,7 +82,7 @@ def crop(g: Tracer, x: Tensor, shape: Any) -> Tensor:
     if len(sizes) != x.ndim:
         raise ConversionError(f"a box with {len(sizes)} axes does not fit a tensor of rank {x.ndim}")
     places = g.tensor(x.dims(), "int64") - g.tensor(sizes, "int64") + 1
-    corner = g.tensor(g.uniform_noise([x.ndim], to=_widest(g)) * places, "int64")
+    corner = g.tensor(g.uniform_noise([x.ndim], to=widest_float(g)) * places, "int64")
     for axis, size in enumerate(sizes):
         x = g.take(x, g.take(corner, axis) + g.iota(size), axis=axis)
     return x

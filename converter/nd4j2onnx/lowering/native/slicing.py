@@ -189,11 +189,6 @@ def reverse(g: Tracer, x: Tensor, places: Any, axes: list[int]) -> Tensor:
 
 
 @rule
-def reverse_flagged(g: Tracer, x: Tensor, flags: Tensor) -> Tensor:
-    return g.reverse(x, axes=[axis for axis, flag in enumerate(integers(flags)) if flag])
-
-
-@rule
 def view_of(g: Tracer, x: Tensor, codes: list[Any]) -> Tensor:
     """Each code is a vector: its kind, two entries of no effect, and then the index or the interval."""
     intervals: list[Interval] = []

@@ -1,0 +1,20 @@
+# The hidden ops of release 0.1.0. A schema file of version 1 may call them, or replace them with `internal: true`.
+# An entry that shares the name of a later hidden op replaces nothing, since its author could not know of that op.
+[add_axes, along_axis, arg_over, as_real, as_type, bit_width, broadcast, broadcast_like, choose_boxes,
+ choose_boxes_softly, choose_by_overlaps, chop, convolve, convolve_transposed, coordinates, corrected_rate,
+ count_by_row, count_over, detach, diagonal_numbers, distinct, dl4j_absolute_error, dl4j_batch_standardize,
+ dl4j_binary_cross_entropy, dl4j_cross_entropy, dl4j_each_same, dl4j_flatten, dl4j_global_pool, dl4j_last_step,
+ dl4j_locally_connected, dl4j_mask_of, dl4j_masked, dl4j_masked_sequence, dl4j_merge_leading, dl4j_nonzero,
+ dl4j_normalized_rnn, dl4j_ones_plane, dl4j_per_channel, dl4j_recurrent_attention, dl4j_relu, dl4j_reshape,
+ dl4j_reverse_steps, dl4j_route, dl4j_same, dl4j_score, dl4j_size, dl4j_split_leading, dl4j_split_like,
+ dl4j_spread_mask, dl4j_squared_error, dl4j_squash, dl4j_stack, dl4j_thin_mask, dl4j_unflatten, dl4j_unit_norm,
+ dl4j_unstack, dl4j_with_zero_padding, dl4j_yolo, drop_axes, dropped, einsum, enlarge, floor_quotient, floor_remainder,
+ from_channels_first, full, full_like, gru_steps, hand_on, identity_like, if, incomplete_gamma, iota, is_true, join,
+ list_of, lstm_activation, lstm_steps, lu_factors, max_over, mean_over, min_over, mix_channels, move_axis, narrow,
+ normal_noise, on_diagonal, one_diagonal, pad_with, padded_diag, paired, pile, places_of_maxima, pool, positions, power,
+ prod_over, product, project_heads, put_along, put_extreme, put_product, put_sum, quantised, ranked, reorder,
+ restore_axes, ridge, rnn_steps, running_sum, sample_cubic, sample_filtered, sample_linear, sample_nearest,
+ scatter_points, scatter_rows, search_sorted, segments, signed_log_determinant, singular_values, stored_convolution,
+ stored_pooling, sum_over, swap_last, take, take_along, tally, tensorflow_convolution, tensorflow_pooling,
+ to_channels_first, triangle, truncated_noise, unbroadcast, uniform_noise, unpile, unravel_index, updater_settings,
+ view, weighted_loss, where, while, whole_part, widened, with_shape, without_lone_first]
