@@ -117,6 +117,10 @@ class Graph:
     layouts: dict[str, str] = field(default_factory=dict)
     normalizer: str | None = None
     parts: list[Part] = field(default_factory=list)
+    # What the result's metadata gets, such as the labels.
+    metadata: dict[str, str] = field(default_factory=dict)
+    # The further files that a recipe named, which must not be overwritten.
+    companions: list[str] = field(default_factory=list)
 
     def find(self, name: str) -> Value:
         if name in self.named:

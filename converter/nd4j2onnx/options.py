@@ -9,7 +9,7 @@ from os import PathLike
 from typing import Literal, SupportsIndex
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
+from nd4j2onnx.limits import NEWEST_OPSET, OLDEST_OPSET
 
 FilePath = str | PathLike[str]
 InputShapes = Mapping[str, Sequence[int | str | None]]
@@ -21,7 +21,7 @@ class Options:
 
     outputs: Sequence[str] | None = None
     input_shapes: InputShapes | None = None
-    opset: int = DEFAULT_OPSET
+    opset: int | None = None
     optimize: bool = True
     params: FilePath | None = None
     normalizer: FilePath | Literal[False] | None = None
@@ -38,15 +38,16 @@ class Options:
     feed_gradient: bool = False
     parameters_as_inputs: bool = False
     schemas: FilePath | Sequence[FilePath] | None = None
+    recipe: FilePath | None = None
     # The name of a built-in target, or a target file. None is onnxruntime.
     target: FilePath | None = None
 
     def companions(self) -> list[FilePath]:
         """The files that are read beside the model, and so must not be written."""
-        return [path for path in (self.params, self.normalizer) if path]
+        return [path for path in (self.params, self.normalizer, self.recipe) if path]
 
     def __post_init__(self) -> None:
-        if not isinstance(self.opset, int) or not OLDEST_OPSET <= self.opset <= NEWEST_OPSET:
+        if self.opset is not None and not (isinstance(self.opset, int) and OLDEST_OPSET <= self.opset <= NEWEST_OPSET):
             raise ConversionError(f"opset {self.opset!r} is not one of {OLDEST_OPSET} to {NEWEST_OPSET}")
         if self.dropout not in (None, "keep", "mean"):
             raise ConversionError(f"dropout is 'keep' or 'mean', not {self.dropout!r}")

@@ -1,4 +1,4 @@
-"""The order of the stages: read, select, lower and differentiate, optimise, legalise, export."""
+"""The order of the stages: read, join the recipe, select, lower and differentiate, optimise, legalise, export."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from nd4j2onnx import progress
 from nd4j2onnx.emit.export import Exported, export
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import OpsetError
-from nd4j2onnx.errors import located
+from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located, warn
 from nd4j2onnx.graph import Graph, schedule
+from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET
 from nd4j2onnx.lowering.program import Request, lower, select
 from nd4j2onnx.lowering.replacing import replace_node
 from nd4j2onnx.lowering.tracer import Tracer
@@ -35,15 +36,26 @@ class Conversion:
 def run(path: FilePath, options: Options) -> Conversion:
     table = load_table(options.schemas)
     with located(file=str(path)), Source(path) as source:
-        graph = read_model(source, options, table)
+        graph = read_graph(source, options, table)
         return convert_graph(graph, table, options, {"source_format": graph.format, "source_sha256": source.sha256()})
+
+
+def read_graph(source: Source, options: Options, table: Table) -> Graph:
+    """The model, with the steps of its recipe."""
+    if options.recipe is None:
+        return read_model(source, options, table)
+    from nd4j2onnx.recipes.joining import join
+    from nd4j2onnx.recipes.recipe import load_recipe
+
+    return join(source, load_recipe(options.recipe, source), options, table)
 
 
 def convert_graph(graph: Graph, table: Table, options: Options, metadata: Mapping[str, str]) -> Conversion:
     progress.report("converting")
     request = select(graph, options)
-    program = _compile(graph, request, table, options)
-    return Conversion(graph, request, table, program, export(program, metadata))
+    compiled = _compile if options.opset else _compile_at_lowest_opset
+    program = compiled(graph, request, table, options)
+    return Conversion(graph, request, table, program, export(program, {**metadata, **graph.metadata}))
 
 
 def computed_names(graph: Graph, options: Options) -> set[str]:
@@ -59,6 +71,33 @@ def _compile(graph: Graph, request: Request, table: Table, options: Options) -> 
         # Another node may need a later opset still; if so, its error is the one to report.
         _compile(graph, request, table, replace(options, opset=error.needed))
         raise
+
+
+def _compile_at_lowest_opset(graph: Graph, request: Request, table: Table, options: Options) -> Program:
+    opset, notes = DEFAULT_OPSET, list(graph.notes)
+    while True:
+        attempt = replace(options, opset=opset)
+        try:
+            # Each attempt would repeat the warnings of the one before.
+            with collected_warnings() as warnings:
+                program = finish(lower(graph, request, table, attempt), attempt)
+        except ConversionError as error:
+            errors = error.errors if isinstance(error, Refusals) else [error]
+            later = [each for each in errors if isinstance(each, OpsetError) and opset < each.needed <= NEWEST_OPSET]
+            if not later:
+                _repeat(warnings)
+                raise
+            latest = max(later, key=lambda each: each.needed)
+            opset = latest.needed
+            graph.notes[:] = [*notes, f"The opset is {opset}, not {DEFAULT_OPSET}: {latest.cause}."]
+        else:
+            _repeat(warnings)
+            return program
+
+
+def _repeat(warnings: list[str]) -> None:
+    for message in warnings:
+        warn(message)
 
 
 def finish(program: Program, options: Options) -> Program:

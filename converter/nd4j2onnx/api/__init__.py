@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nd4j2onnx.api.summary import Summary
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import FilePath, InputShapes, Options
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ def convert(
     source: FilePath,
     outputs: Sequence[str] | None = None,
     input_shapes: InputShapes | None = None,
-    opset: int = DEFAULT_OPSET,
+    opset: int | None = None,
     optimize: bool = True,
     params: FilePath | None = None,
     normalizer: FilePath | Literal[False] | None = None,
@@ -38,6 +37,7 @@ def convert(
     feed_gradient: bool = False,
     parameters_as_inputs: bool = False,
     schemas: FilePath | Sequence[FilePath] | None = None,
+    recipe: FilePath | None = None,
 ) -> onnx.ModelProto:
     """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
 
@@ -47,7 +47,7 @@ def convert(
         source: the model's file; its format is told from the content.
         outputs: the names of the values or layers to keep, in this order.
         input_shapes: shapes by input name, where None or a string is a dynamic axis.
-        opset: the ONNX opset to write.
+        opset: the ONNX opset to write. None takes 18, or the lowest above it that the model needs.
         optimize: whether to apply the optimiser's rewrites.
         params: the parameter file, where `source` is a loose DL4J configuration: binary, text or .npy.
         normalizer: a separate normalizer file. None takes the embedded one and False takes none.
@@ -64,6 +64,7 @@ def convert(
         feed_gradient: take the gradient of `gradient_of` as an input, NAME-grad, instead of summing it.
         parameters_as_inputs: make the trainable parameters inputs, so that a loop can update them.
         schemas: folders of schema files that add or replace ops.
+        recipe: a recipe file, with the steps before and after the network.
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
     from nd4j2onnx import pipeline

@@ -17,7 +17,7 @@ from nd4j2onnx.graph import Array, Graph, Value
 from nd4j2onnx.lowering.weights import count_non_finite
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.recordings import save_arrays
-from nd4j2onnx.readers.detect import find_reader, read_model
+from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import load_table
 
@@ -28,7 +28,7 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
     with located(file=str(path)), Source(path) as source:
         graph, conversion = Graph(find_reader(source)[0]), None
         try:
-            graph = read_model(source, options, table)
+            graph = pipeline.read_graph(source, options, table)
             conversion = pipeline.convert_graph(graph, table, options, {})
         except ConversionError as error:
             blockers = error.errors if isinstance(error, Refusals) else [error]
@@ -41,7 +41,7 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
         inputs, outputs = _as_declared(graph.inputs, graph), _as_declared(graph.outputs, graph)
     weights = _weights(graph)
     if weights_file:
-        refuse_to_overwrite(weights_file, [path, *options.companions()])
+        refuse_to_overwrite(weights_file, [path, *options.companions(), *graph.companions])
         if not weights:
             raise blockers[0] if blockers else ConversionError("the model has no weights to write", file=str(path))
         save_arrays(weights_file, _harmless_names(weights))

@@ -27,6 +27,8 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
         refuse_to_overwrite(written, [source, *options.companions()])
     with staged(destination, with_data=True) as path, located(file=str(source)):
         conversion = pipeline.run(source, options)
+        for written in (destination, *data):
+            refuse_to_overwrite(written, conversion.graph.companions)
         progress.report("writing")
         files = write(conversion.exported, path, data[0].name)
         established = check_files(files, conversion.graph.fitting_sizes) if check else None

@@ -81,7 +81,14 @@ reading_options = together(
         callback=_shapes,
         help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
     ),
-    opset_option,
+    click.option(
+        "--opset",
+        type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET),
+        help=f"By default {DEFAULT_OPSET}, or the lowest above it that the model needs.",
+    ),
+    click.option(
+        "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
+    ),
     click.option(
         "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."
     ),

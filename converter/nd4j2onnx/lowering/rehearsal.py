@@ -25,6 +25,8 @@ class Outcome:
     refusals: list[ConversionError]
     # How many nodes of the graph neither were refused nor follow one that was.
     lowered: int
+    # Of the outputs, if nothing was refused.
+    shapes: Sequence[Shape | None] = ()
 
 
 class Rehearsal:
@@ -45,11 +47,11 @@ class Rehearsal:
                 if (shape := shapes[value.name]) is not None:
                     define_input(walk, value, shape)
             with collected_warnings():
-                walk.lower(self._outputs)
+                results = walk.lower(self._outputs)
         except ConversionError as error:
             refusals = error.errors if isinstance(error, Refusals) else [error]
             return Outcome(g.builder.block.nodes, refusals, self._count_before(refusals))
-        return Outcome(g.builder.block.nodes, [], len(self.nodes))
+        return Outcome(g.builder.block.nodes, [], len(self.nodes), [each.value.shape for each in results])
 
     def takes(self, shapes: Shapes) -> bool:
         return not self.run(shapes).refusals

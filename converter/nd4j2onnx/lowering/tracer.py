@@ -13,7 +13,7 @@ from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.limits import MAX_RULE_DEPTH
+from nd4j2onnx.limits import DEFAULT_OPSET, MAX_RULE_DEPTH
 from nd4j2onnx.lowering.budget import Budget
 from nd4j2onnx.lowering.fusing import DeclinedError, may_stand_in
 from nd4j2onnx.lowering.native import find_function
@@ -54,9 +54,9 @@ class Tracer:
 
     def __init__(self, table: Table, options: Options, nodes: int = 0) -> None:
         self.table, self.options = table, options
-        self.opset = options.opset
-        self.target = load_target(options.target, options.opset)
-        self.builder = Builder(max(options.opset, ir.BASE_OPSET))
+        self.opset = options.opset or DEFAULT_OPSET
+        self.target = load_target(options.target, self.opset)
+        self.builder = Builder(max(self.opset, ir.BASE_OPSET))
         self.budget = Budget(nodes)
         self.tape: list[Step] = []
         # Whether gradients are themselves tracked, so that they can be differentiated again.

@@ -8,6 +8,7 @@ from typing import Any
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, collected_warnings
+from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.ops.subgraphs import describe_program
 from nd4j2onnx.options import Options
 from nd4j2onnx.passes.optimise import optimise
@@ -25,7 +26,7 @@ _DTYPES = ("float32", "float64")
 
 
 def derive(table: Table, entry: Entry) -> Composition:
-    target = load_target(_OPTIONS.target, _OPTIONS.opset)
+    target = load_target(_OPTIONS.target, DEFAULT_OPSET)
     with collected_warnings():
         results = []
         for example, dtype in itertools.product(examples(entry), _DTYPES):

@@ -22,7 +22,7 @@ from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.comparison import compare
 from nd4j2onnx.proof.recordings import Recorded
 from nd4j2onnx.proof.runtime import Session
-from nd4j2onnx.readers.detect import find_reader, read_model
+from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.source import Source, read_file
 from nd4j2onnx.table.table import load_table
 
@@ -39,7 +39,7 @@ class Fresh:
         with Source(source) as opened:
             if not options.masks and find_reader(opened)[0] == "DL4J":
                 options = replace(options, masks=[name for name in arrays if f"{name}_mask" in arrays])
-            self.graph = read_model(opened, options, self._table)
+            self.graph = pipeline.read_graph(opened, options, self._table)
         if "" in arrays and len(self.graph.inputs) == 1:
             arrays[self.graph.inputs[0].name] = arrays.pop("")
         unranked = [each.name for each in self.graph.inputs if not each.shape and each.name in arrays]
@@ -47,7 +47,7 @@ class Fresh:
             options = replace(options, input_shapes=shapes | dict(options.input_shapes or {}))
             # A network's layers take their layouts from the stated ranks.
             with Source(source) as opened, collected_warnings():
-                self.graph = read_model(opened, options, self._table)
+                self.graph = pipeline.read_graph(opened, options, self._table)
         computed = [name for name in run.unlabelled if name in self.graph.named and self.graph.named[name].producer]
         outputs = [name for name in dict.fromkeys([*run.outputs, *computed]) if name in self.graph.named]
         wrt = [name.removesuffix("-grad") for name in run.outputs if name.endswith("-grad") and options.gradient_of]
@@ -87,7 +87,7 @@ class Existing:
                 warn(f"{path} was converted from another file than {source}")
             # The graph only lends hints, so a model that does not convert can still be compared with a file.
             try:
-                self.graph = read_model(opened, options, load_table(options.schemas))
+                self.graph = pipeline.read_graph(opened, options, load_table(options.schemas))
             except ConversionError:
                 self.graph = Graph("")
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 import yaml
@@ -35,11 +37,22 @@ def parse(path: str, content: bytes) -> tuple[Any, list[int]]:
 
 def compose(path: str, content: bytes) -> tuple[Any, yaml.Node | None]:
     """The document, and its nodes, which know their lines."""
-    try:
+    root = compose_nodes(path, content)
+    with _explained(path):
+        return root and _Loader(b"").construct_document(root), root
+
+
+def compose_nodes(path: str, content: bytes) -> yaml.Node | None:
+    """The nodes alone, whose scalars are the text that was typed."""
+    with _explained(path):
         _check_size(content)
-        loader = _Loader(content)
-        root = loader.get_single_node()
-        document = root and loader.construct_document(root)
+        return cast(yaml.Node | None, _Loader(content).get_single_node())
+
+
+@contextmanager
+def _explained(path: str) -> Iterator[None]:
+    try:
+        yield
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or " ".join(str(error).split())
@@ -47,7 +60,6 @@ def compose(path: str, content: bytes) -> tuple[Any, yaml.Node | None]:
         raise ConversionError(
             f"not valid YAML: {cause}", remedy=remedy, file=f"{path}:{mark.line + 1}" if mark else path
         ) from None
-    return document, root
 
 
 def _check_size(content: bytes) -> None:

@@ -17,6 +17,13 @@ def recognises(source: Source) -> bool:
     return bytes(source.data[:256]).translate(None, _JSON_PADDING).startswith(b'{"')
 
 
+def input_names(source: Source, options: Options) -> list[str]:
+    from nd4j2onnx.readers.dl4j.eras import describe
+    from nd4j2onnx.readers.dl4j.files import Files
+
+    return describe(Files(source, options).configuration()).inputs
+
+
 def read(source: Source, options: Options, table: Table) -> Graph:
     from nd4j2onnx.readers.dl4j.network import read_network
 

@@ -1,0 +1,68 @@
+"""Finds and reads the files that a recipe names."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from pathlib import Path
+
+from nd4j2onnx.advice import listed
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.json_text import check_json_size
+from nd4j2onnx.readers.source import Source, read_file
+
+_JAVA_STRING = b"\xac\xed\x00\x05\x74"
+
+
+class Files:
+    """Paths are relative to the recipe, and ZIP:ENTRY names an entry of a zip."""
+
+    def __init__(self, recipe: str, model: Source) -> None:
+        self.recipe, self._model = recipe, model
+        # The files that were named, which a conversion must not overwrite.
+        self.used: list[str] = []
+
+    def path(self, name: str) -> str:
+        path = self._located(name)
+        if not os.path.exists(path):
+            raise ConversionError(
+                f"there is no file {path}", remedy="Correct the path. It is relative to the recipe's folder."
+            )
+        self.used.append(path)
+        return path
+
+    def content(self, name: str) -> memoryview:
+        archive, colon, entry = name.rpartition(":")
+        # One letter before the colon is a drive.
+        if not colon or len(archive) < 2 or os.path.exists(self._located(name)):
+            return read_file(self.path(name))
+        path = self.path(archive)
+        if os.path.samefile(path, self._model.path):
+            # Through the model's own source, so that the entry is not reported as left out.
+            return _entry(self._model, archive, entry)
+        with Source(path) as source:
+            return _entry(source, archive, entry)
+
+    def _located(self, name: str) -> str:
+        # A recipe that was typed on Windows works elsewhere too.
+        return str(Path(self.recipe).parent / os.path.expanduser(name.replace("\\", "/")))
+
+
+def _entry(source: Source, archive: str, entry: str) -> memoryview:
+    wanted = entry.replace("\\", "/").lstrip("/")
+    found = [name for name in source.members if name == wanted or name.endswith(f"/{wanted}")]
+    if not found:
+        remedy = f"It holds {listed(source.members)}." if source.members else "Name the file alone."
+        raise ConversionError(f"{archive} has no entry {entry!r}", remedy=remedy)
+    return source.read(min(found, key=len))
+
+
+def decoded(content: memoryview) -> str:
+    check_json_size(len(content))
+    data = bytes(content)
+    if data.startswith(_JAVA_STRING):
+        data = data[len(_JAVA_STRING) + 2 :]
+    try:
+        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise ConversionError("it is not UTF-8 text", remedy="Save the file as UTF-8.") from None

@@ -1,0 +1,65 @@
+"""Loads a recipe file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.limits import MAX_YAML_BYTES
+from nd4j2onnx.options import FilePath
+from nd4j2onnx.readers.source import Source, read_file
+from nd4j2onnx.recipes.fields import Field, one_of
+from nd4j2onnx.recipes.files import Files
+from nd4j2onnx.recipes.steps import After, Before, Step
+from nd4j2onnx.table.safe_yaml import compose_nodes
+
+VERSION = 1
+BEFORE: dict[str, type[Before]] = {}
+AFTER: dict[str, type[After]] = {}
+
+Kind = TypeVar("Kind", bound=Step)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    before: list[Before]
+    after: list[After]
+    files: Files
+
+
+def load_recipe(path: FilePath, model: Source) -> Recipe:
+    files = Files(os.fspath(path), model)
+    top = _document(files).settings(("version", "before", "after"))
+    if top["version"].text() != str(VERSION):
+        remedy = f"Write `version: {VERSION}`, or upgrade nd4j2onnx if the recipe is for a later release."
+        raise top["version"].refusal(f"this release reads recipes of version {VERSION} only", remedy)
+    return Recipe(_steps(top.get("before"), BEFORE, "input"), _steps(top.get("after"), AFTER, "output"), files)
+
+
+def _document(files: Files) -> Field:
+    with located(file=files.recipe):
+        content = read_file(files.recipe)
+        if len(content) > MAX_YAML_BYTES:
+            raise ConversionError(f"it is larger than a recipe's limit of {MAX_YAML_BYTES >> 20} MiB")
+        root = compose_nodes(files.recipe, bytes(content))
+        if root is None:
+            raise ConversionError("the recipe is empty", remedy=f"Start it with `version: {VERSION}`.")
+    return Field("the recipe", root.start_mark.line + 1, root, files)
+
+
+def _steps(section: Field | None, kinds: Mapping[str, type[Kind]], end: str) -> list[Kind]:
+    if section is None or section.is_empty:
+        return []
+    steps = []
+    for item in section.items():
+        given = list(item.settings(kinds).given.values())
+        if len(given) != 1:
+            remedy = f"Start each with a dash, and indent its settings further. A step is {one_of(kinds)}."
+            raise item.refusal(f"an item of {section.key} is one step, but this has {len(given)}", remedy)
+        kind = kinds[given[0].key]
+        with given[0].blamed():
+            steps.append(kind(given[0].settings((*kind.keys, end))))
+    return steps

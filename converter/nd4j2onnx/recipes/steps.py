@@ -1,0 +1,111 @@
+"""What a step of a recipe is, and what it can use. A step adds ops of the table to the network's graph."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from nd4j2onnx.graph import Graph, Shape, Value
+from nd4j2onnx.options import Options
+from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.table.table import Table
+
+
+@dataclass(frozen=True)
+class Port:
+    """An input of the network, as far as its layers tell. Its own normalizer lies behind it."""
+
+    name: str
+    dtype: str
+    shape: Shape | None
+    # Such as NC, NCW, NWC, NCHW or NHWC.
+    layout: str | None
+    # The shape of the mask that it takes, if a step asked for one and this is a DL4J network.
+    mask_shape: Shape | None = None
+
+
+@dataclass(frozen=True)
+class Feed:
+    """What a step hands on, towards the network. The last one is cast to the network's dtype."""
+
+    value: Value
+    # It is checked against the network's, and the refusal has `remedy`.
+    shape: Shape | None
+    remedy: str = ""
+    # Ones and zeros, shaped as the port takes them.
+    mask: Value | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """An output of the network, as the steps so far left it."""
+
+    name: str
+    value: Value
+    # None where the network does not convert, which is reported later.
+    shape: Shape | None
+    layout: str | None
+
+
+@dataclass
+class System:
+    """The network with the steps so far."""
+
+    graph: Graph
+    options: Options
+    table: Table
+    # What the steps before the network fed it, by the name of its input.
+    feeds: dict[str, Feed] = field(default_factory=dict)
+
+    def add_input(self, name: str, dtype: str, shape: Shape | None) -> Value:
+        """Steps that ask for the same name share the input."""
+        for value in self.graph.inputs:
+            if (value.name, value.dtype, value.shape) == (name, dtype, shape):
+                return value
+        self.graph.inputs.append(Value(name, dtype, shape))
+        self.graph.named[name] = self.graph.inputs[-1]
+        return self.graph.inputs[-1]
+
+    def add_output(self, name: str, value: Value, *, always: bool = False) -> None:
+        """`value` is a new op's result. An output that is there `always` comes last, whatever --outputs says."""
+        value.name, self.graph.named[name] = name, value
+        (self.graph.extra_outputs if always else self.graph.outputs).append(value)
+
+    def replace_output(self, old: Result, new: dict[str, Value]) -> None:
+        """The new values, which are new ops' results, take the place of the old one among the outputs."""
+        for name, value in new.items():
+            value.name, self.graph.named[name] = name, value
+        outputs = self.graph.outputs
+        index = next((at for at, each in enumerate(outputs) if each.name == old.name), len(outputs))
+        outputs[index : index + 1] = new.values()
+
+
+class Step(ABC):
+    """A subclass checks its settings and reads its files in `__init__`, before the network is read."""
+
+    # Its settings, beside `input` or `output`.
+    keys: ClassVar[tuple[str, ...]]
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        # The step's own line, for refusals.
+        self.field = settings.owner
+
+
+class Before(Step):
+    # Whether it takes the application's raw data, and so must be the first step of its input.
+    is_first: ClassVar[bool] = True
+    # What the network's reader must know beforehand: whether it supplies a mask, and the rank that it gives.
+    masks: bool = False
+    rank: int | None = None
+
+    @abstractmethod
+    def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:
+        """`earlier` is None exactly if the step `is_first`."""
+
+
+class After(Step):
+    @abstractmethod
+    def finish(self, system: System, result: Result) -> Result | None:
+        """Add or replace outputs. Returns what later steps take in place of `result`, or None for nothing."""
