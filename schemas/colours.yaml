@@ -121,10 +121,10 @@ ops:
     onnx: null
     lower: |
       assert amount is not None or stated is not None, "it is not told how much to adjust"
-      sector, chroma, value = hue_chroma_value(x, axis=axis)
-      turned = sector + view(like(stated if amount is None else amount, x), []) * 6
-      chroma = chroma if tensorflow else where(value == 0, 0, chroma)
-      value - chroma * join(*chroma_lacking(turned - floor(turned / 6) * 6), axis=axis)
+      turn = view(like(stated if amount is None else amount, x), []) * 6
+      turned = turned_hue(x, turn, axis=axis)
+      value = max_over(x, axes=[axis], keep=True)
+      turned if tensorflow else where(value == 0, 0, turned)
     examples: ["op(floats(2, 2, 3, low=0, high=1), floats(low=-1, high=1))"]
 
   - name: adjust_saturation
@@ -211,6 +211,27 @@ ops:
     lower: |
       defined = value > 0 if tensorflow else value != 0
       where(defined, chroma / where(defined, value, 1), 0)
+
+  # Each step rounds as TensorFlow's does. An image of int32 shows every bit.
+  - name: turned_hue
+    summary: RGB colours with their hue turned by a number of sixths of the circle
+    internal: true
+    inputs: [x, sixths]
+    args:
+      axis: int
+    lower: |
+      red, green, blue = three_channels(x, axis=axis)
+      low, high = minimum(minimum(red, green), blue), maximum(maximum(red, green), blue)
+      middle = maximum(minimum(red, green), minimum(maximum(red, green), blue))
+      rise = (middle - low) / where(high > low, high - low, 1)
+      fall = 1 - rise
+      greenish = where(blue < red, 1 + fall, where(blue > green, 3 + fall, 2 + rise))
+      reddish = where(blue < green, rise, where(blue > red, 4 + rise, 5 + fall))
+      turned = where(red < green, greenish, reddish) + sixths
+      hue = turned - floor(turned / 6) * 6
+      shares = join(maximum(2 - hue, hue - 4), minimum(hue, 4 - hue), minimum(hue - 2, 6 - hue), axis=axis)
+      where(shares > 1, high, low + maximum(shares, 0) * (high - low))
+    examples: ["op(floats(2, 3), 1.2, axis=1)"]
 
   - name: chroma_lacking
     summary: for a hue from 0 to 6, the shares of the chroma by which red, green and blue fall short of the value

@@ -82,7 +82,9 @@ ops:
           # With a share of 1 the given statistics may be empty.
           running = (latest if not is_training or share == 1 else
                      [old * (1 - share) + new * share for old, new in zip([mean, variance], latest)])
-          batchnorm(x, *used, scale, offset, epsilon=epsilon, axes=[channels]), *running, *used
+          is_empty = tensor(prod(dims(x)) == 0)
+          reported = [where(is_empty, nan, each) for each in running]
+          batchnorm(x, *used, scale, offset, epsilon=epsilon, axes=[channels]), *reported, *used
       - BatchNormWithGlobalNormalization(x, mean, variance, beta, gamma, *, variance_epsilon, scale_after_normalization):
           batchnorm(x, mean, variance, gamma if scale_after_normalization else None, beta, epsilon=variance_epsilon)
     onnx: BatchNormalization

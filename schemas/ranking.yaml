@@ -186,8 +186,9 @@ ops:
       - InTopKV2(predictions, targets, k): &tensorflow_in_top_k |
           column = add_axes(tensor(targets, "int64"), axes=[1])
           exists = (column >= 0) & (column < dim(predictions, 1))
-          own = take_along(predictions, where(exists, column, 0), axis=1)
-          decidable = all(exists & isfinite(predictions), axes=[1])
+          # A sum, unlike a look-up, also works where there are no classes.
+          own = sum_over(where(iota(dim(predictions, 1)) == column, predictions, 0), axes=[1], keep=True)
+          decidable = all(exists, axes=[1]) & all(isfinite(predictions), axes=[1])
           decidable & (countNonZero(predictions > own, axes=[1]) < tensor(k, "int64"))
       - InTopK(predictions, targets, *, k): *tensorflow_in_top_k
     onnx: null

@@ -1,0 +1,92 @@
+"""The forms for edge values go only where the edge can matter. tests/cases/tensorflow/edges holds their values."""
+
+import numpy as np
+import pytest
+
+from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.options import Options
+from nd4j2onnx.pipeline import finish
+from tests.support import cases
+from tests.support.sketches import Sketch, run
+
+
+def finished(build, *shape, dtype="float32", **options):
+    b = Sketch()
+    b.block.outputs = [build(b, b.input(*shape, dtype=dtype))]
+    return finish(Program(b.block, b.opset, ["x"], ["y"]), Options(**options))
+
+
+def ops(build, *shape, **settings):
+    return [node.op for node in finished(build, *shape, **settings).block.all_nodes()]
+
+
+def standardised(b, x):
+    centred = b.Sub(x, b.ReduceMean(x, [1]))
+    return b.Div(centred, b.Sqrt(b.Add(b.ReduceMean(b.Mul(centred, centred), [1]), 1e-5)))
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        lambda b, x, s: s,
+        lambda b, x, s: b.Mul(s, x),
+        lambda b, x, s: b.Greater(s, 0.5),
+        lambda b, x, s: b.Log(b.Add(s, 1)),
+        lambda b, x, s: b.Log(b.Softmax(b.Mul(s, b.Tanh(x)))),
+        lambda b, x, s: b.ArgMax(b.MatMul(s, b.weight(4, 4)), axis=1),
+        lambda b, x, s: standardised(b, b.Mul(s, x)),
+        lambda b, x, s: b.loop(s, lambda y: b.Mul(b.Sigmoid(y), s)),
+    ],
+)
+def test_a_sigmoid_stays_where_its_tail_cannot_matter(after):
+    assert "Exp" not in ops(lambda b, x: after(b, x, b.Sigmoid(x)), "N", 4)
+
+
+@pytest.mark.parametrize(
+    ("build", "expected"),
+    [
+        (lambda b, x: b.Log(b.loop(x, lambda y: b.Sigmoid(x))), -30),
+        (lambda b, x: b.Log(b.loop(b.Sigmoid(x), lambda y: b.Add(y, y))), np.log(8) - 30),
+        (lambda b, x: b.loop(b.Sigmoid(x), lambda y: b.Reciprocal(y)), np.exp(30)),
+    ],
+)
+def test_a_tail_is_followed_through_a_loop(build, expected):
+    (result,) = run(finished(build, 1), [np.array([-30], "float32")])
+    np.testing.assert_allclose(result, [expected], rtol=1e-5)
+
+
+@pytest.mark.parametrize("reduction", ["ReduceMax", "ReduceMean"])
+def test_the_global_pooling_of_a_network_stays_one_node(reduction):
+    def network(b, x):
+        return b.emit(reduction, b.Relu(b.Conv(x, b.weight(2, 3, 1))), [2])[0]
+
+    assert ops(network, "N", 3, "T") == ["Conv", "Relu", reduction]
+
+
+def test_a_mean_over_fixed_axes_stays_one_node():
+    assert ops(lambda b, x: b.ReduceMean(x, [1]), "N", 3) == ["ReduceMean"]
+
+
+def test_a_product_of_sizes_stays_one_node():
+    assert ops(lambda b, x: b.ReduceProd(b.Shape(x)), "N", "T") == ["Shape", "ReduceProd"]
+
+
+def test_halves_get_no_casts_without_a_step():
+    def leaky(b, x):
+        y = b.Div(x, 3)
+        return b.Where(b.Greater(y, 0), y, b.Mul(y, 0.1))
+
+    assert "Cast" not in ops(leaky, 3, dtype="float16")
+
+
+def test_a_volume_from_a_convolution_is_not_padded():
+    def network(b, x):
+        return b.ConvTranspose(b.Relu(b.Conv(x, b.weight(1, 1, 1, 1, 1))), b.weight(1, 1, 2, 2, 2))
+
+    assert ops(network, 1, 1, "T", "H", "W") == ["Conv", "Relu", "ConvTranspose"]
+
+
+@pytest.mark.parametrize("options", [{"opset": 13}, {"optimize": False}], ids=str)
+@pytest.mark.parametrize("case", cases.every("tensorflow/edges"), ids=lambda case: case.name)
+def test_the_forms_hold_with_other_options(case, options):
+    case.check(case.convert(**options))
