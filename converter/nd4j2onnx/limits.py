@@ -16,6 +16,7 @@ MAX_WRAPPINGS = 4
 MAX_MEMBERS = 10_000
 # FlatBuffers tables can share content. Reading may cover the file this many times over.
 MAX_REREADING = 4
+MAX_STREAM_NESTING, MAX_STREAM_ITEMS = 150, 5_000_000
 
 MAX_RANK = 32
 # Of any tensor, stored or computed. Sizes and byte counts then fit 64 bits with room to spare.

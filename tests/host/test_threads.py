@@ -45,7 +45,6 @@ assert together == [convert(number) for number in range(8)]
 """
 
 
-@pytest.mark.xfail(reason="ast.parse has no lock yet", strict=False)
 def test_eight_threads_give_what_one_does(tmp_path):
     result = subprocess.run([sys.executable, "-c", EIGHT_THREADS, tmp_path, *MODELS], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
