@@ -6,10 +6,10 @@ from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.control import cond, loop, scan
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.options import Options
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.rules.tensor import Tensor
 from nd4j2onnx.table.table import builtin_table
 
 RANDOM = np.random.default_rng(0)

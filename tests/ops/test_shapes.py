@@ -6,11 +6,11 @@ import pytest
 from nd4j2onnx import ConversionError
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.export import export
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.rules.tensor import Tensor
 from nd4j2onnx.table.table import builtin_table
 from tests.support.traced import Traced
 

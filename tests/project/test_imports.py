@@ -13,7 +13,7 @@ PACKAGE = Path(nd4j2onnx.__file__).parent
 BASE = {"advice", "errors", "host", "limits", "options", "progress"}
 # What each part may import of the package, and of the heavy libraries.
 MAY_IMPORT = {
-    "rules": {"table", "lowering", "emit", "numpy", "ml_dtypes"},
+    "rules": {"emit", "numpy", "ml_dtypes"},
     "table": {"rules", "yaml"},
     "graph": {"numpy"},
     "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},

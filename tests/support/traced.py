@@ -2,11 +2,11 @@
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.export import export
-from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.rules.tensor import Tensor, tensors_in
 from nd4j2onnx.table.table import builtin_table
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from nd4j2onnx.errors import located
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Step, Tracer
+from nd4j2onnx.rules.tensor import Tensor
 
 
 def backward(g: Tracer, steps: Sequence[Step], seeds: Iterable[tuple[Tensor, Tensor]]) -> dict[Tensor, Tensor]:

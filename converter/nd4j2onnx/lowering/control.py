@@ -8,8 +8,8 @@ from typing import Any
 from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.autodiff import backward
-from nd4j2onnx.lowering.tensor import Size, Tensor, untracked
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Size, Tensor, untracked
 
 Branch = Callable[[], Sequence[Tensor]]
 # From the state and one slice of each sequence, to the next state and one slice of each result.

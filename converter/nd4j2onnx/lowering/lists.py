@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import same
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 _EVEN = "Give all its elements one shape, and state it as the list's element_shape."
 
@@ -18,6 +18,8 @@ class TensorList(Tensor):
     """A stack, if there is one yet, and the writes since. They are applied only when something reads the list."""
 
     __slots__ = ("element", "grows", "is_even", "may_be_ragged", "parent", "size", "stack", "used", "writes")
+
+    tracer: Tracer
 
     def __init__(self, g: Tracer, size: Size, dtype: str, element: list[Size] | None = None, *, grows: bool = False):
         super().__init__(g, ir.Value(dtype, None, is_sequence=True))

@@ -11,10 +11,10 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering import control
 from nd4j2onnx.lowering.lists import TensorList, resized, sizes_outside
 from nd4j2onnx.lowering.lstm_loop import fused_lstm
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.rules.builtins import same
+from nd4j2onnx.rules.tensor import Size, Tensor
 from nd4j2onnx.target.quirks import Quirk
 
 # Tensors by their position among the loop's variables.

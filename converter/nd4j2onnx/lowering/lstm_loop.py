@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nd4j2onnx.emit import ir
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import same
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 # A name stands for any value, and for the same one wherever it recurs. A tuple is an op and its inputs.
 Pattern = str | tuple["Pattern", ...]

@@ -14,11 +14,11 @@ from nd4j2onnx.lowering.image_sizes import note_fitting_sizes, warn_of_other_siz
 from nd4j2onnx.lowering.input_shapes import input_shapes
 from nd4j2onnx.lowering.ranks import advise_on_scalars, unranked_refusal
 from nd4j2onnx.lowering.rehearsal import Rehearsal, define_input
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import Walk
 from nd4j2onnx.lowering.weights import warn_of_non_finite
 from nd4j2onnx.options import Options, rejoined
+from nd4j2onnx.rules.tensor import Tensor
 from nd4j2onnx.table.table import Table
 
 

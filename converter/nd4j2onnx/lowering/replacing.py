@@ -9,9 +9,9 @@ from nd4j2onnx.emit.ir import Node, Value
 from nd4j2onnx.emit.shapes import contradict
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError, located
-from nd4j2onnx.lowering.budget import Budget
-from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.budget import Budget
+from nd4j2onnx.rules.tensor import Tensor, tensors_in
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.operands import named_attributes, named_inputs
 

@@ -14,14 +14,14 @@ from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import DEFAULT_OPSET, MAX_RULE_DEPTH
-from nd4j2onnx.lowering.budget import Budget
 from nd4j2onnx.lowering.fusing import DeclinedError, may_stand_in
 from nd4j2onnx.lowering.native import find_function
-from nd4j2onnx.lowering.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.options import Options
 from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules.budget import Budget
 from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import is_onnx
+from nd4j2onnx.rules.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry, onnx_ops
 from nd4j2onnx.table.table import Table

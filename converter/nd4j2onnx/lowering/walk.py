@@ -11,8 +11,8 @@ import numpy as np
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, Refusals, located
 from nd4j2onnx.graph import Body, Node, Value, schedule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Tensor
 
 # What a Body is when it reaches a rule function.
 LoweredBody = Callable[[Sequence[Tensor]], list[Tensor]]

@@ -16,13 +16,13 @@ from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
 from nd4j2onnx.lowering.autodiff import gradients
-from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.options import Options
 from nd4j2onnx.rules.builtins import BUILTINS, Function
 from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import Rule, parse_rule
+from nd4j2onnx.rules.tensor import Tensor, tensors_in
 from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table

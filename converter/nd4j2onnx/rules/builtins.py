@@ -15,11 +15,11 @@ from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.limits import MAX_LIST_LENGTH, MAX_OUTPUTS
-from nd4j2onnx.lowering.budget import check_length
-from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant, tensors_in, untracked
 from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.context import Context
 from nd4j2onnx.rules.operators import same
+from nd4j2onnx.rules.tensor import Size, Tensor, as_constant, tensors_in, untracked
 
 __all__ = ["same"]
 

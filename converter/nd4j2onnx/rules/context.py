@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from nd4j2onnx.emit.builder import Builder
-    from nd4j2onnx.lowering.budget import Budget
-    from nd4j2onnx.lowering.tensor import Tensor
     from nd4j2onnx.options import Options
+    from nd4j2onnx.rules.budget import Budget
+    from nd4j2onnx.rules.tensor import Tensor
 
 
 class Context(Protocol):

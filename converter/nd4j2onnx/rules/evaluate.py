@@ -9,13 +9,13 @@ from typing import Any, Protocol
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError, warn
-from nd4j2onnx.lowering.budget import check_length
-from nd4j2onnx.lowering.tensor import Tensor, as_constant, tensors_in
 from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.builtins import BUILTINS, Function, as_list
 from nd4j2onnx.rules.check import call_fault, function_parameters
 from nd4j2onnx.rules.context import Context
 from nd4j2onnx.rules.parse import OPERATORS, Rule, RuleError, callee
+from nd4j2onnx.rules.tensor import Tensor, as_constant, tensors_in
 
 # Kinds are known only when a rule runs, so its author learns from these of a list given for a number, and the like.
 _MISTAKES = (AttributeError, LookupError, TypeError, ValueError, ArithmeticError)

@@ -16,8 +16,8 @@ from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS, UNARY
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.rules.context import Context
+from nd4j2onnx.rules.tensor import Tensor
 
 
 class Category(IntEnum):

@@ -13,10 +13,10 @@ import numpy as np
 
 from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.budget import check_length
-from nd4j2onnx.lowering.tensor import Tensor, tensors_in
+from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.context import Context
 from nd4j2onnx.rules.kinds import WIDEST, Category, category_of, describe, is_number, weak
+from nd4j2onnx.rules.tensor import Tensor, tensors_in
 
 _BITWISE = {
     "boolean_and": "bitwise_and",

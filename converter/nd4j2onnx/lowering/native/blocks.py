@@ -10,9 +10,9 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.windows import spatial
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import integers, sizes_of
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 
 @rule

@@ -11,8 +11,8 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import loop
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor, untracked
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Size, Tensor, untracked
 
 # From a candidate and the boxes that were chosen: what its score is multiplied by, and whether it is dropped.
 Penalty = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]

@@ -7,8 +7,8 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.recurrence import Activation, Lstm, Timeline, blocks, project, scanned
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Tensor
 
 # Where a layout has its time, its batch and its features.
 _TNS, _NTS, _NST = [0, 1, 2], [1, 0, 2], [2, 0, 1]

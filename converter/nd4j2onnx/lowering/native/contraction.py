@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import prod, wrap
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 _TERM = r"[A-Za-z]*(?:\.\.\.)?[A-Za-z]*"
 _EQUATION = re.compile(rf"{_TERM}(?:,{_TERM})?->{_TERM}")

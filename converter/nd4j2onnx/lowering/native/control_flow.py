@@ -9,9 +9,9 @@ from nd4j2onnx.lowering import control
 from nd4j2onnx.lowering.lists import TensorList, sizes_outside
 from nd4j2onnx.lowering.loops import WhileLoop, trial
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 
 def _checked(body: LoweredBody) -> LoweredBody:

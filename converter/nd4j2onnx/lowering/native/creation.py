@@ -9,9 +9,9 @@ import numpy as np
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import limits, same, wrap
+from nd4j2onnx.rules.tensor import Tensor
 
 
 def _scalar(g: Tracer, operand: Any, dtype: str) -> Tensor:

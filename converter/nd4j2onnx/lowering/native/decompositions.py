@@ -7,8 +7,8 @@ from nd4j2onnx.emit.shapes import describe
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import cond, repeat, scan, shaped_as
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Tensor
 
 
 def matrices(g: Tracer, x: Tensor, *, square: bool = True) -> Tensor:

@@ -7,9 +7,9 @@ import numpy as np
 from nd4j2onnx.lowering.control import repeat
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.decompositions import matrices
-from nd4j2onnx.lowering.tensor import Size, Tensor, untracked
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import same
+from nd4j2onnx.rules.tensor import Size, Tensor, untracked
 
 # Both methods converge quadratically, in about ten turns. The limit is for matrices that have no answer.
 _MAX_TURNS = 60

@@ -11,8 +11,8 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.recurrence import Activation, Timeline, activate, scanned
-from nd4j2onnx.lowering.tensor import STATE_SHAPES, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import STATE_SHAPES, Tensor
 
 
 @rule

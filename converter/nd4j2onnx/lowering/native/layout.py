@@ -7,9 +7,9 @@ from typing import Any
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import integers, like, same, sizes_of, wrap
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 CONSTANT, REFLECT, SYMMETRIC = range(3)
 

@@ -11,9 +11,9 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.lists import TensorList, resized
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import check_ranks, entries, same
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 
 def _list(handle: Any, flow: Any = None) -> TensorList:

@@ -8,8 +8,8 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Tensor
 
 # The logarithm of no probability. It is finite so that gradients stay finite.
 _IMPOSSIBLE = -1e30

@@ -9,9 +9,9 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.window_forms import spatial_entries, tensorflow_window
 from nd4j2onnx.lowering.native.windows import Window, padded, spatial, window_over
-from nd4j2onnx.lowering.tensor import Size, Tensor, untracked
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import limits
+from nd4j2onnx.rules.tensor import Size, Tensor, untracked
 
 
 @rule

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import like
+from nd4j2onnx.rules.tensor import Tensor
 
 
 def _is_single(x: Tensor) -> bool:

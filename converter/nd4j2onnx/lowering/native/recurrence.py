@@ -10,9 +10,9 @@ from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import check_ranks
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 # The name of an op, or that and its args.
 Activation = str | tuple[str, Mapping[str, Any]]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Tensor
 
 
 @rule

@@ -13,9 +13,9 @@ from typing import Any
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 # For an axis's old and new size: the old cells and their weights, both as [new cells, taps].
 Taps = Callable[[Size, Size], tuple[Tensor, Tensor]]

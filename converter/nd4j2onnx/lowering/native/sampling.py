@@ -10,9 +10,9 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import repeat
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries, widest_float
+from nd4j2onnx.rules.tensor import Size, Tensor
 
 # Counts are drawn within this many deviations of their mean, and as many units more for the small means.
 _REACH = 10

@@ -9,9 +9,9 @@ from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.layout import may_be_negative, one_integer
-from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import integers, limits, prod, same, sizes_of, wrap
+from nd4j2onnx.rules.tensor import Size, Tensor, as_constant
 
 BEFORE_FIRST, AFTER_LAST = limits("int64")
 # The kinds of index in create_view.

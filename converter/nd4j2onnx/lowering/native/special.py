@@ -9,8 +9,8 @@ from typing import Any
 
 from nd4j2onnx.lowering.control import loop
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor, tensors_in
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Tensor, tensors_in
 
 # B2, B4, ... B20.
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798, -174611 / 330)

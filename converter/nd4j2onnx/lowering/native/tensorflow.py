@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.tensor import Tensor
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries
+from nd4j2onnx.rules.tensor import Tensor
 
 
 @rule

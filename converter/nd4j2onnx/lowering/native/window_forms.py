@@ -8,9 +8,9 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.native.windows import spatial, window_over
-from nd4j2onnx.lowering.tensor import Size, Tensor, as_constant
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries
+from nd4j2onnx.rules.tensor import Size, Tensor, as_constant
 
 VALID, SAME, CAUSAL = range(3)
 

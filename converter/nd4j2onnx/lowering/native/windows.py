@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.tensor import Size, Tensor
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.tensor import Size, Tensor
 from nd4j2onnx.target.quirks import Quirk
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.budget import check_length
+from nd4j2onnx.rules.budget import check_length
 
 if TYPE_CHECKING:
-    from nd4j2onnx.lowering.tracer import Tracer
+    from nd4j2onnx.rules.context import Context
 
 # A size: an int where it is known during conversion, otherwise an int64 scalar.
 Size: TypeAlias = "int | Tensor"
@@ -31,7 +31,7 @@ class Tensor:
 
     __slots__ = ("tracer", "tracked", "value", "weak")
 
-    def __init__(self, tracer: Tracer, value: ir.Value, *, tracked: bool = False, weak: bool = False) -> None:
+    def __init__(self, tracer: Context, value: ir.Value, *, tracked: bool = False, weak: bool = False) -> None:
         self.tracer, self.value = tracer, value
         # Whether it depends on something that a gradient is wanted for.
         self.tracked = tracked
