@@ -1,10 +1,12 @@
 """Every TensorFlow alias is held to values that TensorFlow computed. tools/tensorflow_recipes lists the calls."""
 
+import numpy as np
 import pytest
 
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 from nd4j2onnx.table.table import builtin_table
 from tests.support import cases
+from tests.support.traced import evaluate
 
 TABLE = builtin_table()
 CALLS = cases.every("tensorflow/*")
@@ -27,3 +29,27 @@ def test_every_alias_runs_in_a_recorded_case():
 @pytest.mark.parametrize("case", CALLS, ids=lambda case: case.name)
 def test_fixed_shapes_give_the_recorded_values(case):
     case.check(case.convert(input_shapes=case.input_shapes()))
+
+
+@pytest.mark.parametrize(
+    ("alias", "name"),
+    [
+        ("HardSigmoid", "hard_sigmoid"),
+        ("HardTanh", "hardtanh"),
+        ("LogSigmoid", "logsigmoid"),
+        ("Mish", "mish"),
+        ("RationalTanh", "rational_tanh"),
+        ("Swish", "swish"),
+    ],
+)
+def test_an_activation_that_tensorflow_lacks_gives_the_values_of_nd4j(alias, name):
+    case = cases.load(f"samediff/{name}")
+    (actual,) = evaluate(TENSORFLOW_PREFIX + alias, case.inputs()["x0"])
+    case.assert_close(actual, case.expected()[name])
+
+
+def test_the_other_names_that_tensorflow_lacks():
+    x = np.arange(1.0, 9.0)
+    assert evaluate("tf.Ones", x)[0].tolist() == [1] * 8
+    assert evaluate("tf.RDiv", x, x * 3)[0].tolist() == [3] * 8
+    assert evaluate("tf.CompareAndBitpack", x, np.array(4.75))[0].tolist() == [0b00001111]
