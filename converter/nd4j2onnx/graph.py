@@ -33,6 +33,12 @@ class Value:
     producer: Node | None = field(default=None, repr=False)
 
 
+class Verbatim(str):
+    """Text from a user's file, as an arg. It is never taken for the name of a dtype."""
+
+    __slots__ = ()
+
+
 @dataclass(eq=False, slots=True)
 class Body:
     """A branch or a loop's body. It uses only its own inputs and constants."""

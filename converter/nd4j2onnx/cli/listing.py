@@ -23,7 +23,7 @@ def _row(op: Op) -> list[str]:
 
 def coverage(ops: Sequence[Op]) -> str:
     counts = Counter(op["status"] for op in ops)
-    lacking = sum(op["internal"] for op in ops)
+    lacking = sum(op["internal"] and not op["datavec"] for op in ops)
     return (
         f"{len(ops)} op{'' if len(ops) == 1 else 's'}: {counts['direct']} direct, {counts['composed']} composed, "
         f"{counts['unsupported']} unsupported; {sum(op['differentiable'] for op in ops)} differentiable; "

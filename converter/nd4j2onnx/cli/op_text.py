@@ -29,6 +29,7 @@ def one_op(op: Op) -> str:
         "inputs": [", ".join(op["inputs"])],
         "args": [line for name, arg in op["args"].items() for line in _argument(name, arg)],
         "TensorFlow": list(_tensorflow(op)) or ["none"],
+        "DataVec": [op["datavec"] or ""],
         "ONNX alias": [op["onnx"] or "none"],
         "status": [f"{op['status']}: {op['reason'] or ', '.join(op['emits']) or 'no example shows into what'}"],
         "example": _example(op["name"], op["example"]) if op["example"] else [],

@@ -67,7 +67,7 @@ def ops() -> None:
 @format_option
 @schemas_option
 def show(name: str, form: str, schemas: tuple[str, ...]) -> None:
-    """Describe one op, by its ND4J, TensorFlow or ONNX name."""
+    """Describe one op, by its ND4J, TensorFlow, DataVec or ONNX name."""
     op = queries.show(name, schemas=schemas)
     click.echo(json.dumps(op, indent=1) if form == "json" else one_op(op))
 

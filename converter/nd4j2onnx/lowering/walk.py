@@ -10,7 +10,7 @@ import numpy as np
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, Refusals, located
-from nd4j2onnx.graph import Body, Node, Value, schedule
+from nd4j2onnx.graph import Body, Node, Value, Verbatim, schedule
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import Tensor
 
@@ -99,6 +99,8 @@ class Walk:
             return [self._operand(item, known) for item in operand]
         if isinstance(operand, Body):
             return functools.partial(self._lower_body, operand)
+        if isinstance(operand, Verbatim):
+            return str(operand)
         return self.dtype(operand) if isinstance(operand, str) else operand
 
     def _lower_body(self, body: Body, tensors: Sequence[Tensor]) -> list[Tensor]:

@@ -19,7 +19,7 @@ __all__ = ["check", "export", "find", "show"]
 
 
 def show(name: str, *, schemas: SchemaFolders = None) -> dict[str, Any]:
-    """One op, by ND4J name, alias, TensorFlow name or ONNX name, in any letter case."""
+    """One op, by ND4J name, alias, TensorFlow name, DataVec class or ONNX name, in any letter case."""
     table = load_table(schemas)
     entry = _resolve(table, name)
     return describe(table, entry) | compositions(table, [entry])[0]._asdict()
@@ -52,9 +52,11 @@ def find(
     table = load_table(schemas)
     equal = {"topic": topic, "differentiable": differentiable}
     present = {"onnx": has_onnx_alias, "tensorflow": has_tensorflow_alias}
+    # DataVec's steps are no ops of a network, so they come up only when they are searched for.
+    steps = search.datavec_entries(table) if words or topic else []
     candidates = [
         op
-        for op in (describe(table, entry) for entry in search.listed(table))
+        for op in (describe(table, entry) for entry in search.listed(table) + steps)
         if search.has_id(op, family, number)
         and (hash is None or search.has_hash(op, hash))
         and search.has_words(op, words)

@@ -26,6 +26,7 @@ def describe(table: Table, entry: Entry) -> dict[str, Any]:
         "tensorflow_rules": _tensorflow_rules(table, entry),
         "tensorflow_refused": {name: each.unsupported for name, each in entry.tensorflow.items() if each.unsupported},
         "onnx": entry.onnx,
+        "datavec": entry.datavec and entry.datavec.name,
         "decomposition": entry.lower and entry.lower.text,
         "fused": entry.fused and entry.fused.text,
         "differentiable": differentiable(entry),

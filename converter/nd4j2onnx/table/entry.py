@@ -10,6 +10,7 @@ from typing import Any, Literal
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
+from nd4j2onnx.table.datavec import DataVecAlias, parse_datavec
 from nd4j2onnx.table.lines import place_of_rule
 
 FAMILIES = tuple(
@@ -33,6 +34,7 @@ KEYS: dict[str, type | tuple[type, ...]] = {
     "tensorflow": (list, type(None)),
     "onnx": (str, type(None)),
     "dl4j": list,
+    "datavec": (str, dict),
     "emits": list,
     "lower": (str, dict),
     "fused": str,
@@ -68,6 +70,7 @@ class Entry:
     onnx: str | None = None
     # The custom DL4J activation classes that this op computes.
     dl4j: tuple[str, ...] = ()
+    datavec: DataVecAlias | None = None
     lower: Rule | None = None
     # The same result from a single ONNX node, for the targets that run it.
     fused: Rule | None = None
@@ -115,6 +118,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users:
         },
         onnx=written.get("onnx"),
         dl4j=_texts(written, "dl4j"),
+        datavec=parse_datavec(written["datavec"]) if "datavec" in written else None,
         lower=_lower(written, inputs, names),
         fused=_fused(written, names),
         gradient=_gradient(written, inputs, names),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.table.datavec import DATAVEC_PREFIX
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry
 from nd4j2onnx.table.table import Table
 
@@ -16,14 +17,20 @@ def listed(table: Table) -> list[Entry]:
     return [table[name] for name in sorted(names, key=str.lower)]
 
 
+def datavec_entries(table: Table) -> list[Entry]:
+    """The hidden ops that stand for a class of DataVec."""
+    owners = [owner for spelling, owner in table.owners.items() if spelling.startswith(DATAVEC_PREFIX)]
+    return [table[name] for name in sorted(owners) if not _is_public(table, name)]
+
+
 def spellings(table: Table) -> Iterator[tuple[str, str]]:
     """Each way to name an op and the op that it names, ND4J's own first."""
     owners = table.owners.items()
     yield from ((spelling, owner) for spelling, owner in owners if spelling == owner and _is_public(table, owner))
     yield from ((spelling, owner) for spelling, owner in owners if _is_public(table, owner) and "." not in spelling)
     for spelling, owner in owners:
-        if spelling.startswith(TENSORFLOW_PREFIX):
-            yield spelling.removeprefix(TENSORFLOW_PREFIX), owner
+        if spelling.startswith((TENSORFLOW_PREFIX, DATAVEC_PREFIX)):
+            yield spelling.partition(".")[2], owner
     yield from ((str(r.written["onnx"]), name) for name, r in table.records.items() if r.written.get("onnx"))
 
 
@@ -63,6 +70,7 @@ def has_hash(op: Mapping[str, Any], wanted: int) -> bool:
 
 def has_words(op: Mapping[str, Any], words: str) -> bool:
     text = " ".join([op["name"], *op["aliases"], *op["tensorflow"], op["onnx"] or "", op["summary"], op["topic"]])
+    text += f" datavec {op['datavec']}" if op["datavec"] else ""
     return all(word in text.lower() for word in words.lower().split())
 
 

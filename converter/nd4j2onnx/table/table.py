@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.rules.parse import FUNCTIONS_OF_VERSION_1, RuleError, is_onnx
+from nd4j2onnx.table.datavec import DATAVEC_PREFIX, datavec_name
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_entry, tensorflow_name
 from nd4j2onnx.table.files import Record, read_builtin, read_folder
 from nd4j2onnx.table.lines import place_of_rule
@@ -34,7 +35,7 @@ class Table:
         self.latest = [record.written["name"] for layer in layers[1:] or layers for record in layer]
 
     def get(self, name: str) -> Entry | None:
-        """The entry with this exact name or alias. TensorFlow's ops are `tf.Name`."""
+        """The entry with this exact name or alias. TensorFlow's ops are `tf.Name`, and DataVec's `datavec.Name`."""
         if name not in self._entries:
             owner = self.owners.get(name.removeprefix(_USERS_PREFIX))
             if owner is None:
@@ -132,6 +133,8 @@ def _spellings(record: Record) -> Iterator[str]:
         yield from map(str, aliases)
     if isinstance(tensorflow, list):
         yield from (TENSORFLOW_PREFIX + tensorflow_name(alias) for alias in tensorflow if not is_shared(alias))
+    if "datavec" in record.written:
+        yield DATAVEC_PREFIX + datavec_name(record.written["datavec"])
 
 
 @functools.cache
