@@ -16,6 +16,10 @@ array = node("TensorArrayV3", 2, **FLOAT)
 flow = node("TensorArraySplitV3", array, X, [1, 2], array[1])
 call("TensorArrayConcatV3", array, flow, **FLOAT)
 call("TensorArrayReadV3", array, 1, flow, **FLOAT)
+array = node("TensorArrayV3", 1, **FLOAT, element_shape=[2])
+call("TensorArrayReadV3", array, 0, array[1], **FLOAT)
+array = node("TensorArrayV3", 0, **FLOAT)
+call("TensorArrayGatherV3", array, constant(ints(0)), array[1], **FLOAT, element_shape=[2])
 
 FLOAT = {"element_dtype": "float32"}
 rows = node("TensorListFromTensor", X, [2])
@@ -39,3 +43,11 @@ call("Identity", node("TensorListPopBack", rows, [2], **FLOAT)[1])
 pieces = node("TensorListSplit", X, [-1, 2], [1, 2])
 call("TensorListConcat", pieces, **FLOAT)
 call("TensorListConcatV2", pieces, [-1, 2], constant(ints(0, dtype="int64")), **FLOAT)
+
+# Elements that were never written are zeros, of the shape that the list or its reader states.
+UNKNOWN = -1
+call("TensorListStack", each(reserved, node("EmptyTensorList", [2], -1, **FLOAT)), UNKNOWN, **FLOAT)
+shapeless = node("TensorListReserve", UNKNOWN, 3, **FLOAT)
+call("TensorListStack", shapeless, [2], **FLOAT)
+call("TensorListGather", shapeless, [1], [2], **FLOAT)
+call("TensorListGetItem", shapeless, 1, [2], **FLOAT)

@@ -67,18 +67,20 @@ class TensorList(Tensor):
         made.writes = [*self.writes, (index, item)]
         return made
 
-    def read(self, index: Size) -> Tensor:
+    def read(self, index: Size, element: Sequence[Size] | None = None) -> Tensor:
+        """`element` is the shape of one that was never written, where the list does not state it."""
         self.used = True
+        blank = element if self.element is None else self.element
         for place, item in reversed(self.writes):
             if place is index or same(place, index):
                 return item
             if not (isinstance(place, int) and isinstance(index, int)):
                 break
         else:
-            if self.stack is None and self.element is not None:
-                return self.tracer.full(self.element, to=self.dtype)
+            if self.stack is None and blank is not None:
+                return self.tracer.full(blank, to=self.dtype)
         self.require_even()
-        return self.tracer.take(self.stacked(), index)
+        return self.tracer.take(self.stacked(blank), index)
 
     def require_even(self) -> None:
         if self.may_be_ragged:

@@ -93,9 +93,9 @@ def size(g: Tracer, handle: Any, flow: Any = None) -> Tensor:
 
 
 @rule
-def read(g: Tracer, handle: Any, index: Any, flow: Any = None) -> Tensor:
+def read(g: Tracer, handle: Any, index: Any, flow: Any = None, element_shape: Any = None) -> Tensor:
     is_scalar = isinstance(index, Tensor) and index.array is None and index.value.shape == ()
-    return _list(handle, flow).read(index if is_scalar else _size(g, index))
+    return _list(handle, flow).read(index if is_scalar else _size(g, index), _element(g, element_shape))
 
 
 @rule
@@ -120,7 +120,7 @@ def gather(g: Tracer, handle: Any, indices: Tensor, element_shape: Any = None, f
     if _is(_count_of_range(g, indices), source.length()):
         return stack(g, source, element_shape)
     if source.stack is None and indices.array is not None and indices.array.size:
-        return g.pile(*(source.read(index) for index in entries(g, indices)))
+        return g.pile(*(source.read(index, _element(g, element_shape)) for index in entries(g, indices)))
     source.require_even()
     return g.take(stack(g, source, element_shape), indices)
 
