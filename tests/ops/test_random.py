@@ -64,6 +64,36 @@ def test_truncated_normal():
     assert 1.99 < np.abs(sample).max() <= 2
 
 
+@pytest.mark.parametrize(
+    ("op", "inputs", "attributes", "dtype", "mean", "variance"),
+    [
+        ("RandomStandardNormal", [], {"dtype": "float64"}, "float64", 0, 1),
+        ("RandomUniform", [], {"dtype": "float64"}, "float64", 0.5, 1 / 12),
+        ("TruncatedNormal", [], {"dtype": "float64"}, "float64", 0, 0.7737),
+        ("RandomUniformInt", [1, 5], {"Tout": "int32"}, "int32", 2.5, 1.25),
+        ("RandomGamma", [2.5], {}, "float64", 2.5, 2.5),
+        ("RandomPoisson", [2.5], {"dtype": "float64"}, "float64", 2.5, 2.5),
+        ("RandomPoissonV2", [2.5], {}, "int64", 2.5, 2.5),
+        ("RandomPoissonV2", [2.5], {"dtype": "float32"}, "float32", 2.5, 2.5),
+    ],
+)
+def test_the_generators_of_tensorflow(op, inputs, attributes, dtype, mean, variance):
+    (sample,) = evaluate(f"tf.{op}", SHAPE, *map(np.array, inputs), **attributes)
+    assert (sample.dtype, sample.shape) == (dtype, (COUNT,))
+    assert_moments(sample, mean, variance)
+
+
+def test_multinomial_draws_as_many_as_asked_in_the_dtype_asked():
+    (sample,) = evaluate("tf.Multinomial", np.zeros((2, 3)), np.array(5), output_dtype="int32")
+    assert (sample.dtype, sample.shape) == ("int32", (2, 5))
+
+
+@pytest.mark.parametrize("x", [np.arange(9.0), np.array(3.0)], ids=["vector", "scalar"])
+def test_a_shuffle_keeps_the_elements(x):
+    (shuffled,) = evaluate("tf.RandomShuffle", x)
+    assert np.sort(shuffled, axis=None).tolist() == x.ravel().tolist()
+
+
 def test_uniform_halves_stay_below_one():
     (sample,) = evaluate("tf.RandomUniform", SHAPE, dtype="float16")
     assert 0.99 < sample.max() < 1

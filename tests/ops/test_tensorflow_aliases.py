@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from nd4j2onnx import ConversionError
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 from nd4j2onnx.table.table import builtin_table
 from tests.support import cases
@@ -53,3 +54,21 @@ def test_the_other_names_that_tensorflow_lacks():
     assert evaluate("tf.Ones", x)[0].tolist() == [1] * 8
     assert evaluate("tf.RDiv", x, x * 3)[0].tolist() == [3] * 8
     assert evaluate("tf.CompareAndBitpack", x, np.array(4.75))[0].tolist() == [0b00001111]
+
+
+@pytest.mark.parametrize("alias", ["Enter", "Exit", "LoopCond", "Merge", "NextIteration"])
+def test_a_marker_of_control_flow_hands_on_its_input(alias):
+    x = np.arange(3.0)
+    assert evaluate(TENSORFLOW_PREFIX + alias, x)[0].tolist() == x.tolist()
+
+
+def test_truncation_to_a_narrower_float_is_refused():
+    x = np.ones(2, np.float32)
+    assert evaluate("tf.Cast", x, DstT="float16")[0].dtype == np.float16
+    with pytest.raises(ConversionError, match="cannot truncate"):
+        evaluate("tf.Cast", x, DstT="float16", Truncate=True)
+
+
+def test_least_squares_by_decomposition_is_refused():
+    with pytest.raises(ConversionError, match="fast=False"):
+        evaluate("tf.MatrixSolveLs", np.eye(2), np.eye(2), np.array(0.0), fast=False)

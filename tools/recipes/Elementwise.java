@@ -41,6 +41,12 @@ public class Elementwise extends SameDiffRecipe {
         graph("pow_pairwise", () -> extras(new PowPairwise(sd, in(positive(N, 3)), in(N, 3)) {
             public List<LongShapeDescriptor> calculateOutputShape(OpContext c) { return shapeOfFirst(c); }
         })).unsaved();
+        graph("unary_of_integers", () -> List.of(sd.math().ceil(in(ints(N, 3))), sd.math().round(in(ints(N, 3))),
+                sd.math().reciprocal(in(ints(4).values(1, -1, 2, -3))), sd.math().neg(in(ints(N, 3).range(0, 9).as(UINT8)))));
+        graph("sqrt_of_integers", () -> sd.math().sqrt(in(ints(N, 3).range(0, 20))));
+        graph("finiteness_of_integers", () -> List.of(sd.math().isNaN(in(ints(3))), sd.math().isInfinite(in(ints(3))), sd.math().isFinite(in(ints(3)))));
+        graph("pow_two", () -> sd.math().pow(in(N, 3), 2));
+        graph("cas_pairwise_modes", () -> List.of(sd.replaceWhere(in(N, 6), in(N, 6), Conditions.greaterThan(0.3))));
         graph("remainder", () -> extras(new RemainderOp(sd, in(floats(5).values(5, 7, -3, 1, 900.25)), in(floats(5).values(2, 2, 0.7, -0.3, 0.1))) {
             public List<LongShapeDescriptor> calculateOutputShape(OpContext c) { return shapeOfFirst(c); }
         })).unsaved();
@@ -67,6 +73,9 @@ public class Elementwise extends SameDiffRecipe {
 
     void bits() {
         group("bitwise");
+        graph("toggle_bits_unsigned", () -> op("toggle_bits", ints(N, 3).range(0, 255).as(UINT8)));
+        graph("boolean_ops_of_integers", () -> List.of(op("boolean_or", ints(N, 4), ints(N, 4)), op("boolean_xor", ints(N, 4), ints(N, 4))));
+        graph("compare_and_bitpack_bools", () -> op("compare_and_bitpack", bools(N, 8), bools()));
         graph("toggle_bits", () -> op("toggle_bits", ints(N, 3)));
         for (DataType type : List.of(INT8, INT32, INT64, UINT8, UINT64)) {
             graph("shifts_" + type.name().toLowerCase(), () -> {

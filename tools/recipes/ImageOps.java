@@ -1,3 +1,5 @@
+import java.util.List;
+
 /** Resizing, boxes and colours. */
 public class ImageOps extends SameDiffRecipe {
     void cases() {
@@ -35,9 +37,22 @@ public class ImageOps extends SameDiffRecipe {
                 floats(3, 4).values(0, 0, 1, 1, 0, 0, 1, 2, 5, 5, 6, 6), floats(3).values(3, 2, 1)).iArgs(3).tArgs(0.5));
         graph("non_max_suppression_overlaps", () -> op("non_max_suppression_overlaps",
                 floats(4, 4).values(1, 0.5, 0.1, 0.2, 0.5, 1, 0.7, 0, 0.1, 0.7, 1, 0.3, 0.2, 0, 0.3, 1), floats(4).values(4, 3, 2, -1).then(1, 2, 3, 4)).iArgs(3));
+        Data boxes = floats(6, 4).values(0, 0, 1, 1, 0, 0.1, 1, 1.1, 0, 0.5, 1, 1.5, 2, 2, 3, 3, 7, 7, 8, 8, 5, 5, 6, 6);
+        Data scores = floats(6).values(0.9, 0.75, 0.7, 0.95, 0.5, 0.3);
+        for (String name : List.of("non_max_suppression", "non_max_suppression_v3")) {
+            graph(name + "_limits", () -> List.of(op(name, boxes, scores, 2, 0.2f, 0.1f), op(name, boxes, scores, 6, 0.2f, 0.4f),
+                    op(name, boxes, scores).iArgs(2).tArgs(0.2, 0.1), op(name, boxes, scores).iArgs(6).tArgs(0.2, 0.4)));
+        }
+        Data apart = floats(4, 4).values(1, 0.6, 0, 0, 0.6, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1), ranks = floats(4).values(0.9, 0.8, 0.1, 0.05);
+        graph("non_max_suppression_overlaps_limits", () -> List.of(op("non_max_suppression_overlaps", apart, ranks, 2, 0.5f, 0f),
+                op("non_max_suppression_overlaps", apart, ranks).iArgs(2)));
+        graph("non_max_suppression_negative_scores", () -> op("non_max_suppression", boxes, floats(6).range(-2, -1)).iArgs(3));
+        graph("non_max_suppression_v3_no_overlap", () -> op("non_max_suppression_v3", boxes, scores).iArgs(3).tArgs(0, 0));
         graph("draw_bounding_boxes_clipped", () -> op("draw_bounding_boxes", floats(2, T, U, 4), floats(2, 6, 4).range(-0.4, 1.4), floats(4, 4)));
 
         graph("rgb_to_grs", () -> op("rgb_to_grs", floats(N, 3, 2)).iArgs(1));
+        graph("rgb_to_grs_integers", () -> op("rgb_to_grs", ints(N, 3).range(0, 255)));
+        graph("adjust_contrast_factor_input", () -> op("adjust_contrast", floats(N, 3, 2, 2), floats()));
         graph("rgb_to_hsv_signed", () -> op("rgb_to_hsv", floats(3, 20)).iArgs(0));
         graph("hsv_to_rgb_outside", () -> op("hsv_to_rgb", floats(20, 3)));
         graph("adjust_hue_signed", () -> op("adjust_hue", floats(N, 3, 8), -0.4f).iArgs(1));

@@ -1,8 +1,11 @@
 import org.deeplearning4j.nn.conf.RNNFormat;
+import org.deeplearning4j.nn.conf.graph.MergeVertex;
+import org.deeplearning4j.nn.conf.graph.ReshapeVertex;
 import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.recurrent.*;
 import org.deeplearning4j.nn.conf.layers.variational.*;
 import org.nd4j.linalg.activations.Activation;
+import org.nd4j.linalg.activations.impl.ActivationReLU;
 import org.nd4j.linalg.lossfunctions.impl.*;
 
 /** Corners of the layers that 1.0.0-beta7 and later have. */
@@ -29,12 +32,22 @@ public class LateNetworks extends NetworkRecipe {
         network("masked_columns", () -> layers(new ConvolutionLayer.Builder(2, 2).nIn(2).nOut(2).build(),
                         new GlobalPoolingLayer.Builder(PoolingType.AVG).build()), floats(2, 2, 3, 5))
                 .masks(floats(2, 1, 1, 5).values(1, 0, 0, 0, 0, 1, 1, 1, 0, 0));
+        network("act_relu_capped", () -> layers(relu(new ActivationReLU(0.4, null, null)), relu(new ActivationReLU(0.4, null, 0.2))), floats(4, 3));
+        network("reshape_vertex_by_rows", () -> config().graphBuilder().addInputs("x").addLayer("dense", Networks.dense(3, 6), "x")
+                .addVertex("y", new ReshapeVertex(-1, 2, 3), "dense").setOutputs("y"), floats(N, 3));
+        network("masked_merge", () -> config().graphBuilder().addInputs("a", "b").addVertex("both", new MergeVertex(), "a", "b")
+                .addLayer("y", new GlobalPoolingLayer.Builder(PoolingType.SUM).build(), "both").setOutputs("y"),
+                floats(N, 2, T), floats(N, 3, T)).masks(mask(N, T), mask(N, T));
         network("vae_composite", () -> layers(new VariationalAutoencoder.Builder().nIn(4).nOut(2)
                 .encoderLayerSizes(3).decoderLayerSizes(2, 2)
                 .reconstructionDistribution(new CompositeReconstructionDistribution.Builder()
                         .addDistribution(1, new GaussianReconstructionDistribution())
                         .addDistribution(3, new LossFunctionWrapper(Activation.TANH, new LossMSE())).build())
                 .build(), Networks.dense(2, 2)), floats(N, 4));
+    }
+
+    static Layer relu(ActivationReLU activation) {
+        return new DenseLayer.Builder().nIn(3).nOut(3).activation(activation).build();
     }
 
     static Layer rnn(int in, int out, RNNFormat layout) {

@@ -29,6 +29,10 @@ public class Networks extends NetworkRecipe {
                 floats(N, 4)).labels(floats(N, 3).range(0, 1));
         network("train_clipped_xent", () -> layers(output(new LossBinaryXENT(), Activation.SIGMOID, 4, 3)),
                 floats(N, 4).range(-60, 60)).labels(floats(N, 3).range(0, 1));
+        network("train_unclipped_xent", () -> layers(output(new LossBinaryXENT(0), Activation.SIGMOID, 4, 3)),
+                floats(N, 4)).labels(floats(N, 3).range(0, 1));
+        network("train_unclipped_mcxent", () -> layers(output(new LossMCXENT(0, null), Activation.SOFTMAX, 4, 3)),
+                floats(N, 4)).labels(oneHot(N, 3));
         network("train_three_outputs", () -> config().graphBuilder().addInputs("x").addLayer("hidden", dense(4, 5), "x")
                         .addLayer("a", output(new LossL1(weights()), Activation.TANH, 5, 3), "hidden")
                         .addLayer("b", output(new LossL2(), Activation.IDENTITY, 5, 2), "hidden")

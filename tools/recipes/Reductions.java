@@ -1,5 +1,6 @@
 import static org.nd4j.linalg.api.buffer.DataType.*;
 
+import java.util.List;
 import org.nd4j.autodiff.loss.LossReduce;
 import org.nd4j.linalg.api.ops.impl.reduce.same.Sum;
 import org.nd4j.linalg.api.ops.impl.reduce3.EqualsWithEps;
@@ -41,6 +42,8 @@ public class Reductions extends SameDiffRecipe {
         graph("euclidean_to_column", () -> sd.math().euclideanDistance(in(3, 3), in(floats(3)), 0));
         graph("equals_with_eps", () -> new EqualsWithEps(
                 sd, in(floats(N, 3).values(1, 2, 3)), in(floats(N, 3).values(1, 2.001, 3, 1.000001)), 0.0, 1).outputVariable());
+        graph("hamming_distance_of_integers", () -> sd.math().hammingDistance(in(ints(N, 6).range(0, 2)), in(ints(N, 6).range(0, 2)), 1));
+        graph("mean_of_integers", () -> in(ints(N, 3)).mean(1));
         graph("knn_mindistance", () -> op("knn_mindistance", floats(6), floats(6), floats(6)));
     }
 
@@ -49,6 +52,9 @@ public class Reductions extends SameDiffRecipe {
         graph("reduce_stdev", () -> op("reduce_stdev", floats(N, 3, 4)).iArgs(0, 2));
         graph("moments_keep", () -> op("moments", floats(N, 3, 4)).iArgs(1).bArgs(true));
         graph("sufficient_statistics_shift", () -> op("sufficient_statistics", floats(N, 3), vector(0)).tArgs(0.5));
+        graph("sufficient_statistics_unshifted", () -> op("sufficient_statistics", floats(N, 3), vector(0)));
+        graph("normalize_moments_unshifted", () -> op("normalize_moments", 4f, floats(3), positive(3)).tArgs(0));
+        graph("histogram_of_one_value", () -> op("histogram", floats(4).values(1.5)).iArgs(3));
         graph("percentile", () -> op("percentile", floats(N, 6)).tArgs(30).iArgs(1));
     }
 
@@ -80,6 +86,13 @@ public class Reductions extends SameDiffRecipe {
         graph("standardize_tiny", () -> sd.math().standardize(in(floats(N, 3).values(1e-12, 2e-12, 4e-12, 1, 1, 1)), 1));
         graph("layer_norm_constant_row", () -> sd.nn().layerNorm(
                 in(floats(N, 3).values(1, 1.5, 1.25, 2, 2, 2)), variable(floats(3)), variable(floats(3)), false, 1));
+        graph("layer_norm_without_bias", () -> List.of(op("layer_norm", floats(N, 2, 3), floats(3)).iArgs(2).bArgs(false),
+                op("layer_norm", floats(N, 2, 3), floats(3)).iArgs(1, 2).bArgs(false),
+                op("layer_norm", floats(N, 2, 3), floats(2)).iArgs(1).bArgs(true)));
+        graph("multi_head_attention_weights", () -> op("multi_head_dot_product_attention", floats(N, 2, 3), floats(N, 2, 4), floats(N, 2, 4),
+                floats(2, 2, 2), floats(2, 2, 2), floats(2, 2, 2), floats(4, 3)).iArgs(1, 1));
+        graph("standardize_half", () -> List.of(op("standardize", floats(N, 4).as(HALF)).iArgs(1),
+                op("lrn", floats(1, 2, 2, 4).as(HALF)).tArgs(1, 0.5, 0.5).iArgs(1)));
         graph("xw_plus_b_transposed", () -> op("xw_plus_b", floats(3, 3), floats(3, 3), floats(3)).iArgs(1));
         graph("relu_layer_cutoff", () -> op("relu_layer", floats(N, 3), floats(3, 4), floats(4)).tArgs(0.5));
         graph("softmax_bp", () -> op("softmax_bp", floats(N, 3, 2), floats(N, 3, 2)).iArgs(1));
@@ -92,6 +105,9 @@ public class Reductions extends SameDiffRecipe {
         graph("poisson_loss_full", () -> sd.loss().logPoisson(in(positive(N, 3)), in(N, 3), null, LossReduce.NONE, true));
         graph("cosine_loss_count", () -> op("cosine_distance_loss",
                 floats(3, 2).values(1, 0, 0.5, 2, 1, 3), floats(3, 1).values(1, 2, 0), floats(3, 2).values(1, 0)).iArgs(3, 1));
+        graph("losses_other_settings", () -> List.of(op("cosine_distance_loss", floats(3, 2), positive(3, 1), floats(3, 2)).iArgs(1, 1),
+                op("log_poisson_loss", floats(3, 2), positive(3, 2), positive(3, 2)).iArgs(0, 0),
+                op("sigm_cross_entropy_loss", floats(3, 2), positive(3, 2), floats(3, 2).range(0, 1)).iArgs(0).tArgs(0.2)));
         graph("pairwise_loss_rank1", () -> op("mean_pairwssqerr_loss", floats(3), 1.0f, floats(3)).iArgs(0));
         graph("softmax_loss_rank3", () -> op("softmax_cross_entropy_loss",
                 floats(N, 2, 3), positive(N, 1), positive(N, 2, 3)).iArgs(3).tArgs(0.2));

@@ -1,5 +1,6 @@
 import static org.nd4j.linalg.api.buffer.DataType.*;
 
+import java.util.List;
 import org.nd4j.autodiff.samediff.SDIndex;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.linalg.api.ops.impl.shape.CreateView;
@@ -80,6 +81,12 @@ public class Shapes extends SameDiffRecipe {
         graph("scatter_add_matrix", () -> op("scatter_add", floats(4, 3), ints(2, 2).values(3, 0, 3, 1), floats(2, 2, 3)));
         graph("scatter_div_i32", () -> op("scatter_div", ints(3).values(50, -47, 9), ints(3).values(1, 0, 1), ints(3).values(2, -3, 4)));
         graph("scatter_nd_update_repeated", () -> op("scatter_nd_update", floats(3, 2), ints(3, 2).values(2, 1, 0, 0, 2, 1), floats(3)));
+        graph("sparse_to_dense_zeros", () -> op("compat_sparse_to_dense", longs(2, 2).values(0, 1, 2, 0), vector(3, 2), floats(2)));
+        Data ids = ints(4).values(2, 0, 1, 0);
+        graph("unsorted_segment_counts", () -> List.of(op("unsorted_segment_sum", floats(4), ids).iArgs(3),
+                op("unsorted_segment_mean", floats(4), ids, 3), op("unsorted_segment_prod", floats(4), ids, 3),
+                op("unsorted_segment_sqrt_n", floats(4), ids, 3)));
+        graph("unsorted_max_gaps_u8", () -> op("unsorted_segment_max", ints(3).range(2, 9).as(UINT8), ints(3).values(2, 0, 2)).iArgs(3));
         graph("sparse_to_dense", () -> op("compat_sparse_to_dense", longs(2, 2).values(0, 1, 2, 0), vector(3, 2), floats(2), floats()));
         for (String kind : new String[] {"max", "min", "mean", "prod"}) {
             graph("segment_" + kind + "_gaps", () -> op("segment_" + kind, floats(5, 2), ints(5).values(1, 1, 3, 3, 4)));
@@ -107,6 +114,7 @@ public class Shapes extends SameDiffRecipe {
         graph("lin_space_i32", () -> sd.linspace(INT, 1, 9, 4));
         graph("linspace_random", () -> new Linspace(sd, 1, 3, 5));
         graph("sequence_mask_short", () -> sd.sequenceMask(in(ints(N).values(1, 4, 0)), 2, FLOAT));
+        graph("sequence_mask_stated_width", () -> op("sequence_mask", ints(N).values(1, 4, 0)).iArgs(5));
         graph("min_max_float0", () -> op("min_max_datatype").iArgs(FLOAT.toInt(), 0));
         graph("min_max_float1", () -> op("min_max_datatype").iArgs(FLOAT.toInt(), 1));
         graph("min_max_double0", () -> op("min_max_datatype").iArgs(DOUBLE.toInt(), 0));

@@ -34,6 +34,8 @@ public class WindowOps extends SameDiffRecipe {
         graph("maxpool2d_same_negative", () -> op("maxpool2d", floats(N, 2, T, U)).iArgs(1, 2, 4, 5, 0, 0, 1, 1, 1));
         graph("maxpool2d_wide_padding", () -> op("maxpool2d", floats(N, 2, T, U)).iArgs(2, 2, 1, 2, 2, 2, 3, 2, 0));
         graph("avgpool2d_counted", () -> op("avgpool2d", floats(N, 2, T, U)).iArgs(3, 2, 2, 2, 0, 0, 1, 1, 1, 1));
+        graph("avgpool2d_summed", () -> op("avgpool2d", floats(1, 1, 4, 4)).iArgs(2, 2, 2, 2, 0, 0, 1, 1, 0, 2));
+        graph("avgpool3d_summed", () -> op("avgpool3dnew", floats(1, 1, 2, 4, 4)).iArgs(2, 2, 2, 2, 2, 2, 0, 0, 0, 1, 1, 1, 0, 2, 0));
         graph("avgpool2d_counted_dilated", () -> op("avgpool2d", floats(N, 2, T, U)).iArgs(2, 2, 2, 1, 2, 1, 2, 2, 0, 1));
         graph("avgpool2d_same_dilated_dynamic", () -> op("avgpool2d", doubles(N, 2, T, U))
                 .iArgs(3, 2, 2, 2, 0, 0, 2, 1, 1, 0));

@@ -12,10 +12,11 @@ call(REDUCTIONS, CUBE, NO_AXES)
 call(REDUCTIONS, ints(N, 3, low=-9, high=9), 1, keep_dims=BOTH)
 FLAGS = given([[True, False, False], [True, True, False]])
 call("Any All", FLAGS, each(0, [0, 1], NO_AXES), keep_dims=BOTH)
+call("Mean", floats(0, 2), 0)
 call("Cumsum Cumprod", CUBE, 1, exclusive=BOTH, reverse=BOTH)
 
 call("ArgMax ArgMin", TIED, each(0, -1), output_type=TYPES)
-call("TopKV2", TIED, each(3, given(2)), index_type=TYPES)
+call("TopKV2", TIED, each(3, 0, given(2)), index_type=TYPES)
 call("InTopKV2", TIED, each(given([2, 0]), given([0, 2])), each(1, 2))
 call("NthElement", ROWS, 1, reverse=BOTH)
 

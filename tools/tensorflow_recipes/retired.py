@@ -1,6 +1,6 @@
 """Ops that TensorFlow runs only in a graph of an early version."""
 
-from tensorflow_recording.calls import N, call, each, floats, given, graph_version, ints, node, positive
+from tensorflow_recording.calls import N, call, constant, each, floats, given, graph_version, ints, node, positive
 
 graph_version(1)
 
@@ -35,6 +35,7 @@ call(
 )
 
 X, ROW, FLOAT = floats(3, 2), floats(2), {"dtype": "float32"}
+NONE = constant(ints(0))
 for version in ("", "V2"):
     array = node(f"TensorArray{version}", 3, **FLOAT)
     flow = node(f"TensorArrayScatter{version}", array, given([2, 0, 1]), X, 0.0)
@@ -43,7 +44,12 @@ for version in ("", "V2"):
     flow = node(f"TensorArrayWrite{version}", array, 2, ROW, 0.0)
     call(f"TensorArrayRead{version}", array, each(0, 2), flow, **FLOAT)
     call(f"TensorArraySize{version}", array, flow)
+    call(f"TensorArrayRead{version}", node(f"TensorArray{version}", 1, **FLOAT, element_shape=[2]), 0, 0.0, **FLOAT)
+    call(
+        f"TensorArrayGather{version}", node(f"TensorArray{version}", 0, **FLOAT), NONE, 0.0, **FLOAT, element_shape=[2]
+    )
     array = node(f"TensorArray{version}", 2, **FLOAT)
     call(f"TensorArrayConcat{version}", array, node(f"TensorArraySplit{version}", array, X, [1, 2], 0.0), **FLOAT)
 array = node("TensorArray", 3, **FLOAT)
 call("TensorArrayPack", array, node("TensorArrayUnpack", array, X, 0.0), **FLOAT)
+call("TensorArrayPack", node("TensorArray", 0, **FLOAT), 0.0, **FLOAT, element_shape=[2])

@@ -39,6 +39,7 @@ call("Split", each(0, -1), CUBE, num_split=2)
 call("SplitV", CUBE, each([1, -1, 2], given([2, 0, 2])), 2, num_split=3)
 
 call("Slice", CUBE, each([0, 1, 1], given([1, 0, 2])), [-1, 2, 2])
+call("StridedSlice", CUBE, [0], [1], [1])
 call("StridedSlice", CUBE, each([1, 2, 0], given([1, 2, 0])), [2, 0, 9], [1, -1, 2])
 call("StridedSlice", CUBE, [1, 1, 2], [1, 2, 1], [1, 1, -1], begin_mask=2, end_mask=5)
 call("StridedSlice", CUBE, [0, 0, -1], [0, 0, 0], [1, 1, 1], ellipsis_mask=1, new_axis_mask=2, shrink_axis_mask=4)
