@@ -148,7 +148,7 @@ def _equal(g: Context, x: Any, y: Any) -> Any:
     return x == y
 
 
-def _result_category(op: str, operands: Sequence[Any], categories: list[int]) -> Category:
+def _result_category(op: str, operands: Sequence[Any], categories: list[Category]) -> Category:
     category = max(categories)
     if op == "divide" or (op == "power" and all(map(is_number, operands)) and not _never_negative(operands[1])):
         return max(category, Category.REAL)
@@ -186,7 +186,7 @@ def _on_tensors(g: Context, op: str, operands: Sequence[Any]) -> Any:
     return weak(result) if not strong or (not deciding and result.dtype == "float64") else result
 
 
-def _on_text(g: Context, op: str, operands: Sequence[Any], categories: list[int]) -> Any:
+def _on_text(g: Context, op: str, operands: Sequence[Any], categories: list[Category]) -> Any:
     if set(categories) != {Category.TEXT} or op not in ("add", "equals", "not_equals"):
         given = " and ".join(map(describe, operands))
         raise ConversionError(f"it needs numbers, but is given {given}", remedy="Text has only +, == and !=.")

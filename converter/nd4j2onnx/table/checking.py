@@ -52,7 +52,7 @@ def _faults(table: Table, entry: Entry) -> Iterator[tuple[ast.Call, RuleError]]:
     def parameters(name: str) -> Parameters | None:
         own = table.users_op(name) if entry.is_users else None
         called = None if name in BUILTINS and not own else table.called(own or name)
-        return called and entry_parameters(called)
+        return entry_parameters(called) if called else None
 
     for rule in entry.rules():
         for call, fault in faults(rule, parameters, BUILTINS, table.owners):
