@@ -86,11 +86,9 @@ def _margins(g: Tracer, x: Tensor, pairs: Any, count: int) -> tuple[list[Size], 
 def _share(size: Size, parts: int) -> Size:
     if parts < 1 or (isinstance(size, int) and size % parts):
         raise ConversionError(f"an axis of {size} does not divide into blocks of {parts}")
-    return (
-        size // parts
-        if isinstance(size, int)
-        else Tensor(size.tracer, size.tracer.builder.Div(size.value, parts), weak=True)
-    )
+    # A size is never negative, so the cheaper division that truncates will do.
+    share: Size = size // parts if isinstance(size, int) else size.tracer.call("divide", size, parts)
+    return share
 
 
 def _interleaved(first: Any, second: Any) -> list[Any]:
