@@ -18,6 +18,7 @@ MAX_MEMBERS = 10_000
 MAX_REREADING = 4
 MAX_STREAM_NESTING, MAX_STREAM_ITEMS = 150, 5_000_000
 
+MAX_IMAGE_SIDE = 1 << 14
 MAX_RANK = 32
 # Of any tensor, stored or computed. Sizes and byte counts then fit 64 bits with room to spare.
 MAX_ELEMENTS = 1 << 56

@@ -17,7 +17,7 @@ MAY_IMPORT = {
     "table": {"rules", "yaml"},
     "graph": {"numpy"},
     "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},
-    "recipes": {"graph", "table", "readers", "lowering", "numpy", "yaml"},
+    "recipes": {"graph", "table", "readers", "lowering", "emit", "numpy", "yaml"},
     "emit": {"__version__", "numpy", "onnx"},
     "lowering": {"graph", "table", "rules", "target", "emit", "onnx", "numpy", "ml_dtypes"},
     "target": {"table", "rules", "emit", "onnx"},

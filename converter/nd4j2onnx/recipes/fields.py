@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import yaml
 
@@ -37,6 +37,14 @@ class Field:
     def is_empty(self) -> bool:
         """Whether nothing follows the key."""
         return isinstance(self.node, yaml.ScalarNode) and not self.node.value and not self.node.style
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
 
     def refusal(self, cause: str, remedy: str) -> ConversionError:
         return ConversionError(cause, remedy=remedy, file=self.place)
@@ -79,13 +87,20 @@ class Field:
         return self.text().lower()
 
     def items(self, count: int | None = None) -> list[Field]:
-        if not isinstance(self.node, yaml.SequenceNode) or count not in (None, len(self.node.value)):
+        if not self.is_list or count not in (None, len(self.node.value)):
             raise self._mistyped("a list, such as [a, b]" if count is None else f"a list of {count} values")
         return [Field(self.key, item.start_mark.line + 1, item, self.files) for item in self.node.value]
 
+    def as_mapping(self) -> Field:
+        """A bare word, as in `- last_step`, stands for a key without a value."""
+        if not isinstance(self.node, yaml.ScalarNode) or self.is_empty:
+            return self
+        marks = self.node.start_mark, self.node.end_mark
+        return replace(self, node=yaml.MappingNode("", [(self.node, yaml.ScalarNode("", "", *marks))], *marks))
+
     def settings(self, keys: Collection[str]) -> Settings:
         """The field as a mapping, which may have only these keys."""
-        if not isinstance(self.node, yaml.MappingNode) and not self.is_empty:
+        if not self.is_mapping and not self.is_empty:
             raise self._mistyped(f"settings, such as {{{next(iter(keys))}: ...}}" if keys else "no settings")
         given: dict[str, Field] = {}
         for key, value in self.node.value or ():
@@ -122,7 +137,7 @@ class Field:
         if isinstance(self.node, yaml.ScalarNode):
             found = repr(self.node.value[:80])
         else:
-            found = f"a list of {len(self.node.value)}" if isinstance(self.node, yaml.SequenceNode) else "a mapping"
+            found = f"a list of {len(self.node.value)}" if self.is_list else "a mapping"
         return self.refusal(f"{self.key} cannot be {found}", f"Give it {wanted}.")
 
 

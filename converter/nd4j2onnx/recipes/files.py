@@ -8,10 +8,9 @@ from pathlib import Path
 
 from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.source import Source, read_file
-
-_JAVA_STRING = b"\xac\xed\x00\x05\x74"
 
 
 class Files:
@@ -60,8 +59,13 @@ def _entry(source: Source, archive: str, entry: str) -> memoryview:
 def decoded(content: memoryview) -> str:
     check_json_size(len(content))
     data = bytes(content)
-    if data.startswith(_JAVA_STRING):
-        data = data[len(_JAVA_STRING) + 2 :]
+    if data.startswith(java_stream.MAGIC):
+        first = next(iter(java_stream.read_stream(data)), None)
+        if not isinstance(first, str):
+            kind = first.java_class.name if isinstance(first, java_stream.JavaObject) else "value"
+            remedy = "Read it with ModelSerializer.getObjectFromFile, and write it to a file as text."
+            raise ConversionError(f"it holds a serialised Java {kind[:200]}, not text", remedy=remedy)
+        return first
     try:
         return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:

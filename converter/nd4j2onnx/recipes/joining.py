@@ -5,36 +5,42 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Graph, Node, Shape, Value
 from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import dl4j
 from nd4j2onnx.readers.detect import find_reader, read_model
+from nd4j2onnx.readers.dl4j.cautions import warn_of_autoencoders
+from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.recipes.recipe import Recipe
-from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, Step, System
+from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, Step, System, shown
 from nd4j2onnx.table.table import Table
+
+_AS_TRAINED = "Give the settings that the network was trained with."
 
 
 def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Graph:
     # Options such as --state add inputs to a network's own, which no step leads to.
     own = dl4j.input_names(source, options) if find_reader(source)[1] is dl4j else []
     graph = read_model(source, _for_the_network(own, recipe, options), table)
-    system = System(graph, options, table)
-    ports = _ports(graph, own or [value.name for value in graph.inputs])
-    inputs, outputs = list(graph.inputs), [value.name for value in graph.outputs]
-    shapes = {value.name: _stated_shape(value, options) for value in inputs}
-    fed: dict[str, tuple[Value, Value | None]] = {}
-    for name, steps in _chains(recipe.before, list(ports)).items():
-        fed[name] = _withdraw(graph, name)
-        system.feeds[name] = feed = _run(system, ports[name], steps)
-        shapes[name] = feed.shape
-    names = [_chosen(step, "output", outputs, graph.named) for step in recipe.after]
-    results = _results(system, inputs, shapes, names)
-    for name, (value, mask) in fed.items():
-        _connect(system, value, mask, system.feeds[name])
+    system = System(graph, options, table, network_inputs={value.name: value for value in graph.inputs})
+    system.shapes = {value.name: _stated_shape(value, options) for value in graph.inputs}
+    chains = _chains(recipe.before, own or list(system.network_inputs))
+    for name, steps in chains.items():
+        system.feeds[name] = _run(system, _withdraw(system, name), steps)
+    if recipe.autoencoder:
+        with recipe.autoencoder.field.blamed():
+            recipe.autoencoder.apply(system, lambda name: chains.get(name, []))
+    elif isinstance(graph, NetworkGraph):
+        warn_of_autoencoders(graph, graph.network, graph.signals, graph.fitted, options)
+    # The loss that --loss adds is no step's usual output.
+    outputs = [value.name for value in graph.outputs[: -1 if options.loss else None]]
+    names = [step.chosen("output", outputs, graph.named) for step in recipe.after]
+    results = _results(system, names)
+    for name in chains:
+        _connect(system, name)
     for name, step in zip(names, recipe.after, strict=True):
         if (result := results[name]) is None:
             raise step.field.refusal(f"an earlier step has replaced the output {name!r}", "Leave one of the two out.")
@@ -57,15 +63,6 @@ def _for_the_network(inputs: Sequence[str], recipe: Recipe, options: Options) ->
     return replace(options, masks=masks, input_shapes=shapes)
 
 
-def _ports(graph: Graph, names: Sequence[str]) -> dict[str, Port]:
-    masks = {value.name: value.shape for value in graph.kept_inputs}
-    return {
-        name: Port(name, value.dtype or "float32", value.shape, graph.layouts.get(name), masks.get(f"{name}_mask"))
-        for value in graph.inputs
-        if (name := value.name) in names
-    }
-
-
 def _stated_shape(value: Value, options: Options) -> Shape | None:
     stated = (options.input_shapes or {}).get(value.name)
     return tuple(stated) if stated is not None and not value.shape else value.shape
@@ -75,7 +72,7 @@ def _chains(steps: Sequence[Before], inputs: Sequence[str]) -> dict[str, list[Be
     """The steps by the input that they lead to."""
     chains: dict[str, list[Before]] = {}
     for step in steps:
-        chain = chains.setdefault(_chosen(step, "input", inputs, inputs), [])
+        chain = chains.setdefault(step.chosen("input", inputs), [])
         if chain and step.is_first:
             cause = f"{step.field.key} takes the raw data, so it cannot follow {chain[-1].field.key}"
             raise step.field.refusal(cause, "Put it first, or name another of the network's inputs with `input:`.")
@@ -83,23 +80,17 @@ def _chains(steps: Sequence[Before], inputs: Sequence[str]) -> dict[str, list[Be
     return chains
 
 
-def _chosen(step: Step, end: str, usual: Sequence[str], possible: Sequence[str] | dict[str, Value]) -> str:
-    names = listed([repr(name) for name in usual])
-    if (given := step.settings.get(end)) is None:
-        if len(usual) != 1:
-            remedy = f"Say which with `{end}:`. They are {names}." if usual else "Leave the step out."
-            raise step.field.refusal(f"the model has {len(usual)} {end}s", remedy)
-        return usual[0]
-    if given.text() not in possible:
-        raise given.refusal(f"the model has no {end} named {given.text()!r}", f"It has {names}.")
-    return given.text()
-
-
-def _withdraw(graph: Graph, name: str) -> tuple[Value, Value | None]:
-    """Take an input of the network out of the model's. Returns it, and its mask."""
-    value = next(each for each in graph.inputs if each.name == name)
+def _withdraw(system: System, name: str) -> Port:
+    """Take an input of the network out of the model's."""
+    graph, value = system.graph, system.network_inputs[name]
     graph.inputs.remove(value)
-    return value, next((each for each in graph.kept_inputs if each.name == f"{name}_mask"), None)
+    mask = _mask(system, name)
+    return Port(name, value.dtype or "float32", system.shapes[name], graph.layouts.get(name), mask and mask.shape)
+
+
+def _mask(system: System, name: str) -> Value | None:
+    mask = system.network_inputs.get(f"{name}_mask")
+    return mask if mask in system.graph.kept_inputs else None
 
 
 def _run(system: System, port: Port, steps: Sequence[Before]) -> Feed:
@@ -109,46 +100,63 @@ def _run(system: System, port: Port, steps: Sequence[Before]) -> Feed:
     for step in steps:
         with step.field.blamed():
             feed = step.feed(system, port, feed)
-        _check_shape(step, feed, port, system.graph)
+        _check_shape(step, feed, port)
+        system.shapes[port.name] = feed.shape
     assert feed is not None
+    _check_open_axes(system, steps[0], feed, port)
     return feed
 
 
-def _check_shape(step: Step, feed: Feed, port: Port, graph: Graph) -> None:
+def _check_shape(step: Step, feed: Feed, port: Port) -> None:
     if feed.shape is None or not port.shape:
         return
     pairs = list(zip(feed.shape, port.shape, strict=False))[1:]
     differs = any(isinstance(size, int) and isinstance(due, int) and size != due for size, due in pairs)
     if differs or len(feed.shape) != len(port.shape):
-        cause = f"{step.field.key} gives {_shown(feed.shape)}, but the input {port.name!r} takes {_shown(port.shape)}"
-        raise step.field.refusal(cause, feed.remedy or "Give the settings that the network was trained with.")
-    for size, symbol in pairs:
-        fitting = graph.fitting_ranges.get(symbol) if isinstance(symbol, str) else None
-        if isinstance(size, int) and fitting and size not in fitting:
-            warn(f"{step.field.place}: the layers state a {symbol} of {fitting[0]} to {fitting[-1]}, not {size}")
+        cause = f"{step.field.key} gives {shown(feed.shape)}, but the input {port.name!r} takes {shown(port.shape)}"
+        raise step.field.refusal(cause, feed.remedy or _AS_TRAINED)
 
 
-def _shown(shape: Shape) -> str:
-    return f"[{', '.join('?' if size is None else str(size) for size in shape)}]"
+def _check_open_axes(system: System, step: Step, feed: Feed, port: Port) -> None:
+    """Where the step fixes a size that the network leaves open, only the layers can tell whether it suits."""
+    graph, shape = system.graph, feed.shape or ()
+    open_shape = port.shape or (None,) * len(shape)
+    pairs = zip(shape, open_shape, strict=False)
+    if not any(isinstance(size, int) and not isinstance(due, int) for size, due in pairs):
+        return
+    outputs = [graph.named.get(value.name, value) for value in graph.outputs]
+    rehearsal = Rehearsal(list(system.network_inputs.values()), outputs, system.table, system.options)
+    refusals = rehearsal.run(system.shapes).refusals
+    if refusals and rehearsal.takes({**system.shapes, port.name: open_shape}):
+        spans = [(symbol, graph.fitting_ranges.get(symbol)) for symbol in open_shape if isinstance(symbol, str)]
+        fitting = [f"{symbol} {' to '.join(map(str, sorted({n[0], n[-1]})))}" for symbol, n in spans if n]
+        remedy = (f"The layers fit {' and '.join(fitting)}. " if fitting else "") + (feed.remedy or _AS_TRAINED)
+        cause = f"{step.field.key} gives {shown(shape)}, which layer {refusals[0].node!r} cannot take"
+        raise step.field.refusal(cause, remedy)
+    stated = [each for each in graph.stated_sizes if each.value.producer in rehearsal.nodes]
+    for each, found in zip(stated, system.shapes_of([each.value for each in stated]), strict=True):
+        sizes = (found or ())[1:]
+        if len(sizes) == len(each.sizes) and all(isinstance(size, int) for size in sizes) and sizes != each.sizes:
+            cause = f"layer {each.layer!r} states {shown(each.sizes)} for an example, but gets {shown(sizes)}"
+            if each.enforced:
+                raise step.field.refusal(cause, feed.remedy or _AS_TRAINED)
+            warn(f"{step.field.place}: {cause}. Check the order of height and width")
 
 
-def _results(
-    system: System, inputs: Sequence[Value], shapes: dict[str, Shape | None], names: Sequence[str]
-) -> dict[str, Result | None]:
-    """The outputs that steps take. Their shapes are found by lowering the bare network on trial."""
-    graph = system.graph
-    values = {name: graph.named[name] for name in names}
-    found: Sequence[Shape | None] = []
-    if values and not graph.problems:
-        found = Rehearsal(inputs, list(values.values()), system.table, system.options).run(shapes).shapes
-    sized = dict(zip(values, found, strict=False))
-    return {name: Result(name, value, sized.get(name), graph.layouts.get(name)) for name, value in values.items()}
+def _results(system: System, names: Sequence[str]) -> dict[str, Result | None]:
+    graph, wanted = system.graph, list(dict.fromkeys(names))
+    shapes = system.shapes_of([graph.named[name] for name in wanted])
+    return {
+        name: Result(name, graph.named[name], shape, graph.layouts.get(name))
+        for name, shape in zip(wanted, shapes, strict=True)
+    }
 
 
-def _connect(system: System, value: Value, mask: Value | None, feed: Feed) -> None:
+def _connect(system: System, name: str) -> None:
     """What was an input becomes an op's result, so that every layer that reads it reads the step."""
-    graph = system.graph
-    if graph.named[value.name] is not value:
+    graph, feed = system.graph, system.feeds[name]
+    value, mask = system.network_inputs[name], _mask(system, name)
+    if graph.named[name] is not value:
         value.name = ""
     value.producer = Node("dl4j_same", [feed.value], outputs=[value])
     for symbol in value.shape or ():

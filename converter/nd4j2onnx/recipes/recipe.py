@@ -11,14 +11,19 @@ from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.limits import MAX_YAML_BYTES
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.readers.source import Source, read_file
+from nd4j2onnx.recipes.autoencoder import Autoencoder
+from nd4j2onnx.recipes.boxes import Boxes
 from nd4j2onnx.recipes.fields import Field, one_of
 from nd4j2onnx.recipes.files import Files
+from nd4j2onnx.recipes.image import Image
+from nd4j2onnx.recipes.labels import Labels
+from nd4j2onnx.recipes.scale import Scale
 from nd4j2onnx.recipes.steps import After, Before, Step
 from nd4j2onnx.table.safe_yaml import compose_nodes
 
 VERSION = 1
-BEFORE: dict[str, type[Before]] = {}
-AFTER: dict[str, type[After]] = {}
+BEFORE: dict[str, type[Before]] = {"image": Image, "scale": Scale}
+AFTER: dict[str, type[After]] = {"labels": Labels, "boxes": Boxes}
 
 Kind = TypeVar("Kind", bound=Step)
 
@@ -26,17 +31,20 @@ Kind = TypeVar("Kind", bound=Step)
 @dataclass(frozen=True)
 class Recipe:
     before: list[Before]
+    autoencoder: Autoencoder | None
     after: list[After]
     files: Files
 
 
 def load_recipe(path: FilePath, model: Source) -> Recipe:
     files = Files(os.fspath(path), model)
-    top = _document(files).settings(("version", "before", "after"))
+    top = _document(files).settings(("version", "before", "autoencoder", "after"))
     if top["version"].text() != str(VERSION):
         remedy = f"Write `version: {VERSION}`, or upgrade nd4j2onnx if the recipe is for a later release."
         raise top["version"].refusal(f"this release reads recipes of version {VERSION} only", remedy)
-    return Recipe(_steps(top.get("before"), BEFORE, "input"), _steps(top.get("after"), AFTER, "output"), files)
+    before = _steps(top.get("before"), BEFORE, "input")
+    autoencoder = Autoencoder(top["autoencoder"]) if top.get("autoencoder") else None
+    return Recipe(before, autoencoder, _steps(top.get("after"), AFTER, "output"), files)
 
 
 def _document(files: Files) -> Field:
@@ -55,7 +63,7 @@ def _steps(section: Field | None, kinds: Mapping[str, type[Kind]], end: str) -> 
         return []
     steps = []
     for item in section.items():
-        given = list(item.settings(kinds).given.values())
+        given = list(item.as_mapping().settings(kinds).given.values())
         if len(given) != 1:
             remedy = f"Start each with a dash, and indent its settings further. A step is {one_of(kinds)}."
             raise item.refusal(f"an item of {section.key} is one step, but this has {len(given)}", remedy)

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from nd4j2onnx.advice import listed
+from nd4j2onnx.emit.ir import is_anonymous
 from nd4j2onnx.graph import Graph, Shape, Value
+from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options
 from nd4j2onnx.recipes.fields import Settings
 from nd4j2onnx.table.table import Table
@@ -23,6 +27,13 @@ class Port:
     layout: str | None
     # The shape of the mask that it takes, if a step asked for one and this is a DL4J network.
     mask_shape: Shape | None = None
+
+    def has_channels_last(self, channels: int) -> bool:
+        """Where the layers state no layout, as in a TensorFlow graph, the place of that many channels tells."""
+        if self.layout is not None:
+            return len(self.layout) > 2 and self.layout.endswith("C")
+        shape = self.shape or ()
+        return len(shape) > 2 and shape[-1] == channels != shape[1]
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,20 @@ class System:
     table: Table
     # What the steps before the network fed it, by the name of its input.
     feeds: dict[str, Feed] = field(default_factory=dict)
+    # The inputs of the bare network by name, and the shapes that it will be fed.
+    network_inputs: dict[str, Value] = field(default_factory=dict)
+    shapes: dict[str, Shape | None] = field(default_factory=dict)
+
+    def shapes_of(self, values: Sequence[Value]) -> Sequence[Shape | None]:
+        """Found by lowering the bare network on trial, so only until the feeds have been connected to it."""
+        found: Sequence[Shape | None] = ()
+        if values and not self.graph.problems:
+            rehearsal = Rehearsal(list(self.network_inputs.values()), values, self.table, self.options)
+            found = rehearsal.run(self.shapes).shapes
+        return found or [None] * len(values)
+
+    def shape_of(self, value: Value) -> Shape | None:
+        return self.shapes_of([value])[0]
 
     def add_input(self, name: str, dtype: str, shape: Shape | None) -> Value:
         """Steps that ask for the same name share the input."""
@@ -92,6 +117,18 @@ class Step(ABC):
         # The step's own line, for refusals.
         self.field = settings.owner
 
+    def chosen(self, key: str, usual: Sequence[str], possible: Collection[str] = ()) -> str:
+        """The input or output that a setting names, which may be left out where only one is usual."""
+        names = listed([repr(name) for name in usual])
+        if (given := self.settings.get(key)) is None:
+            if len(usual) != 1:
+                remedy = f"Say which with `{key}:`. They are {names}." if usual else "Leave the step out."
+                raise self.field.refusal(f"the model has {len(usual)} {key}s", remedy)
+            return usual[0]
+        if given.text() not in usual and given.text() not in possible:
+            raise given.refusal(f"the model has no {key} named {given.text()!r}", f"It has {names}.")
+        return given.text()
+
 
 class Before(Step):
     # Whether it takes the application's raw data, and so must be the first step of its input.
@@ -104,8 +141,16 @@ class Before(Step):
     def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:
         """`earlier` is None exactly if the step `is_first`."""
 
+    def revert(self, value: Value) -> Value:
+        """An autoencoder's reconstruction of what the step fed, in the units that the step took."""
+        return value
+
 
 class After(Step):
     @abstractmethod
     def finish(self, system: System, result: Result) -> Result | None:
         """Add or replace outputs. Returns what later steps take in place of `result`, or None for nothing."""
+
+
+def shown(shape: Shape) -> str:
+    return f"[{', '.join('?' if size is None or is_anonymous(size) else str(size) for size in shape)}]"

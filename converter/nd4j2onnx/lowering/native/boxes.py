@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.control import loop
+from nd4j2onnx.lowering.control import loop, repeat
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import Size, Tensor, untracked
@@ -65,6 +65,20 @@ def suppress_softly(
         return g.exp(g.sum_over(ratios * ratios) * rate), dropped
 
     return _choose(g, scores, limit, score, penalty)
+
+
+@rule
+def suppress_in_order(
+    g: Tracer, kept: Tensor, boxes: Tensor, scores: Tensor, classes: Tensor, overlap: float
+) -> Tensor:
+    # The examples go in step, through the places at which any of them has a box.
+    places = g.view(g.coordinates(g.sum_over(g.tensor(kept, "int32"), axes=[0]) > 0), [-1])
+    fixed = untracked([boxes, scores, classes])
+
+    def turn(index: Tensor, state: list[Tensor]) -> list[Tensor]:
+        return [g.yolo_suppress_one(state[0], g.take(places, index), *fixed, overlap=overlap)]
+
+    return repeat(g, turn, [kept], places.dim(0))[0]
 
 
 @rule

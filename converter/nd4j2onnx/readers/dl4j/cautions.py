@@ -66,7 +66,8 @@ def warn_of_autoencoders(
         if (kind := _kind(vertices[key])) in _ENCODERS:
             warn(
                 f"the output {name!r} is the code of the {kind} {vertices[key].name!r}, as DL4J's output() gives it. "
-                "The decoder is left out, so the model gives no reconstruction or reconstruction error"
+                "The decoder is left out, so the model gives no reconstruction or reconstruction error. "
+                "For those, give a --recipe with `autoencoder: reconstruct` or `autoencoder: error`"
             )
         elif index not in normalizer.labels and not _classifies(vertices[key]):
             width, rank = _width(key, vertices), signals[key].rank
@@ -75,7 +76,7 @@ def warn_of_autoencoders(
                 warn(
                     f"the input {source.name!r} takes raw data, but the output {name!r} is not brought back to its "
                     "units, as the normalizer was not fitted on labels. If this is an autoencoder, its reconstruction "
-                    "is normalized: revert it before you compare the two, or give --no-normalizer and normalized data"
+                    "is normalized: for one in the input's units, give a --recipe with `autoencoder: reconstruct`"
                 )
 
 

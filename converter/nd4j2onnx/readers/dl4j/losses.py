@@ -23,6 +23,13 @@ _LOSSES = {
     "MSE": ("dl4j_squared_error", True),
     "L1": ("dl4j_absolute_error", False),
     "MAE": ("dl4j_absolute_error", True),
+    "MAPE": ("dl4j_percentage_error", True),
+    "MSLE": ("dl4j_squared_log_error", True),
+    "KLD": ("dl4j_divergence", False),
+    "Poisson": ("dl4j_poisson_loss", False),
+    "Hinge": ("dl4j_hinge", False),
+    "SquaredHinge": ("dl4j_squared_hinge", False),
+    "CosineProximity": ("dl4j_cosine_loss", False),
 }
 _REMEDY = f"The loss can be added for {', '.join(_LOSSES)}. For another, use --gradient-of with --feed-gradient."
 
@@ -83,32 +90,50 @@ def _add_labels(build: Build, head: Head, name: str) -> tuple[Value, Value | Non
 
 
 def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
+    scope = head.scope
+    losses, averaged = _head_losses(head, labels, label_mask)
+    # The layers without parameters divide by the batch whatever the configuration says.
+    per_example = scope.conf.flag("miniBatch", default=True) or head.layer.kind.endswith("LossLayer")
+    return scope.op("dl4j_score", losses, scope.build.batch() if per_example else None, averaged=averaged)
+
+
+def example_scores(head: Head, labels: Value, label_mask: Value | None) -> Value:
+    """As scoreExamples, without regularisation."""
+    losses, averaged = _head_losses(head, labels, label_mask)
+    return head.scope.op("dl4j_example_scores", losses, averaged=averaged)
+
+
+def _head_losses(head: Head, labels: Value, label_mask: Value | None) -> tuple[Value, bool]:
     scope, layer = head.scope, head.layer
     if layer.raw("lossFn") is None:
         raise ConversionError("releases before 0.6.0 defined their scores differently", remedy=_REMEDY)
-    loss = layer.child("lossFn")
+    inner = channels_last(head.layout)
+    output, labels = (scope.arranged(each, head.layout, inner) for each in (head.output, labels))
+    losses, averaged = element_losses(scope, layer.child("lossFn"), head.activation, output, labels, head.channels)
+    return scope.masked(losses, label_mask or head.mask, inner), averaged
+
+
+def element_losses(
+    scope: Scope, loss: Settings, activation: Activation, output: Value, labels: Value, channels: int | None = None
+) -> tuple[Value, bool]:
+    """The loss of each element, and whether DL4J averages it over the channels, which come last."""
     kind = loss.kind.removeprefix("Loss")
     if kind not in _LOSSES:
         raise ConversionError(f"its loss {loss.stated} cannot be added", remedy=_REMEDY)
     op, averaged = _LOSSES[kind]
-    inner = channels_last(head.layout)
-    output, labels = (scope.arranged(each, head.layout, inner) for each in (head.output, labels))
-    if kind == "BinaryXENT" and head.activation.op == "softmax":
+    if kind == "BinaryXENT" and activation.op == "softmax":
         loss.ignore("clipEps")
         losses = scope.op("dl4j_cross_entropy", output, labels)
     else:
-        losses = scope.op(op, output, labels, **_clipping(op, loss, head.activation))
+        losses = scope.op(op, output, labels, **_clipping(op, loss, activation))
     if loss.raw("weights") is not None:
         weights = loss.array("weights").ravel().astype(scope.build.parameters.dtype)
-        if head.channels not in (None, weights.size):
-            raise loss.invalid("weights", f"{head.channels} numbers")
+        if channels not in (None, weights.size):
+            raise loss.invalid("weights", f"{channels} numbers")
         losses = scope.op("multiply", losses, constant(weights, f"{scope.key}_loss_weights"))
     loss.ignore("configProperties", "numOutputs")
     loss.check_all_read()
-    losses = scope.masked(losses, label_mask or head.mask, inner)
-    # The layers without parameters divide by the batch whatever the configuration says.
-    per_example = scope.conf.flag("miniBatch", default=True) or layer.kind.endswith("LossLayer")
-    return scope.op("dl4j_score", losses, scope.build.batch() if per_example else None, averaged=averaged)
+    return losses, averaged
 
 
 def _clipping(op: str, loss: Settings, activation: Activation) -> dict[str, float]:

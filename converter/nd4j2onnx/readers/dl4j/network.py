@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -33,12 +33,23 @@ from nd4j2onnx.table.table import Table
 _DTYPES = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16", "BFLOAT16": "bfloat16"}
 
 
+@dataclass(eq=False)
+class NetworkGraph(Graph):
+    """With what a recipe's steps need to know of the network."""
+
+    build: Build = field(init=False)
+    network: Network = field(init=False)
+    fitted: Normalizer = field(init=False)
+    # The result of each vertex, by its key.
+    signals: dict[str, Signal] = field(init=False)
+
+
 def read_network(source: Source, options: Options, table: Table) -> Graph:
     files = Files(source, options)
     network, stored = describe(files.configuration()), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
     releases = Releases(network, stored, options.saved_by, options.run_by)
-    graph = Graph(network.format, releases=releases.possible, evidence=releases.evidence, sizes_from_layers=True)
+    graph = NetworkGraph(network.format, releases=releases.possible, evidence=releases.evidence, sizes_from_layers=True)
     if releases.run_by is not None:
         graph.run_by = releases.run_by
         graph.notes.append(f"The model follows DL4J {releases.run_by}, as --run-by asks.")
@@ -57,12 +68,15 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
     _add_outputs(build, network, signals, normalizer)
     _name_the_rest(build, network, signals)
     check_names(graph, network, signals, options)
-    warn_of_autoencoders(graph, network, signals, normalizer, options)
+    # A recipe may ask for the decoder, so then it is the one to warn.
+    if options.recipe is None:
+        warn_of_autoencoders(graph, network, signals, normalizer, options)
     if options.state and not graph.extra_outputs:
         raise ConversionError("the network has no layer that keeps a state", remedy="Leave --state out.")
     if options.loss:
         add_loss(build, network, lambda index, labels: _normalized_labels(build, normalizer, index, labels))
         _check_scored(build, network, signals)
+    graph.build, graph.network, graph.fitted, graph.signals = build, network, normalizer, signals
     return graph
 
 
@@ -86,7 +100,8 @@ def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normaliz
     saved, graph = files.normalizer(), build.graph
     if saved is None:
         applied = "The file's normalizer is left out" if files.embeds_normalizer() else "No normalizer is applied"
-        graph.notes.append(f"{applied}: inputs go to the network as they are.")
+        effect = "" if build.options.recipe else ": inputs go to the network as they are"
+        graph.notes.append(f"{applied}{effect}.")
         return Normalizer("")
 
     def unit_deviation() -> bool:

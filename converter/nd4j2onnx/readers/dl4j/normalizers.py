@@ -31,14 +31,17 @@ class Scaling:
     """(x - offset) / spread along axis 1, which is then stretched over the target range."""
 
     offset: Array | None
-    spread: Array
+    spread: Array | None
     # None for standardization.
     target: Range | None = None
+    # Along the last axis instead, which only a recipe asks for.
+    channels_last: bool = False
 
     def apply(self, x: Value, name: str, dtype: str) -> Value:
         if self.offset is not None:
-            x = _along_channels("subtract", x, self.offset, f"{name}_offset", dtype)
-        x = _along_channels("divide", x, self.spread, f"{name}_spread", dtype)
+            x = self._along_channels("subtract", x, self.offset, f"{name}_offset", dtype)
+        if self.spread is not None:
+            x = self._along_channels("divide", x, self.spread, f"{name}_spread", dtype)
         low, high = self.target or (0, 1)
         x = x if high - low == 1 else call("multiply", x, high - low, node="normalizer")
         return x if low == 0 else call("add", x, low, node="normalizer")
@@ -47,8 +50,16 @@ class Scaling:
         low, high = self.target or (0, 1)
         x = x if low == 0 else call("subtract", x, low, node="normalizer")
         x = x if high - low == 1 else call("divide", x, high - low, node="normalizer")
-        x = _along_channels("multiply", x, self.spread, f"{name}_spread", dtype)
-        return x if self.offset is None else _along_channels("add", x, self.offset, f"{name}_offset", dtype)
+        if self.spread is not None:
+            x = self._along_channels("multiply", x, self.spread, f"{name}_spread", dtype)
+        return x if self.offset is None else self._along_channels("add", x, self.offset, f"{name}_offset", dtype)
+
+    def _along_channels(self, op: str, x: Value, numbers: Array, name: str, dtype: str) -> Value:
+        with np.errstate(over="ignore"):
+            operand = constant(numbers.astype(dtype), name)
+        if numbers.ndim and not self.channels_last:
+            operand = call("dl4j_per_channel", operand, x, node="normalizer")
+        return call(op, x, operand, node="normalizer")
 
 
 @dataclass
@@ -118,13 +129,17 @@ class _Reader:
         return first, second
 
     def _scaling(self, statistics: tuple[Array, Array], target: Range | None) -> Scaling:
-        first, second = statistics
-        with np.errstate(all="ignore"):
-            spread = np.maximum(second if target is None else second - first, _LEAST_SPREAD)
-        constant_features = spread <= _LEAST_SPREAD
-        if target is None and constant_features.any() and self._unit_deviation():
-            spread = np.where(constant_features, 1, spread)
-        return Scaling(first, spread, target)
+        return fitted_scaling(*statistics, target, self._unit_deviation)
+
+
+def fitted_scaling(first: Array, second: Array, target: Range | None, unit_deviation: Callable[[], bool]) -> Scaling:
+    """From the minima and maxima or, without a target, from the means and deviations."""
+    with np.errstate(all="ignore"):
+        spread = np.maximum(second if target is None else second - first, _LEAST_SPREAD)
+    constant_features = spread <= _LEAST_SPREAD
+    if target is None and constant_features.any() and unit_deviation():
+        spread = np.where(constant_features, 1, spread)
+    return Scaling(first, spread, target)
 
 
 def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bool]) -> Normalizer:
@@ -153,11 +168,3 @@ def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bo
             return reader.hybrid("MultiNormalizerHybrid")
     name = stream.text() if kind == "CUSTOM" else kind
     raise ConversionError(f"{what} is of the custom kind {name[:200]}, whose code is not in the file", remedy=_WITHOUT)
-
-
-def _along_channels(op: str, x: Value, numbers: Array, name: str, dtype: str) -> Value:
-    with np.errstate(over="ignore"):
-        operand = constant(numbers.astype(dtype), name)
-    if numbers.ndim:
-        operand = call("dl4j_per_channel", operand, x, node="normalizer")
-    return call(op, x, operand, node="normalizer")

@@ -34,6 +34,7 @@ class Change(Enum):
     EPSILON_AT_INFERENCE = "1.0.0-beta2", "whether the saved variance includes epsilon"
     MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"
     DEPTHWISE_KERNEL_FIRST = "1.0.0-beta3", "the order of the depthwise weights"
+    VGG16_BLUE_FIRST = "1.0.0-beta3", "the order of VGG16's means"
     LAST_STEP_IMPOSES_MASK = "1.0.0-beta4", "whether LastTimeStep masks an LSTM"
     SIMPLE_RNN_MASKS_STATE = "1.0.0-beta7", "whether a mask clears the state"
     CONV1D_KERNEL_FIRST = "1.0.0-M1", "the order of the Convolution1D weights"

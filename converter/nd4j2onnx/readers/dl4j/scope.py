@@ -17,6 +17,7 @@ from nd4j2onnx.readers.dl4j.signals import Signal
 from nd4j2onnx.table.table import Table
 
 if TYPE_CHECKING:
+    from nd4j2onnx.readers.dl4j.decoders import Decoder
     from nd4j2onnx.readers.dl4j.losses import Head
 
 Layer = Callable[["Scope", Settings, Signal], Signal]
@@ -35,6 +36,8 @@ class Build:
     inputs: dict[str, Signal] = field(default_factory=dict)
     # The output layers, by their vertex's key.
     heads: dict[str, Head] = field(default_factory=dict)
+    # Those of the autoencoder layers, likewise.
+    decoders: dict[str, Decoder] = field(default_factory=dict)
 
     def batch(self) -> Value:
         """The size of the minibatch, which DL4J takes from the first input."""

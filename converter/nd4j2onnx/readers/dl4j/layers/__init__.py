@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nd4j2onnx.readers.dl4j.layers import (
     attention,
+    autoencoders,
     convolution,
     dense,
     normalization,
@@ -15,8 +16,5 @@ from nd4j2onnx.readers.dl4j.layers import (
 )
 from nd4j2onnx.readers.dl4j.scope import Layer
 
-LAYERS: dict[str, Layer] = {
-    kind: layer
-    for family in (dense, outputs, convolution, pooling, resizing, normalization, recurrent, wrappers, attention)
-    for kind, layer in family.LAYERS.items()
-}
+_FAMILIES = dense, autoencoders, outputs, convolution, pooling, resizing, normalization, recurrent, wrappers, attention
+LAYERS: dict[str, Layer] = {kind: layer for family in _FAMILIES for kind, layer in family.LAYERS.items()}

@@ -1,23 +1,14 @@
-"""Fully connected layers, embeddings, autoencoders, and the layers that work element by element."""
+"""Fully connected layers, embeddings, and the layers that work element by element."""
 
 from __future__ import annotations
 
-import itertools
-
-from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
-from nd4j2onnx.readers.dl4j.activations import Activation, activated, activation_of
-from nd4j2onnx.readers.dl4j.eras import GRAPH_FORMAT
+from nd4j2onnx.readers.dl4j.activations import activated, activation_of
 from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
-from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal, unknown_layout
-
-_HIDDEN_UNITS = {"BINARY": "sigmoid", "IDENTITY": "dl4j_same", "RECTIFIED": "relu", "SOFTMAX": "softmax"}
-# How many numbers describe each reconstructed value.
-_DISTRIBUTION_WIDTHS = {"Bernoulli": 1, "Exponential": 1, "Gaussian": 2, "LossFunctionWrapper": 1, "LossWrapper": 1}
 
 
 def weighted_sums(scope: Scope, layer: Settings, x: Value) -> Value:
@@ -104,64 +95,6 @@ def _embedding_sequence(scope: Scope, layer: Settings, x: Signal) -> Signal:
     return result.alike(scope.masked(result.value, x.mask, layout))
 
 
-def _encoded(scope: Scope, layer: Settings, x: Signal, activation: Activation) -> Signal:
-    """The hidden units of an autoencoder or a restricted Boltzmann machine."""
-    sums = weighted_sums(scope, layer, x.expect("NC", layer.integer("nIn")).value)
-    always_saved = scope.build.releases.all_wrote_with(Change.VISIBLE_BIAS_SAVED)
-    scope.vector("vb", layer.integer("nIn"), learned=False, optional=not always_saved)
-    return x.becomes(activation.on_rows(scope, sums), "NC")
-
-
-def _autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    if scope.build.graph.format == GRAPH_FORMAT:
-        scope.meet(Fault.GRAPH_AUTOENCODER)
-    return _encoded(scope, layer, x, activation_of(scope, layer))
-
-
-def _boltzmann_machine(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    layer.ignore("k", "visibleUnit")
-    units = layer.choice("hiddenUnit", [*_HIDDEN_UNITS, "GAUSSIAN"])
-    if units == "GAUSSIAN":
-        remedy = "For their mean, set hiddenUnit to IDENTITY in configuration.json."
-        scope.problems.append(ConversionError("Gaussian hidden units are random at inference", remedy=remedy))
-    return _encoded(scope, layer, x, Activation(_HIDDEN_UNITS.get(units, "dl4j_same")))
-
-
-def _variational_autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    """Its output is the mean of the latent distribution. The decoder is only skipped."""
-    layer.ignore("numSamples")
-    visible, latent = layer.integer("nIn"), layer.integer("nOut")
-    encoder = [visible, *layer.integers("encoderLayerSizes")]
-    decoder = [latent, *layer.integers("decoderLayerSizes")]
-
-    def affine(prefix: str, value: Value, rows: int, columns: int) -> Value:
-        product = scope.op("matmul", value, scope.matrix(f"{prefix}W", rows, columns))
-        return scope.op("add", product, scope.vector(f"{prefix}b", columns))
-
-    hidden, activation = x.expect("NC", visible).value, activation_of(scope, layer)
-    for index, sizes in enumerate(itertools.pairwise(encoder)):
-        hidden = activation.on_rows(scope, affine(f"e{index}", hidden, *sizes))
-    mean = affine("pZXMean", hidden, encoder[-1], latent)
-    affine("pZXLogStd2", hidden, encoder[-1], latent)
-    for index, sizes in enumerate(itertools.pairwise(decoder)):
-        affine(f"d{index}", mean, *sizes)
-    if width := _reconstruction_width(layer.child("outputDistribution"), visible):
-        affine("pXZ", mean, decoder[-1], width)
-    else:
-        scope.build.parameters.skip_unknown()
-    return x.becomes(activation_of(scope, layer, "pzxActivationFn", "identity").on_rows(scope, mean), "NC")
-
-
-def _reconstruction_width(distribution: Settings, size: int) -> int | None:
-    """None for a custom distribution."""
-    kind = distribution.kind.removesuffix("ReconstructionDistribution")
-    if kind != "Composite":
-        return _DISTRIBUTION_WIDTHS[kind] * size if kind in _DISTRIBUTION_WIDTHS else None
-    parts = distribution.children("reconstructionDistributions")
-    widths = list(map(_reconstruction_width, parts, distribution.integers("distributionSizes", len(parts))))
-    return None if None in widths else sum(filter(None, widths))
-
-
 def _repeat(scope: Scope, layer: Settings, x: Signal) -> Signal:
     layer.ignore("repetitionFactor")
     layout, count = stated(layer, "dataFormat", SEQUENCE), layer.integer("n")
@@ -171,7 +104,6 @@ def _repeat(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 LAYERS: dict[str, Layer] = {
     "ActivationLayer": activated,
-    "AutoEncoder": _autoencoder,
     "DenseLayer": _dense,
     "DropoutLayer": _masking,
     "ElementWiseMultiplicationLayer": _elementwise_multiplication,
@@ -180,7 +112,5 @@ LAYERS: dict[str, Layer] = {
     "IdentityLayer": _identity,
     "MaskLayer": _mask_layer,
     "PReLULayer": _prelu,
-    "RBM": _boltzmann_machine,
     "RepeatVector": _repeat,
-    "VariationalAutoencoder": _variational_autoencoder,
 }

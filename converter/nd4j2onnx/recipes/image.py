@@ -1,0 +1,41 @@
+"""The step `image`: what DataVec's NativeImageLoader does to decoded pixels."""
+
+from __future__ import annotations
+
+from nd4j2onnx.graph import call
+from nd4j2onnx.limits import MAX_IMAGE_SIDE
+from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.recipes.steps import Before, Feed, Port, System
+
+# What the loader makes of a colour image, by the channels that it is asked for.
+_COLORS = {"1": "gray", "3": "bgr", "4": "rgba"}
+_REMEDY = "Give the height, width and channels that your Java code gave to NativeImageLoader or ImageRecordReader."
+
+
+class Image(Before):
+    keys = ("height", "width", "channels", "center_crop", "rgb")
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.height, self.width = (settings[key].integer(1, MAX_IMAGE_SIDE) for key in ("height", "width"))
+        channels = settings["channels"].choice(_COLORS)
+        self.channels, self.colors = int(channels), _COLORS[channels]
+        self.center_crop = settings["center_crop"].flag() if settings.get("center_crop") else False
+        if (rgb := settings.get("rgb")) and rgb.flag():
+            if self.channels != 3:
+                raise rgb.refusal("rgb is for images of 3 channels", "Leave it out.")
+            self.colors = "rgb"
+
+    def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:
+        image = system.add_input("image", "uint8", ("batch", "image_height", "image_width", 3))
+        system.graph.layouts["image"] = "NHWC"
+        height, width, channels = self.height, self.width, self.channels
+        loading = {"height": height, "width": width, "colors": self.colors, "center_crop": self.center_crop}
+        levels = call("datavec_load_image", image, node="image", **loading)
+        pixels = call("as_type", levels, to=port.dtype, node="image")
+        if len(port.shape or ()) == 2:
+            return Feed(call("dl4j_flatten", pixels, node="image"), ("batch", channels * height * width), _REMEDY)
+        if port.has_channels_last(channels):
+            turned = call("reorder", pixels, perm=[0, 2, 3, 1], node="image")
+            return Feed(turned, ("batch", height, width, channels), _REMEDY)
+        return Feed(pixels, ("batch", channels, height, width), _REMEDY)
