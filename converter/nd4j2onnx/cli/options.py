@@ -69,7 +69,9 @@ schemas_option = click.option(
 )
 format_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 opset_option = click.option(
-    "--opset", type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET), default=DEFAULT_OPSET, show_default=True
+    "--opset",
+    type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET),
+    help=f"By default {DEFAULT_OPSET}, or the lowest above it that the model needs.",
 )
 reading_options = together(
     _list_option("--outputs", "The values or layers to keep, in this order."),
@@ -81,11 +83,7 @@ reading_options = together(
         callback=_shapes,
         help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
     ),
-    click.option(
-        "--opset",
-        type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET),
-        help=f"By default {DEFAULT_OPSET}, or the lowest above it that the model needs.",
-    ),
+    opset_option,
     click.option(
         "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
     ),

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.ops.store import compositions
 from nd4j2onnx.table import search
 from nd4j2onnx.table.description import describe
@@ -73,7 +72,7 @@ def find(
 
 
 def export(
-    name: str, *, gradient: bool = False, opset: int = DEFAULT_OPSET, schemas: SchemaFolders = None
+    name: str, *, gradient: bool = False, opset: int | None = None, schemas: SchemaFolders = None
 ) -> onnx.ModelProto:
     """The subgraph of the op's first example, or of its gradient, as a model."""
     from nd4j2onnx.proof.rules import example_model
@@ -83,7 +82,7 @@ def export(
 
 
 def check(
-    names: Sequence[str] = (), *, gradients: bool = False, opset: int = DEFAULT_OPSET, schemas: SchemaFolders = None
+    names: Sequence[str] = (), *, gradients: bool = False, opset: int | None = None, schemas: SchemaFolders = None
 ) -> dict[str, str | None]:
     """Build the ops' examples and run them in onnxruntime. Gives each op's fault, or None.
 

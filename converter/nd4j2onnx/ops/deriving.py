@@ -13,7 +13,7 @@ from nd4j2onnx.ops.subgraphs import describe_program
 from nd4j2onnx.options import Options
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.pipeline import finish
-from nd4j2onnx.proof.samples import build_sample, examples
+from nd4j2onnx.proof.samples import Sample, build_sample, examples
 from nd4j2onnx.rules.parse import Rule
 from nd4j2onnx.table.composition import Composition
 from nd4j2onnx.table.entry import Entry, onnx_ops
@@ -32,7 +32,7 @@ def derive(table: Table, entry: Entry) -> Composition:
         for example, dtype in itertools.product(examples(entry), _DTYPES):
             # `ops check` is the one to report an example that does not build.
             with contextlib.suppress(ConversionError):
-                results.append(_own_ops(optimise(_program(table, entry, example, dtype), target), entry))
+                results.append(_own_ops(optimise(_sample(table, entry, example, dtype).program, target), entry))
         shown = _first_example(table, entry)
     if not results:
         stated = sorted(entry.emits or ())
@@ -43,12 +43,12 @@ def derive(table: Table, entry: Entry) -> Composition:
     return Composition("direct" if is_direct else "composed", sorted(computing or ops) or ["Identity"], shown)
 
 
-def _program(table: Table, entry: Entry, example: Rule, dtype: str) -> ir.Program:
+def _sample(table: Table, entry: Entry, example: Rule, dtype: str) -> Sample:
     """With fixed sizes, unless those make the result a constant."""
-    program = build_sample(table, entry, example, _OPTIONS, dtype=dtype).program
-    if program.block.nodes:
-        return program
-    return build_sample(table, entry, example, _OPTIONS, dtype=dtype, dynamic=True).program
+    sample = build_sample(table, entry, example, _OPTIONS, dtype=dtype)
+    if sample.program.block.nodes:
+        return sample
+    return build_sample(table, entry, example, _OPTIONS, dtype=dtype, dynamic=True)
 
 
 def _own_ops(program: ir.Program, entry: Entry) -> list[str]:
@@ -61,6 +61,7 @@ def _first_example(table: Table, entry: Entry) -> dict[str, Any] | None:
         return None
     example = examples(entry)[0]
     try:
-        return {"call": example.text} | describe_program(finish(_program(table, entry, example, "float32"), _OPTIONS))
+        sample = _sample(table, entry, example, "float32")
+        return {"call": example.text} | describe_program(finish(sample.program, sample.options))
     except ConversionError as error:
         return {"call": example.text, "fault": str(error)}

@@ -10,7 +10,6 @@ import onnx
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, collected_warnings, located
-from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.comparison import compare
@@ -26,7 +25,7 @@ _EXACT, _THROUGH_FLOAT = (1e-5, 1e-6), (4e-3, 4e-3)
 _MAX_PROBES = 24
 
 
-def fault(table: Table, entry: Entry, opset: int, *, gradients: bool) -> str | None:
+def fault(table: Table, entry: Entry, opset: int | None, *, gradients: bool) -> str | None:
     try:
         with collected_warnings():
             check_values(table, entry, opset)
@@ -37,7 +36,7 @@ def fault(table: Table, entry: Entry, opset: int, *, gradients: bool) -> str | N
     return None
 
 
-def example_model(table: Table, entry: Entry, opset: int, *, gradient: bool) -> onnx.ModelProto:
+def example_model(table: Table, entry: Entry, opset: int | None, *, gradient: bool) -> onnx.ModelProto:
     """The first example's model. Its gradient takes that of each output as an input."""
     options = Options(opset=opset, dropout="keep", feed_gradient=True)
     with located(op=entry.name):
@@ -45,10 +44,10 @@ def example_model(table: Table, entry: Entry, opset: int, *, gradient: bool) -> 
             raise ConversionError(
                 f"it has no subgraph of its own: {entry.unsupported or 'it runs the bodies of a model'}"
             )
-        return _model(build_sample(table, entry, examples(entry)[0], options, order=int(gradient)), options)
+        return _model(build_sample(table, entry, examples(entry)[0], options, order=int(gradient)))
 
 
-def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None:
+def check_values(table: Table, entry: Entry, opset: int | None = None) -> None:
     """Each example builds, passes ONNX's checker and runs, giving the shapes that inference promised.
 
     `fused` must give what `lower` gives.
@@ -59,14 +58,14 @@ def check_values(table: Table, entry: Entry, opset: int = DEFAULT_OPSET) -> None
     for example in examples(entry):
         with located(file=entry.place, op=entry.name):
             sample = build_sample(table, entry, example, options)
-            results = _load(sample, options).run(sample.feed)
+            results = _load(sample).run(sample.feed)
             for promised, result in zip(sample.program.block.outputs, results.values(), strict=True):
                 sizes = zip(promised.shape or (), result.shape, strict=False)
                 if len(promised.shape or ()) != result.ndim or any(isinstance(a, int) and a != b for a, b in sizes):
                     raise ConversionError(f"{example.text} gives the shape {result.shape}, not {promised.shape}")
             if entry.fused:
                 portable = build_sample(table, replace(entry, fused=None), example, options)
-                _check_equal(example.text, results, _load(portable, options).run(portable.feed))
+                _check_equal(example.text, results, _load(portable).run(portable.feed))
 
 
 def _check_equal(example: str, fused: dict[str, Array], portable: dict[str, Array]) -> None:
@@ -84,7 +83,7 @@ def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool
     for example in examples(entry):
         with located(file=entry.place, op=entry.name), collected_warnings() as caught:
             sample = build_sample(table, entry, example, options, dtype="float64", order=order, dynamic=dynamic)
-            session = _load(sample, options)
+            session = _load(sample)
             step, tolerance = _THROUGH_FLOAT if any("float32" in each for each in caught) else _EXACT
             results = session.run(sample.feed)
             for name in sample.varied:
@@ -98,12 +97,12 @@ def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool
                         raise ConversionError(f"{example.text}: the gradient is {found}")
 
 
-def _model(sample: Sample, options: Options) -> onnx.ModelProto:
-    return export(finish(sample.program, options), {}).whole()
+def _model(sample: Sample) -> onnx.ModelProto:
+    return export(finish(sample.program, sample.options), {}).whole()
 
 
-def _load(sample: Sample, options: Options) -> Session:
-    return Session(_model(sample, options))
+def _load(sample: Sample) -> Session:
+    return Session(_model(sample))
 
 
 def _slope(session: Session, feed: dict[str, Array], name: str, at: int, step: float) -> float:

@@ -7,14 +7,15 @@ import math
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from nd4j2onnx.emit import ir
+from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, located
-from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
+from nd4j2onnx.limits import DEFAULT_OPSET, MAX_SEEDED_ELEMENTS, NEWEST_OPSET
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
@@ -37,6 +38,8 @@ class Sample:
     feed: dict[str, ir.Array]
     # The inputs that `floats` made, which gradients are taken with respect to.
     varied: list[str]
+    # With the opset that it was built for.
+    options: Options
 
 
 def examples(entry: Entry) -> Sequence[Rule]:
@@ -63,7 +66,21 @@ def build_sample(
     """The example's model. With an `order`, its outputs are a scalar that weighs the results, and its gradients.
 
     At order 2 the scalar weighs the first gradients. With `dynamic`, the first axis of each input is left open.
+    If the options name no opset, it has the lowest that a conversion would take.
     """
+    attempt = options
+    while True:
+        try:
+            return _build(table, entry, example, attempt, dtype, order, dynamic)
+        except OpsetError as error:
+            if options.opset or not (attempt.opset or DEFAULT_OPSET) < error.needed <= NEWEST_OPSET:
+                raise
+            attempt = replace(options, opset=error.needed)
+
+
+def _build(
+    table: Table, entry: Entry, example: Rule, options: Options, dtype: str, order: int, dynamic: bool
+) -> Sample:
     g = Tracer(table, options)
     g.higher_order = order > 1
     inputs = _Inputs(g, dtype, tracked=order > 0, dynamic=dynamic)
@@ -82,7 +99,9 @@ def build_sample(
     block = g.builder.block
     block.outputs = [tensor.value for tensor in results]
     block.drop_dead_nodes()
-    return Sample(ir.Program(block, g.builder.opset, list(inputs.feed), names), inputs.feed, list(inputs.varied))
+    return Sample(
+        ir.Program(block, g.builder.opset, list(inputs.feed), names), inputs.feed, list(inputs.varied), options
+    )
 
 
 def _apply(entry: Entry, g: Tracer, /, *operands: Any, **keywords: Any) -> Any:
