@@ -36,6 +36,14 @@ MAX_INLINED_NODES = 2_000_000
 # The ops that lowering may apply: a base, and more for each node of the model.
 STEPS, STEPS_PER_NODE = 50_000, 500
 
+# A TransformProcess: its columns at any step, and the checks of a column's cells that its steps make in all.
+MAX_TABLE_COLUMNS, MAX_TABLE_EVENTS = 100_000, 100_000
+MAX_PATTERN_LENGTH, MAX_TIME_FORMAT_LENGTH = 2000, 100
+# Each character of a class that is replaced costs a split of the text.
+MAX_REPLACED_CHARACTERS = 128
+# The changes of a time zone are tabled from the start of the first year to the start of the second.
+ZONE_YEARS = 1900, 2100
+
 MAX_RULE_LENGTH = 20_000
 MAX_RULE_NESTING = 50
 MAX_RULE_DEPTH = 48

@@ -13,6 +13,7 @@ from nd4j2onnx.options import FilePath
 from nd4j2onnx.readers.source import Source, read_file
 from nd4j2onnx.recipes.autoencoder import Autoencoder
 from nd4j2onnx.recipes.boxes import Boxes
+from nd4j2onnx.recipes.datavec.step import TableStep
 from nd4j2onnx.recipes.fields import Field, one_of
 from nd4j2onnx.recipes.files import Files
 from nd4j2onnx.recipes.image import Image
@@ -22,7 +23,7 @@ from nd4j2onnx.recipes.steps import After, Before, Step
 from nd4j2onnx.table.safe_yaml import compose_nodes
 
 VERSION = 1
-BEFORE: dict[str, type[Before]] = {"image": Image, "scale": Scale}
+BEFORE: dict[str, type[Before]] = {"table": TableStep, "image": Image, "scale": Scale}
 AFTER: dict[str, type[After]] = {"labels": Labels, "boxes": Boxes}
 
 Kind = TypeVar("Kind", bound=Step)

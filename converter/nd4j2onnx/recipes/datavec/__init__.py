@@ -1,0 +1,1 @@
+"""The step `table`: DataVec's TransformProcess, from its file to the features of a network."""
