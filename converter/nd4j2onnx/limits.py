@@ -44,6 +44,10 @@ MAX_REPLACED_CHARACTERS = 128
 # The changes of a time zone are tabled from the start of the first year to the start of the second.
 ZONE_YEARS = 1900, 2100
 
+# Of word vectors. A float32 index is exact up to the first.
+MAX_WORDS, MAX_VECTOR_SIZE, MAX_WORD_BYTES = 1 << 24, 1 << 16, 1 << 16
+MAX_TOKENS = (1 << 31) - 1
+
 MAX_RULE_LENGTH = 20_000
 MAX_RULE_NESTING = 50
 MAX_RULE_DEPTH = 48

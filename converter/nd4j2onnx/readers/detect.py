@@ -10,7 +10,7 @@ from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
-from nd4j2onnx.readers import dl4j, near_misses, samediff, tensorflow
+from nd4j2onnx.readers import dl4j, near_misses, samediff, tensorflow, word_vectors
 from nd4j2onnx.readers.entries import may_matter
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
@@ -25,7 +25,13 @@ class Reader(Protocol):
 
 
 _MOST_OPENED, _MOST_NAMED = 200, 30
-_READERS: dict[str, Reader] = {"DL4J": dl4j, "SameDiff": samediff, "TensorFlow": tensorflow}
+# One form of word vectors begins with JSON, as a network's configuration does.
+_READERS: dict[str, Reader] = {
+    "word-vector": word_vectors,
+    "DL4J": dl4j,
+    "SameDiff": samediff,
+    "TensorFlow": tensorflow,
+}
 
 
 def read_model(source: Source, options: Options, table: Table) -> Graph:
@@ -35,8 +41,8 @@ def read_model(source: Source, options: Options, table: Table) -> Graph:
     if name != "DL4J" and (flags := _network_flags(options, graph)):
         cause = f"this is a {name} graph, and only a DL4J network takes {', '.join(flags)}"
         graph.problems.append(ConversionError(cause, remedy=f"Leave out {', '.join(flags)}."))
-    if name == "TensorFlow" and options.saved_by:
-        warn("--saved-by is for DL4J and SameDiff files, and has no effect on a TensorFlow graph")
+    if name in ("TensorFlow", "word-vector") and options.saved_by:
+        warn(f"--saved-by is for DL4J and SameDiff files, and has no effect on a {name} graph")
     _tell_what_is_left_out(source, graph, options)
     return graph
 

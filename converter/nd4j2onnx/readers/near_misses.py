@@ -69,8 +69,6 @@ def refuse_by_likeness(source: Source) -> None:
     members = source.members
     if any(name.endswith(".sdnb") for name in members):
         raise _named(*_SDNB)
-    if "syn0.txt" in members:
-        raise _named("a Word2Vec or ParagraphVectors table, not a network", "Load its vectors as an embedding.")
 
 
 def holding_models(source: Source, names: Sequence[str]) -> ConversionError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import hashlib
+import io
 import mmap
 import os
 import stat
@@ -41,6 +42,7 @@ class Source:
     def __init__(self, path: FilePath, *, unpack: bool = True) -> None:
         self.path, self._unpack = os.fspath(path), unpack
         self.data = memoryview(b"")
+        self._plain: IO[bytes] = io.BytesIO()
         self._members: dict[str, Member] = {}
         self._read: set[str] = set()
         self._packed_bytes = self._unpacked_bytes = 0
@@ -88,6 +90,22 @@ class Source:
             filled += len(chunk)
         return content[:filled]
 
+    @contextmanager
+    def opened(self, member: str | None = None) -> Iterator[IO[bytes]]:
+        """A member, or the plain file, to be read in pieces. What is read of `data` stays in memory."""
+        if member is None:
+            self._plain.seek(0)
+            yield self._plain
+            return
+        self._read.add(member)
+        check_expansion(self._unpacked_bytes + self.size(member), self._packed_bytes)
+        with _damaged(member), self._members[member].open() as stream:
+            yield stream
+
+    def pass_over(self, *members: str) -> None:
+        """These need no reading, and are not `unread`."""
+        self._read.update(members)
+
     def sha256(self) -> str:
         """Of the file as it was given; for a folder, of the model's own files one after another."""
         digest = hashlib.sha256()
@@ -126,6 +144,7 @@ class Source:
                 "the gzip file", Member(0, lambda: cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb")))
             )
         if head not in _ZIP:
+            self._plain = stream
             self.data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
             return None
         members = zip_members(stream)

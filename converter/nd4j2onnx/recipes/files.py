@@ -30,11 +30,14 @@ class Files:
         self.used.append(path)
         return path
 
-    def content(self, name: str) -> memoryview:
-        archive, colon, entry = name.rpartition(":")
+    def names_entry(self, name: str) -> bool:
         # One letter before the colon is a drive.
-        if not colon or len(archive) < 2 or os.path.exists(self._located(name)):
+        return name.rfind(":") > 1 and not os.path.exists(self._located(name))
+
+    def content(self, name: str) -> memoryview:
+        if not self.names_entry(name):
             return read_file(self.path(name))
+        archive, _, entry = name.rpartition(":")
         path = self.path(archive)
         if os.path.samefile(path, self._model.path):
             # Through the model's own source, so that the entry is not reported as left out.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Graph, Node, Shape, Value
@@ -14,6 +13,7 @@ from nd4j2onnx.readers.detect import find_reader, read_model
 from nd4j2onnx.readers.dl4j.cautions import warn_of_autoencoders
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.source import Source
+from nd4j2onnx.recipes.alone import run_texts_alone
 from nd4j2onnx.recipes.recipe import Recipe
 from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, Step, System, shown
 from nd4j2onnx.table.table import Table
@@ -24,7 +24,7 @@ _AS_TRAINED = "Give the settings that the network was trained with."
 def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Graph:
     # Options such as --state add inputs to a network's own, which no step leads to.
     own = dl4j.input_names(source, options) if find_reader(source)[1] is dl4j else []
-    graph = read_model(source, _for_the_network(own, recipe, options), table)
+    graph = read_model(source, options, table)
     system = System(graph, options, table, network_inputs={value.name: value for value in graph.inputs})
     system.shapes = {value.name: _stated_shape(value, options) for value in graph.inputs}
     chains = _chains(recipe.before, own or list(system.network_inputs))
@@ -46,21 +46,10 @@ def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Grap
             raise step.field.refusal(f"an earlier step has replaced the output {name!r}", "Leave one of the two out.")
         with step.field.blamed():
             results[name] = step.finish(system, result)
+    if system.paddings:
+        run_texts_alone(system)
     graph.companions += recipe.files.used
     return graph
-
-
-def _for_the_network(inputs: Sequence[str], recipe: Recipe, options: Options) -> Options:
-    """The options with the masks and the ranks that the steps will feed."""
-    if not inputs:
-        return options
-    masks, shapes = list(options.masks or ()), dict(options.input_shapes or {})
-    for name, (first, *_) in _chains(recipe.before, inputs).items():
-        if first.masks and name not in masks:
-            masks.append(name)
-        if first.rank is not None:
-            shapes[name] = [None] * first.rank
-    return replace(options, masks=masks, input_shapes=shapes)
 
 
 def _stated_shape(value: Value, options: Options) -> Shape | None:
@@ -84,13 +73,7 @@ def _withdraw(system: System, name: str) -> Port:
     """Take an input of the network out of the model's."""
     graph, value = system.graph, system.network_inputs[name]
     graph.inputs.remove(value)
-    mask = _mask(system, name)
-    return Port(name, value.dtype or "float32", system.shapes[name], graph.layouts.get(name), mask and mask.shape)
-
-
-def _mask(system: System, name: str) -> Value | None:
-    mask = system.network_inputs.get(f"{name}_mask")
-    return mask if mask in system.graph.kept_inputs else None
+    return Port(name, value.dtype or "float32", system.shapes[name], graph.layouts.get(name))
 
 
 def _run(system: System, port: Port, steps: Sequence[Before]) -> Feed:
@@ -155,14 +138,10 @@ def _results(system: System, names: Sequence[str]) -> dict[str, Result | None]:
 def _connect(system: System, name: str) -> None:
     """What was an input becomes an op's result, so that every layer that reads it reads the step."""
     graph, feed = system.graph, system.feeds[name]
-    value, mask = system.network_inputs[name], _mask(system, name)
+    value = system.network_inputs[name]
     if graph.named[name] is not value:
         value.name = ""
     value.producer = Node("dl4j_same", [feed.value], outputs=[value])
     for symbol in value.shape or ():
         if isinstance(symbol, str) and not any(symbol in (each.shape or ()) for each in graph.inputs):
             graph.fitting_ranges.pop(symbol, None)
-    if mask is not None and feed.mask is not None:
-        graph.inputs.remove(mask)
-        graph.kept_inputs.remove(mask)
-        mask.producer = Node("dl4j_same", [feed.mask], outputs=[mask])

@@ -18,13 +18,16 @@ from nd4j2onnx.recipes.fields import Field, one_of
 from nd4j2onnx.recipes.files import Files
 from nd4j2onnx.recipes.image import Image
 from nd4j2onnx.recipes.labels import Labels
+from nd4j2onnx.recipes.last_step import LastStep
+from nd4j2onnx.recipes.nearest import Nearest
 from nd4j2onnx.recipes.scale import Scale
 from nd4j2onnx.recipes.steps import After, Before, Step
+from nd4j2onnx.recipes.text import Text
 from nd4j2onnx.table.safe_yaml import compose_nodes
 
 VERSION = 1
-BEFORE: dict[str, type[Before]] = {"table": TableStep, "image": Image, "scale": Scale}
-AFTER: dict[str, type[After]] = {"labels": Labels, "boxes": Boxes}
+BEFORE: dict[str, type[Before]] = {"table": TableStep, "text": Text, "image": Image, "scale": Scale}
+AFTER: dict[str, type[After]] = {"last_step": LastStep, "labels": Labels, "boxes": Boxes, "nearest": Nearest}
 
 Kind = TypeVar("Kind", bound=Step)
 

@@ -25,8 +25,6 @@ class Port:
     shape: Shape | None
     # Such as NC, NCW, NWC, NCHW or NHWC.
     layout: str | None
-    # The shape of the mask that it takes, if a step asked for one and this is a DL4J network.
-    mask_shape: Shape | None = None
 
     def has_channels_last(self, channels: int) -> bool:
         """Where the layers state no layout, as in a TensorFlow graph, the place of that many channels tells."""
@@ -44,8 +42,17 @@ class Feed:
     # It is checked against the network's, and the refusal has `remedy`.
     shape: Shape | None
     remedy: str = ""
-    # Ones and zeros, shaped as the port takes them.
-    mask: Value | None = None
+
+
+@dataclass(frozen=True)
+class Padding:
+    """How a step made sequences of different lengths one tensor."""
+
+    # For each example, the number of steps that were added at its end.
+    counts: Value
+    axis: int
+    # Whether the network takes one length only, and so was trained with the padding.
+    is_trained: bool
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,7 @@ class System:
     table: Table
     # What the steps before the network fed it, by the name of its input.
     feeds: dict[str, Feed] = field(default_factory=dict)
+    paddings: dict[str, Padding] = field(default_factory=dict)
     # The inputs of the bare network by name, and the shapes that it will be fed.
     network_inputs: dict[str, Value] = field(default_factory=dict)
     shapes: dict[str, Shape | None] = field(default_factory=dict)
@@ -133,9 +141,6 @@ class Step(ABC):
 class Before(Step):
     # Whether it takes the application's raw data, and so must be the first step of its input.
     is_first: ClassVar[bool] = True
-    # What the network's reader must know beforehand: whether it supplies a mask, and the rank that it gives.
-    masks: bool = False
-    rank: int | None = None
 
     @abstractmethod
     def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:

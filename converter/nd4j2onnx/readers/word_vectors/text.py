@@ -1,0 +1,154 @@
+"""The forms with a line for each word: plain text, and the JSON of writeFullModel."""
+
+from __future__ import annotations
+
+import base64
+import io
+import itertools
+import re
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, closing
+from typing import IO, Any
+
+import numpy as np
+
+from nd4j2onnx.errors import ConversionError, warn
+from nd4j2onnx.graph import Array
+from nd4j2onnx.limits import MAX_JSON_BYTES, MAX_WORDS
+from nd4j2onnx.readers.json_text import parse_json
+from nd4j2onnx.readers.word_vectors.forms import HEADER, encoding_of
+from nd4j2onnx.readers.word_vectors.vocabulary import SAVE_AGAIN, WordVectors, check_sizes, order_of
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+# A line's number, and its text.
+Line = tuple[int, str]
+
+_BATCH_VALUES = 1 << 18
+_ENCODED, _SPACE = "B64:", "_Az92_"
+# Only these two separate fields. GloVe has words with a no-break space.
+_FIRST_FIELD = re.compile(r"[ \t]*([^ \t]*)")
+
+
+def read_text(opened: Opener, length: int, *, marked: bool = False) -> WordVectors:
+    """`marked` lines start with L for a label or E for a word."""
+    count = _count_lines(opened)
+    with closing(_lines(opened)) as lines:
+        first = next(lines, (1, ""))
+        if header := HEADER.fullmatch(first[1]):
+            count, size, rows = count - 1, int(header[2]), iter(lines)
+        else:
+            size, rows = len(_split(first[1], marked)[1].split()), itertools.chain([first], lines)
+        check_sizes(count, size)
+        # A value takes two bytes at least, so a false size is found before it costs memory.
+        vectors, words = np.empty((min(count, length // (2 * size)), size), np.float32), list[str]()
+        is_encoded = False
+        while batch := list(itertools.islice(rows, 1 + _BATCH_VALUES // size)):
+            names, values = _parsed(batch, size, marked)
+            is_encoded = is_encoded or names[0].startswith(_ENCODED)
+            vectors[len(words) : len(words) + len(batch)] = values
+            words += (name.replace(_SPACE, " ") for name in names) if marked else map(_decoded, names)
+    if header and int(header[1]) != count:
+        warn(f"the word vectors' first line states {int(header[1]):,} words, but {count:,} follow. Are they cut off?")
+    # DL4J writes plain words after three numbers, and marked ones, in the order of a hash table.
+    is_shuffled = marked or bool(header and header[3] and not is_encoded)
+    return WordVectors(words, vectors, keeps_indexes=not is_shuffled)
+
+
+def read_full_model(opened: Opener) -> WordVectors:
+    """The configuration, one or two tables for training, then an object for each word."""
+    with closing(_lines(opened)) as lines:
+        objects = (_object(line) for line in lines if line[1].lstrip().startswith("{"))
+        configuration = next(objects)
+        words, indexes, rows = [], [], list[Array]()
+        for each in objects:
+            try:
+                word, index, row = each["word"], each["huffmanNode"]["idx"], np.array(each["syn0"], np.float32)
+            except (KeyError, TypeError, ValueError, OverflowError):
+                word, row = None, np.empty(0)
+            if not isinstance(word, str) or row.shape != (configuration.get("layersSize"),):
+                cause = f"word {len(words) + 1:,} lacks the text, the index or the vector that writeFullModel writes"
+                raise ConversionError(cause, remedy="Load it in DL4J, and save it with writeWord2VecModel.")
+            words.append(word)
+            indexes.append(index)
+            rows.append(row)
+    check_sizes(len(rows), len(rows[0]) if rows else 0)
+    order = order_of(indexes, len(rows))
+    return WordVectors([words[at] for at in order], np.stack([rows[at] for at in order]), configuration)
+
+
+def _lines(opened: Opener) -> Generator[Line]:
+    """The lines that are not blank."""
+    with opened() as stream:
+        encoding = encoding_of(stream.read(2))
+        stream.seek(0)
+        # Java too replaces what is not UTF-8. word2vec cuts long words in the middle of a character.
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        try:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_JSON_BYTES), ""), 1):
+                if len(line) == MAX_JSON_BYTES:
+                    raise ConversionError(f"line {number:,} is longer than the limit of {MAX_JSON_BYTES >> 20} MiB")
+                if line := line.rstrip(" \t\n"):
+                    yield number, line
+        finally:
+            text.detach()
+
+
+def _count_lines(opened: Opener) -> int:
+    with closing(_lines(opened)) as lines:
+        return sum(1 for _ in itertools.islice(lines, MAX_WORDS + 2))
+
+
+def _split(line: str, marked: bool) -> tuple[str, str]:
+    """A line's word, and its values."""
+    found = _FIRST_FIELD.match(line, 2 if marked else 0)
+    assert found is not None
+    return found[1], line[found.end() :]
+
+
+def _parsed(batch: Sequence[Line], size: int, marked: bool) -> tuple[Sequence[str], Array]:
+    words, texts = zip(*(_split(line, marked) for _, line in batch), strict=True)
+    if (values := _numbers(texts, size)) is not None:
+        return words, values
+    pairs = [_parsed_alone(line, size, marked) for line in batch]
+    return [word for word, _ in pairs], np.concatenate([row for _, row in pairs])
+
+
+def _parsed_alone(line: Line, size: int, marked: bool) -> tuple[str, Array]:
+    number, text = line
+    # The word may be the empty one.
+    for word, values in (_split(text, marked), *([("", text)] if text.startswith(" ") else [])):
+        if (row := _numbers([values], size)) is not None:
+            return word, row
+    fields = _split(text, marked)[1].split()
+    if len(fields) != size:
+        cause = f"line {number:,} has {len(fields):,} values after its word, where {size:,} are due"
+        raise ConversionError(cause, remedy=f"A word cannot hold a space. If the file is cut off: {SAVE_AGAIN}")
+    odd = next((each for each in fields if _numbers([each], 1) is None), text)
+    remedy = "Separate the values with spaces, and write them with a decimal point."
+    raise ConversionError(f"line {number:,} has {odd[:40]!r}, which is not a number", remedy=remedy)
+
+
+def _numbers(texts: Sequence[str], size: int) -> Array | None:
+    if not all(text and not text.isspace() for text in texts):
+        return None
+    try:
+        values = np.loadtxt(texts, np.float32, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return values if values.shape == (len(texts), size) else None
+
+
+def _decoded(word: str) -> str:
+    if not word.startswith(_ENCODED):
+        return word
+    try:
+        return base64.b64decode(word.removeprefix(_ENCODED), validate=True).decode(errors="replace")
+    except ValueError:
+        raise ConversionError(f"the word {word[:40]!r} is not Base64", remedy=SAVE_AGAIN) from None
+
+
+def _object(line: Line) -> dict[str, Any]:
+    try:
+        return dict(parse_json(memoryview(line[1].encode())))
+    except ConversionError as error:
+        raise ConversionError(f"line {line[0]:,}: {error.cause}", remedy=SAVE_AGAIN) from None
