@@ -16,6 +16,36 @@ ops:
     lower: xs
     examples: ["op(floats(2, 3), floats(2))"]
 
+  - name: dl4j_captured_input
+    summary: x itself, which must have the sizes that a layer was captured for
+    internal: true
+    inputs: [x]
+    args:
+      sizes: ints -- -1 for an open axis
+      layer: str = ""
+    lower: |
+      due = ["?" if size < 0 else size for size in sizes]
+      assert ndim(x) == len(sizes), f"it was captured for an input of the shape {due}, but gets one of rank {ndim(x)}"
+      fits = every([size < 0 or found in [None, size] for size, found in zip(sizes, static(x))])
+      assert fits, f"it was captured for an input of the shape {due}, but gets {static(x)}"
+      unsure = some([size >= 0 and found == None for size, found in zip(sizes, static(x))])
+      warned = warn(f"layer '{layer}' was captured for an input of the shape {due}, and takes no other") if unsure else None
+      # The graph may hold those sizes as numbers. A reshape makes any other fail, instead of giving wrong values.
+      view(x, [found if size < 0 else size for size, found in zip(sizes, dims(x))]) if unsure else x
+    examples: ["op(floats(2, 3), sizes=[-1, 3])"]
+
+  - name: dl4j_ones_mask
+    summary: the mask that DL4J gives a SameDiff layer when there is none
+    internal: true
+    inputs: [x]
+    args:
+      time_axis: int = 2
+    lower: |
+      rest = [dim(x, time_axis)] if ndim(x) == 3 else [1] * (ndim(x) - 1)
+      full([dim(x, 0)] + rest, value=1, to=dtype(x))
+    gradient: zero
+    examples: ["op(floats(2, 3, 4))", "op(floats(2, 3))"]
+
   - name: dl4j_warn_if_sequence
     summary: x itself, with a warning if it has rank 3
     internal: true

@@ -469,3 +469,12 @@ ops:
       Floor(q) if is_float(q) else q - like(x - q * y != x % y, q)
     gradient: zero
     examples: ["op(floats(2, 3), floats(3, low=0.3, high=1))", "op(ints(2, 3, low=-9), 2)"]
+
+  - name: apply_activation
+    summary: the activation that a field of a DL4J class holds, applied to x
+    internal: true
+    role: primitive
+    inputs: [x]
+    args:
+      activation: activation -- an arg of that type, or the name of an op
+    lower: {python: recurrence.apply_activation}

@@ -80,6 +80,22 @@ class Part:
 
 
 @dataclass(frozen=True)
+class OwnClass:
+    """A use of a user's class that neither a schema nor a capture describes."""
+
+    name: str
+    role: str
+    layer: str
+    # The layer's key in a folder of captures.
+    key: str
+    # "capture" or "schema".
+    needs: str
+    # None where the file does not tell.
+    parameters: int | None
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class StatedSizes:
     """The shape of one example, as a layer of a network states it for the value that it takes."""
 
@@ -123,6 +139,7 @@ class Graph:
     layouts: dict[str, str] = field(default_factory=dict)
     normalizer: str | None = None
     parts: list[Part] = field(default_factory=list)
+    own_classes: list[OwnClass] = field(default_factory=list)
     # What the result's metadata gets, such as the labels.
     metadata: dict[str, str] = field(default_factory=dict)
     # The further files that a recipe named, which must not be overwritten.

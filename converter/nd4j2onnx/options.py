@@ -39,12 +39,13 @@ class Options:
     parameters_as_inputs: bool = False
     schemas: FilePath | Sequence[FilePath] | None = None
     recipe: FilePath | None = None
+    layers: FilePath | None = None
     # The name of a built-in target, or a target file. None is onnxruntime.
     target: FilePath | None = None
 
     def companions(self) -> list[FilePath]:
         """The files that are read beside the model, and so must not be written."""
-        return [path for path in (self.params, self.normalizer, self.recipe) if path]
+        return [path for path in (self.params, self.normalizer, self.recipe, self.layers) if path]
 
     def __post_init__(self) -> None:
         if self.opset is not None and not (isinstance(self.opset, int) and OLDEST_OPSET <= self.opset <= NEWEST_OPSET):

@@ -19,8 +19,8 @@ from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.passes.legalise import legalise
 from nd4j2onnx.passes.optimise import optimise
-from nd4j2onnx.readers.detect import read_model
 from nd4j2onnx.readers.source import Source
+from nd4j2onnx.splicing import read_with_layers
 from nd4j2onnx.table.table import Table, builtin_table, load_table
 
 
@@ -43,7 +43,7 @@ def run(path: FilePath, options: Options) -> Conversion:
 def read_graph(source: Source, options: Options, table: Table) -> Graph:
     """The model, with the steps of its recipe."""
     if options.recipe is None:
-        return read_model(source, options, table)
+        return read_with_layers(source, options, table)
     from nd4j2onnx.recipes.joining import join
     from nd4j2onnx.recipes.recipe import load_recipe
 

@@ -38,6 +38,7 @@ def convert(
     parameters_as_inputs: bool = False,
     schemas: FilePath | Sequence[FilePath] | None = None,
     recipe: FilePath | None = None,
+    layers: FilePath | None = None,
 ) -> onnx.ModelProto:
     """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
 
@@ -65,6 +66,7 @@ def convert(
         parameters_as_inputs: make the trainable parameters inputs, so that a loop can update them.
         schemas: folders of schema files that add or replace ops.
         recipe: a recipe file, with the steps before and after the network.
+        layers: a folder that `capture` wrote, with the graphs of the network's own SameDiff layers.
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
     from nd4j2onnx import pipeline

@@ -55,6 +55,7 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
         "outputs": [dataclasses.asdict(each) for each in outputs],
         "normalizer": graph.normalizer,
         "parts": [dataclasses.asdict(part) for part in graph.parts],
+        "own_classes": [dataclasses.asdict(each) for each in graph.own_classes],
         "names": list(graph.named),
         "parameters": _parameter_count(graph),
         "non_finite": {name: count for name, array in weights.items() if (count := count_non_finite(array))},

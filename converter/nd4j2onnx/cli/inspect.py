@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 import nd4j2onnx
+from nd4j2onnx.advice import listed
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.cli.options import as_arguments, format_option, reading_options
 from nd4j2onnx.cli.status import status_line
@@ -40,12 +41,20 @@ def _text(facts: Mapping[str, Any]) -> str:
         "normalizer": [facts["normalizer"] or "none"],
         "parameters": [f"{facts['parameters']:,}"],
         "non-finite": non_finite or ["none"],
+        "own classes": _own_classes(facts["own_classes"]),
         "notes": facts["notes"],
     }
     blockers = [f"- {ConversionError(**each)}".replace("\n", "\n  ") for each in facts["blockers"]]
     verdict = "\n".join(["It does not convert:", *blockers]) if blockers else "Nothing blocks its conversion."
     head = f"{printable(facts['file'])}: {facts['format']}\n{labelled(sections)}"
     return "\n\n".join(filter(None, [head, _parts(facts["parts"]), verdict]))
+
+
+def _own_classes(uses: Sequence[Mapping[str, Any]]) -> list[str]:
+    layers: dict[str, list[str]] = {}
+    for each in uses:
+        layers.setdefault(f"{each['name']} ({each['role']}) needs a {each['needs']}", []).append(each["layer"])
+    return [f"{need}, for {listed(list(dict.fromkeys(names)))}" for need, names in layers.items()]
 
 
 def _parts(parts: Sequence[Mapping[str, Any]]) -> str:

@@ -65,7 +65,7 @@ schemas_option = click.option(
     metavar="DIR",
     multiple=True,
     type=click.Path(readable=False),
-    help="A folder of schemas that add or replace ops.",
+    help="A folder of schemas that add or replace ops, or describe your own classes.",
 )
 format_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 opset_option = click.option(
@@ -86,6 +86,9 @@ reading_options = together(
     opset_option,
     click.option(
         "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
+    ),
+    click.option(
+        "--layers", metavar="DIR", type=click.Path(readable=False), help="Your own layers, as `capture` saved them."
     ),
     click.option(
         "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."

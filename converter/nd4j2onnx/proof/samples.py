@@ -29,7 +29,7 @@ from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
 
 # For a required arg in an example that nobody wrote. Not 1.0, by which a product would vanish.
-_NUMBERS = {"bool": True, "int": 1, "float": 0.5, "number": 0.5}
+_NUMBERS = {"bool": True, "int": 1, "float": 0.5, "number": 0.5, "activation": "'tanh'"}
 
 
 @dataclass

@@ -11,6 +11,7 @@ from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import dl4j, near_misses, samediff, tensorflow, word_vectors
+from nd4j2onnx.readers.captures import Captures
 from nd4j2onnx.readers.entries import may_matter
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
@@ -34,10 +35,10 @@ _READERS: dict[str, Reader] = {
 }
 
 
-def read_model(source: Source, options: Options, table: Table) -> Graph:
+def read_model(source: Source, options: Options, table: Table, captures: Captures | None = None) -> Graph:
     progress.report("reading")
     name, reader = find_reader(source)
-    graph = reader.read(source, options, table)
+    graph = dl4j.read(source, options, table, captures) if reader is dl4j else reader.read(source, options, table)
     if name != "DL4J" and (flags := _network_flags(options, graph)):
         cause = f"this is a {name} graph, and only a DL4J network takes {', '.join(flags)}"
         graph.problems.append(ConversionError(cause, remedy=f"Leave out {', '.join(flags)}."))
@@ -100,6 +101,7 @@ def _network_flags(options: Options, graph: Graph) -> list[str]:
         "--normalizer": options.normalizer,
         "--masks": any(f"{name}_mask" not in graph.named for name in options.masks or ()),
         "--run-by": options.run_by,
+        "--layers": options.layers,
         "--state": options.state,
         "--loss": options.loss,
     }

@@ -9,13 +9,14 @@ from nd4j2onnx.graph import Graph, Node, Shape, Value
 from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import dl4j
-from nd4j2onnx.readers.detect import find_reader, read_model
+from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.dl4j.cautions import warn_of_autoencoders
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.recipes.alone import run_texts_alone
 from nd4j2onnx.recipes.recipe import Recipe
 from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, Step, System, shown
+from nd4j2onnx.splicing import read_with_layers
 from nd4j2onnx.table.table import Table
 
 _AS_TRAINED = "Give the settings that the network was trained with."
@@ -24,7 +25,7 @@ _AS_TRAINED = "Give the settings that the network was trained with."
 def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Graph:
     # Options such as --state add inputs to a network's own, which no step leads to.
     own = dl4j.input_names(source, options) if find_reader(source)[1] is dl4j else []
-    graph = read_model(source, options, table)
+    graph = read_with_layers(source, options, table)
     system = System(graph, options, table, network_inputs={value.name: value for value in graph.inputs})
     system.shapes = {value.name: _stated_shape(value, options) for value in graph.inputs}
     chains = _chains(recipe.before, own or list(system.network_inputs))

@@ -201,6 +201,18 @@ def _number(value: Any) -> int | float:
     return item if isinstance(item, int) else float(item)
 
 
+def _array(value: Any) -> Any:
+    return [_array(item) for item in value] if isinstance(value, list | tuple) else float(value)
+
+
+def _activation(value: Any) -> Any:
+    """The name of an op, alone or with its args."""
+    match value:
+        case str() | [str(), dict()]:
+            return value
+    raise ValueError
+
+
 def _axes(value: Any) -> list[int] | None:
     axes = [_integer(item) for item in _flat(value)]
     return None if not axes or ALL_AXES in axes else axes
@@ -216,6 +228,8 @@ TYPES: dict[str, Callable[[Any], Any]] = {
     "ints": lambda value: [_integer(item) for item in _flat(value)],
     "floats": lambda value: [float(item) for item in _flat(value)],
     "axes": _axes,
+    "array": _array,
+    "activation": _activation,
     "dtype": lambda value: _DTYPE_SPELLINGS[_single(value)],
     "any": lambda value: value,
 }

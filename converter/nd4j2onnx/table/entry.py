@@ -10,6 +10,7 @@ from typing import Any, Literal
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
+from nd4j2onnx.table.classes import ClassBinding, parse_binding
 from nd4j2onnx.table.datavec import DataVecAlias, parse_datavec
 from nd4j2onnx.table.lines import place_of_rule
 
@@ -34,6 +35,7 @@ KEYS: dict[str, type | tuple[type, ...]] = {
     "tensorflow": (list, type(None)),
     "onnx": (str, type(None)),
     "dl4j": list,
+    "dl4j_class": dict,
     "datavec": (str, dict),
     "emits": list,
     "lower": (str, dict),
@@ -70,6 +72,7 @@ class Entry:
     onnx: str | None = None
     # The custom DL4J activation classes that this op computes.
     dl4j: tuple[str, ...] = ()
+    dl4j_class: ClassBinding | None = None
     datavec: DataVecAlias | None = None
     lower: Rule | None = None
     # The same result from a single ONNX node, for the targets that run it.
@@ -102,6 +105,11 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users:
     names = [*(each.name for each in inputs), *args]
     if len(set(names)) < len(names):
         raise ConversionError("its inputs and args need distinct names")
+    binding = parse_binding(written["dl4j_class"], names[: len(inputs)]) if "dl4j_class" in written else None
+    if binding and binding.same_as:
+        if "lower" in written:
+            raise ConversionError("same_as takes the built-in class's formula, so the entry has no lower")
+        written = {**written, "unsupported": f"it is no op, but stands for DL4J's {binding.same_as}"}
     return Entry(
         name=written["name"],
         aliases=_texts(written, "aliases"),
@@ -118,6 +126,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users:
         },
         onnx=written.get("onnx"),
         dl4j=_texts(written, "dl4j"),
+        dl4j_class=binding,
         datavec=parse_datavec(written["datavec"]) if "datavec" in written else None,
         lower=_lower(written, inputs, names),
         fused=_fused(written, names),
@@ -150,7 +159,8 @@ def _check_keys(written: Mapping[str, Any]) -> None:
         if not isinstance(value, KEYS[key]):
             raise ConversionError(f"{key} cannot be {value!r:.80}")
     if not written.get("internal"):
-        for key in ("summary", "tensorflow", "onnx"):
+        # No other framework has a user's class.
+        for key in ("summary",) if "dl4j_class" in written else ("summary", "tensorflow", "onnx"):
             if key not in written:
                 raise ConversionError(f"{key} is missing" + ("" if key == "summary" else "; write null for none"))
 

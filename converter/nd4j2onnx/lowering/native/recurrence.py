@@ -91,6 +91,11 @@ def activate(g: Tracer, activation: Activation, x: Tensor) -> Tensor:
 
 
 @rule
+def apply_activation(g: Tracer, x: Tensor, activation: Activation) -> Tensor:
+    return activate(g, activation, x)
+
+
+@rule
 def rnn_steps(
     g: Tracer,
     x: Tensor,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
+from nd4j2onnx.readers.captures import Captures
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
 
@@ -24,7 +25,7 @@ def input_names(source: Source, options: Options) -> list[str]:
     return describe(Files(source, options).configuration()).inputs
 
 
-def read(source: Source, options: Options, table: Table) -> Graph:
+def read(source: Source, options: Options, table: Table, captures: Captures | None = None) -> Graph:
     from nd4j2onnx.readers.dl4j.network import read_network
 
-    return read_network(source, options, table)
+    return read_network(source, options, table, captures or {})

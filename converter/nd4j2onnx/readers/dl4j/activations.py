@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.eras import LIST_FORMAT
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.names import INERT_FIELDS
+from nd4j2onnx.readers.dl4j.own.entries import args_from_fields, describing
+from nd4j2onnx.readers.dl4j.own.fields import declaration, holds_activation, own_fields
+from nd4j2onnx.readers.dl4j.own.unknown import unknown_class
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -94,9 +97,9 @@ def _with_slope_from_conf(scope: Scope) -> Activation:
     return Activation("leakyrelu", {"alpha": slope})
 
 
-def enumerated(scope: Scope, layer: Settings) -> Activation:
+def enumerated(scope: Scope, layer: Settings, field_name: str = "activation") -> Activation:
     """The activation of a layer that is written in SameDiff, where a leaky ReLU has no slope."""
-    name = layer.text("activation").lower()
+    name = layer.text(field_name).lower()
     return _from_name(scope, "relu" if name == "leakyrelu" else name)
 
 
@@ -120,10 +123,18 @@ def _from_name(scope: Scope, name: str) -> Activation:
     return _from_object(scope, Settings("lrelu" if plain == "leakyrelu" else plain, {}))
 
 
+def is_built_in(kind: str) -> bool:
+    return _short_name(kind) in NAMES
+
+
+def _short_name(kind: str) -> str:
+    return kind.lower().removeprefix("activation")
+
+
 def _from_object(scope: Scope, settings: Settings) -> Activation:
-    name = settings.kind.lower().removeprefix("activation")
-    if name not in NAMES:
+    if not is_built_in(settings.kind):
         return _custom(scope, settings)
+    name = _short_name(settings.kind)
     activation = Activation(_PLAIN[name]) if name in _PLAIN else _with_settings(scope, name, settings)
     settings.check_all_read()
     return activation
@@ -152,25 +163,25 @@ def _with_settings(scope: Scope, name: str, settings: Settings) -> Activation:
 
 
 def _custom(scope: Scope, settings: Settings) -> Activation:
-    """The op of the schema whose `dl4j` key names the class. The class's fields are the op's args."""
+    """The op of the schema that names the class. The class's fields are the op's args."""
     table = scope.build.table
-    for name, record in reversed(table.records.items()):
-        if "dl4j" in record.written and any(_names_class(each, settings) for each in table[name].dl4j):
-            args = {key: value for key, value in settings.fields.items() if value is not None}
-            for key in args.keys() - table[name].args.keys():
-                if key.lower() not in INERT_FIELDS or key == "epsilon":
-                    raise ConversionError(
-                        f"the activation {settings.stated} has the field {key!r}, which is no arg of the op {name}",
-                        remedy=f"Add {key} to the args in {table[name].place}.",
-                    )
-                del args[key]
-            return Activation(table.graph_name(table[name]), args)
-    raise ConversionError(
-        f"the activation {settings.stated} is not one that the converter knows, and its code is not in the file",
-        remedy=f"Describe it in a schema with `dl4j: [{settings.stated}]`, and give its folder as --schemas.",
-    )
+    if (found := describing(table, "activation", settings)) is None:
+        problem = unknown_class(scope, "activation", settings)
+        try_activations_in(scope, "activation", settings)
+        raise problem
+    args = args_from_fields(*found, settings, partial(activation_in_field, scope, settings), set())
+    return Activation(table.graph_name(found[0]), args)
 
 
-def _names_class(bound: str, settings: Settings) -> bool:
-    # To 1.0.0-alpha the file has the simple name only.
-    return settings.stated == (bound if "@class" in settings else bound.rpartition(".")[2])
+def activation_in_field(scope: Scope, settings: Settings, name: str) -> list[Any]:
+    """As an arg of the op for a user's class. The field holds an IActivation, or a constant of the enum Activation."""
+    if not isinstance(value := settings.raw(name), str):
+        return activation_of(scope, settings, name).as_arg()
+    return (_from_name(scope, value) if declaration(settings) is None else enumerated(scope, settings, name)).as_arg()
+
+
+def try_activations_in(scope: Scope, role: str, settings: Settings) -> None:
+    """Look into an unknown class, so that the unknown activations among its fields are refused along with it."""
+    for key, value in own_fields(role, settings).items():
+        if holds_activation(role, key, value):
+            activation_of(scope, settings, key)

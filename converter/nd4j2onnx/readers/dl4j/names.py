@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+CONFIGURATION_PACKAGE = "org.deeplearning4j.nn.conf."
 _BUILT_IN_PACKAGES = (
-    "org.deeplearning4j.nn.conf.",
+    CONFIGURATION_PACKAGE,
     "org.deeplearning4j.nn.layers.util.",
     "org.deeplearning4j.nn.modelimport.keras.preprocessors.",
     "org.deeplearning4j.preprocessors.",

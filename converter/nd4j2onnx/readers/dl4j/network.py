@@ -11,6 +11,7 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Graph, Node, Part, Shape, Value, call
 from nd4j2onnx.options import Options, rejoined
+from nd4j2onnx.readers.captures import Captures
 from nd4j2onnx.readers.dl4j.arrays import Stored
 from nd4j2onnx.readers.dl4j.cautions import check_names, warn_of_autoencoders
 from nd4j2onnx.readers.dl4j.eras import Network, Vertex, describe
@@ -19,6 +20,10 @@ from nd4j2onnx.readers.dl4j.layers import LAYERS
 from nd4j2onnx.readers.dl4j.layouts import adapted
 from nd4j2onnx.readers.dl4j.losses import add_loss, label_names
 from nd4j2onnx.readers.dl4j.normalizers import Normalizer, read_normalizer
+from nd4j2onnx.readers.dl4j.own.captured import check_captures
+from nd4j2onnx.readers.dl4j.own.classes import own_class
+from nd4j2onnx.readers.dl4j.own.remedies import advise_on_classes, wrong_count
+from nd4j2onnx.readers.dl4j.own.subclasses import with_built_in_classes
 from nd4j2onnx.readers.dl4j.parameters import Parameters
 from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
 from nd4j2onnx.readers.dl4j.releases import Change, Releases
@@ -44,16 +49,16 @@ class NetworkGraph(Graph):
     signals: dict[str, Signal] = field(init=False)
 
 
-def read_network(source: Source, options: Options, table: Table) -> Graph:
+def read_network(source: Source, options: Options, table: Table, captures: Captures) -> Graph:
     files = Files(source, options)
-    network, stored = describe(files.configuration()), files.parameters()
+    network, stored = describe(with_built_in_classes(files.configuration(), table)), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
     releases = Releases(network, stored, options.saved_by, options.run_by)
     graph = NetworkGraph(network.format, releases=releases.possible, evidence=releases.evidence, sizes_from_layers=True)
     if releases.run_by is not None:
         graph.run_by = releases.run_by
         graph.notes.append(f"The model follows DL4J {releases.run_by}, as --run-by asks.")
-    build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS)
+    build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS, own_class, captures)
     normalizer = Normalizer("")
     with _deferred(graph):
         normalizer = _chosen_normalizer(build, files, network)
@@ -64,6 +69,8 @@ def read_network(source: Source, options: Options, table: Table) -> Graph:
         signals[vertex.key] = _add_vertex(build, vertex, [signals[name] for name in vertex.sources], previous)
     with _deferred(graph):
         _bind_parameters(build, stored)
+        check_captures(build, stored)
+    advise_on_classes(build, source.path, stored and stored.array.size)
     _shape_inputs(build, inputs)
     _add_outputs(build, network, signals, normalizer)
     _name_the_rest(build, network, signals)
@@ -181,13 +188,22 @@ def _add_vertex(build: Build, vertex: Vertex, sources: list[Signal], previous: V
         build.parameters.skip_unknown(first_slot)
         result = Signal(entrance.add_output())
     if scope.problems:
-        entrance.op, entrance.problem = vertex.settings.kind, scope.problems[0]
+        _hang_problems(scope, entrance, vertex.settings.kind)
     if result.value.name or result.value.producer is None:
         result = result.alike(scope.op("dl4j_same", result.value))
     result.value.name = vertex.name
     size = sum(slot.size for slot in build.parameters.slots[first_slot:])
     build.graph.parts.append(Part(vertex.name, vertex.settings.kind, size))
     return result
+
+
+def _hang_problems(scope: Scope, entrance: Node, kind: str) -> None:
+    """Of a vertex's problems the first counts, as the rest may follow from it, and so does every unknown class."""
+    unknown = {each.problem for each in scope.build.unknown if each.scope.key == scope.key}
+    entrance.op, entrance.problem = kind, scope.problems[0]
+    for problem in {each.cause: each for each in scope.problems[1:] if each in unknown}.values():
+        if problem.cause != entrance.problem.cause:
+            entrance.inputs = [Node(kind, entrance.inputs, name=scope.name, problem=problem).add_output()]
 
 
 def _run_vertex(scope: Scope, vertex: Vertex, sources: list[Signal], previous: Vertex | None) -> Signal:
@@ -214,6 +230,8 @@ def _bind_parameters(build: Build, stored: Stored | None) -> None:
             remedy="Give the file that Nd4j.write made of the network's params() as --params.",
         )
     flat = np.empty(0, np.float32) if stored is None else stored.array.reshape(-1)
+    if not build.parameters.gaps and (refusal := wrong_count(build, flat.size)):
+        raise refusal
     is_text = stored is not None and stored.mode == TEXT_FORM
     build.parameters.bind(flat.astype(build.parameters.dtype) if is_text else flat)
 

@@ -50,6 +50,14 @@ class Parameters:
             self._gaps = [gap for gap in self._gaps if gap < start]
         self._gaps.append(len(self.slots))
 
+    @property
+    def gaps(self) -> int:
+        return len(self._gaps)
+
+    def left_over(self, total: int) -> int | None:
+        """How many of a flat vector's parameters no slot takes. None if that depends on the release."""
+        return None if any(slot.optional for slot in self.slots) else total - sum(slot.size for slot in self.slots)
+
     def bind(self, flat: Array) -> None:
         """Give each parameter its view of `flat`. Those after the last gap are counted from the end."""
         expected = sum(slot.size for slot in self.slots)

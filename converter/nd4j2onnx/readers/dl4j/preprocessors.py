@@ -9,7 +9,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import StatedSizes, Value
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
-from nd4j2onnx.readers.dl4j.scope import Layer, Scope, custom
+from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal, unknown_layout
 
@@ -18,7 +18,7 @@ _SIZE_FIELDS = {"C": "numChannels", "D": "inputDepth", "H": "inputHeight", "W": 
 
 def preprocessed(scope: Scope, step: Settings, x: Signal) -> Signal:
     if step.kind not in PREPROCESSORS:
-        raise custom("preprocessor", step)
+        return scope.build.own_class(scope, "preprocessor", step, [x])
     result = PREPROCESSORS[step.kind](scope, step, x)
     step.check_all_read()
     return result

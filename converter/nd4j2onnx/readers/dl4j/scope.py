@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph, Operand, Value, call, call_many
 from nd4j2onnx.options import Options
+from nd4j2onnx.readers.captures import Captures
 from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.parameters import Order, Parameters
 from nd4j2onnx.readers.dl4j.releases import Change, Releases
@@ -21,6 +22,40 @@ if TYPE_CHECKING:
     from nd4j2onnx.readers.dl4j.losses import Head
 
 Layer = Callable[["Scope", Settings, Signal], Signal]
+# Converts a class that is not built in, given its role and its inputs.
+OwnClassHandler = Callable[["Scope", str, Settings, Sequence[Signal]], Signal]
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A use of a class that nothing describes."""
+
+    scope: Scope
+    role: str
+    settings: Settings
+    inputs: int
+    problem: ConversionError
+
+
+@dataclass(frozen=True)
+class Described:
+    """A layer whose number of parameters only its schema states."""
+
+    layer: str
+    class_name: str
+    place: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Spliced:
+    """A use of a capture."""
+
+    key: str
+    layer: str
+    parameters: Mapping[str, Value]
+    # The backward half of a Bidirectional layer has the graph of the forward one, with other weights.
+    is_backward: bool
 
 
 @dataclass
@@ -33,6 +68,11 @@ class Build:
     releases: Releases
     parameters: Parameters
     layers: Mapping[str, Layer]
+    own_class: OwnClassHandler
+    captures: Captures
+    unknown: list[Unknown] = field(default_factory=list)
+    described: list[Described] = field(default_factory=list)
+    spliced: list[Spliced] = field(default_factory=list)
     inputs: dict[str, Signal] = field(default_factory=dict)
     # The output layers, by their vertex's key.
     heads: dict[str, Head] = field(default_factory=dict)
@@ -77,7 +117,7 @@ class Scope:
 
     def apply(self, layer: Settings, x: Signal) -> Signal:
         if layer.kind not in self.build.layers:
-            raise custom("layer", layer)
+            return self.build.own_class(self, "layer", layer, [x])
         result = self.build.layers[layer.kind](self, layer, x)
         layer.check_all_read()
         return result
@@ -133,10 +173,3 @@ class Scope:
 
     def masked(self, x: Value, mask: Value | None, layout: str | None = None) -> Value:
         return x if mask is None else self.op("dl4j_masked", x, mask, time_axis=1 if layout == "NWC" else 2)
-
-
-def custom(role: str, settings: Settings) -> ConversionError:
-    return ConversionError(
-        f"the {role} {settings.stated} is not one that the converter knows, and its code is not in the file",
-        remedy="Choose --outputs before it, or replace it with built-in layers and save the model again.",
-    )

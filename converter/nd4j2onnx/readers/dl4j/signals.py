@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import functools
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.graph import Shape, Value
+from nd4j2onnx.graph import Shape, Value, call
 
 # A layout has a letter for each axis: N, C, D, H, W, or ? where its meaning is not known.
 UNKNOWN = "?"
@@ -137,6 +138,15 @@ class Signal:
 
     def with_mask(self, mask: Value | None) -> Signal:
         return replace(self, mask=mask)
+
+
+def any_unmasked(masks: Sequence[Value | None], node: str) -> Value | None:
+    """A step counts if any input has it, and an input without a mask has every step."""
+    if None in masks:
+        return None
+    if len(masks) == 1:
+        return masks[0]
+    return call("dl4j_nonzero", functools.reduce(lambda a, b: call("maximum", a, b, node=node), masks), node=node)
 
 
 def unknown_layout(rank: int) -> str:

@@ -11,16 +11,16 @@ from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layers.attention import attention_vertex
 from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
-from nd4j2onnx.readers.dl4j.scope import Layer, Scope, custom
+from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import EVERY_AXIS, Input, Signal, unknown_layout
+from nd4j2onnx.readers.dl4j.signals import EVERY_AXIS, Input, Signal, any_unmasked, unknown_layout
 
 _ELEMENTWISE = {"Add": "add", "Average": "add", "Max": "maximum", "Product": "multiply", "Subtract": "subtract"}
 
 
 def combined(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
     if vertex.kind not in VERTICES:
-        raise custom("vertex", vertex)
+        return scope.build.own_class(scope, "vertex", vertex, sources)
     _check_count(sources, max(len(sources), 1) if vertex.kind in _OF_SEVERAL else 1)
     if vertex.kind in _OF_SEVERAL:
         result = _OF_SEVERAL[vertex.kind](scope, vertex, sources)
@@ -55,16 +55,7 @@ def _of_one_rank(sources: list[Signal], value: Value, changed: range | list[int]
 
 def _with_joined_masks(scope: Scope, sources: list[Signal], result: Signal) -> Signal:
     masks, wholes = [each.mask for each in sources], [each.whole_mask for each in sources]
-    return replace(result, mask=_any_unmasked(scope, masks), whole_mask=_any_unmasked(scope, wholes))
-
-
-def _any_unmasked(scope: Scope, masks: list[Value | None]) -> Value | None:
-    """A step counts if any input has it, and an input without a mask has every step."""
-    if None in masks:
-        return None
-    if len(masks) == 1:
-        return masks[0]
-    return scope.op("dl4j_nonzero", functools.reduce(lambda a, b: scope.op("maximum", a, b), masks))
+    return replace(result, mask=any_unmasked(masks, scope.name), whole_mask=any_unmasked(wholes, scope.name))
 
 
 def _merge(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
