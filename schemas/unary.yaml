@@ -82,7 +82,7 @@ ops:
     ids: {transform_same: 4}
     inputs: [x]
     tensorflow:
-      - Round(x): rint(x)
+      - Round(x): rint(x) if is_float(x) else x
     onnx: null
     # Not floor(x + 0.5), whose sum rounds up just below a half.
     lower: where(abs(x - rint(x)) == 0.5, x + 0.5 * sign(x), rint(x)) if is_float(x) else x
