@@ -34,13 +34,26 @@ def folder_of(release: str) -> Path:
 
 
 def fetch(release: str) -> Path:
-    folder = folder_of(release)
+    return _fetch(release, folder_of(release), pom(release))
+
+
+def datavec_folder_of(release: str) -> Path:
+    return folder_of(release).parent / "datavec" / "lib"
+
+
+def fetch_datavec(release: str) -> Path:
+    """DataVec's jars, which go beside a release's own on the class path."""
+    dependency = f"<groupId>org.datavec</groupId><artifactId>datavec-api</artifactId><version>{release}</version>"
+    return _fetch(release, datavec_folder_of(release), POM.format(f"<dependency>{dependency}</dependency>"))
+
+
+def _fetch(release: str, folder: Path, project: str) -> Path:
     if folder.is_dir():
         return folder
     maven = shutil.which("mvn") or sys.exit(f"Getting release {release} needs Maven (mvn) on the PATH.")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        Path(scratch, "pom.xml").write_text(pom(release))
+        Path(scratch, "pom.xml").write_text(project)
         command = [maven, "--batch-mode", "--quiet", "dependency:copy-dependencies", "-DoutputDirectory=lib"]
         if subprocess.run(command, cwd=scratch, stdout=sys.stderr, check=False).returncode:
             sys.exit(f"Maven could not get release {release}.")
