@@ -42,9 +42,11 @@ def compile_recipe(recipe: Path, library: Path, classes: Path) -> None:
         sys.exit(process.stderr)
 
 
-def run_recipe(recipe: Path, release: str, match: str, scratch: Path, *jvm_options: str) -> list[Path]:
+def run_recipe(
+    recipe: Path, release: str, match: str, scratch: Path, *jvm_options: str, library: Path | None = None
+) -> list[Path]:
     """Returns a folder for each case, with its model and the recipe's result.json."""
-    library, classes, results = jars.fetch(release), scratch / "classes", scratch / "results"
+    library, classes, results = library or jars.fetch(release), scratch / "classes", scratch / "results"
     compile_recipe(recipe, library, classes)
     command = [*java.java_command(f"{classes}{os.pathsep}{library}", scratch), *QUICK_START, *jvm_options]
     printed = java.run_past_crashes([*command, "Recipe", recipe.stem, str(results), match], results)
@@ -67,9 +69,9 @@ def write_case(source: Path, release: str, into: Path | None) -> Path:
     result = json.loads((source / "result.json").read_bytes())
     folder = (into or CASES / result["suite"]) / (PREFIXES[release] + source.name)
     folder.mkdir(parents=True, exist_ok=True)
-    for stale in files_of(folder, "model.*", "normalizer.*", "*.npz"):
+    for stale in files_of(folder, "model.*", "normalizer.*", "recipe.*", "*.npz"):
         stale.unlink()
-    for file in files_of(source, "model.*", "normalizer.*"):
+    for file in files_of(source, "model.*", "normalizer.*", "recipe.*"):
         shutil.move(file, folder / file.name)
     for stem, tensors in result["files"].items():
         np.savez_compressed(folder / f"{stem}.npz", **java.decode(tensors))
@@ -105,12 +107,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("recipe", type=Path)
     parser.add_argument("--release", choices=jars.RELEASES, default=jars.LATEST)
+    parser.add_argument("--jars", type=Path, metavar="DIR", help="that release's jars, where a recipe needs more")
     parser.add_argument("--match", default="*", metavar="GLOB", help="only these cases, such as 'relu*' or '{a,b}'")
     parser.add_argument("--into", type=Path, metavar="DIR", help="write here, not to tests/cases, and print the values")
     parser.add_argument("--quiet", action="store_true", help="with --into, do not print the values")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        sources = run_recipe(args.recipe, args.release, args.match, Path(scratch))
+        sources = run_recipe(args.recipe, args.release, args.match, Path(scratch), library=args.jars)
         recorded = [source for source in sources if (source / "result.json").exists()]
         for source in sources:
             print(source.name if source in recorded else f"FAILED {source.name}", *failures(source), sep="\n")

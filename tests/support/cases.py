@@ -73,6 +73,8 @@ class Case:
             "normalizer": self.folder / facts["normalizer"] if "normalizer" in facts else None,
             "saved_by": facts.get("saved_by"),
             "masks": [name for name in facts["inputs"] if f"{name}_mask" in facts["inputs"]],
+            "recipe": next(self.folder.glob("recipe.yaml"), None),
+            "input_shapes": facts.get("input_shapes"),
             "gradient_of": gradient.get("of"),
             "wrt": gradient.get("wrt"),
         }
@@ -90,6 +92,7 @@ class Case:
         return model
 
     def assert_close(self, actual, expected, label=""):
+        expected = expected.astype(object) if expected.dtype.kind == "U" else expected
         assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape), label
         if expected.dtype.kind == "f":
             wide = actual.astype(np.float64), expected.astype(np.float64)

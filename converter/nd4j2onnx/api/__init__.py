@@ -94,14 +94,17 @@ def convert_files(
     return convert_all(list(sources), folder, Options(**options), check=check, jobs=jobs)
 
 
-def inspect(source: FilePath, *, weights: FilePath | None = None, **options: Any) -> dict[str, Any]:
+def inspect(
+    source: FilePath, *, weights: FilePath | None = None, starter_recipe: FilePath | None = None, **options: Any
+) -> dict[str, Any]:
     """What a model holds and what would block its conversion, as `inspect --format json` prints it.
 
-    `weights` is an .npz to write the named weights to. `options` are the arguments of `convert`.
+    `weights` is an .npz to write the named weights to, and `starter_recipe` a new file to write a first
+    recipe to. `options` are the arguments of `convert`.
     """
     from nd4j2onnx.api import inspection
 
-    return inspection.inspect(source, Options(**options), weights)
+    return inspection.inspect(source, Options(**options), weights, starter_recipe)
 
 
 def verify(
@@ -122,8 +125,9 @@ def verify(
 
     Args:
         source: the model's file.
-        data: an .npz of a recorded run, keyed in:NAME and out:NAME.
-        inputs: a .npy, ND4J array or CSV file for the only input, or such files by name.
+        data: an .npz of a recorded run, keyed in:NAME and out:NAME, or a CSV file whose header has those names.
+        inputs: a .npy, ND4J array or CSV file for the only input, or such files by name. A table's columns
+            come in one CSV file with a header, and texts in a file of lines.
         expected: the same for outputs.
         classpath: the user's own DL4J or ND4J, which then computes the expected outputs.
         onnx: a file to check instead of a fresh conversion.

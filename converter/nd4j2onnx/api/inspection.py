@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from nd4j2onnx import pipeline
-from nd4j2onnx.api.atomic import refuse_to_overwrite
+from nd4j2onnx.api.atomic import refuse_to_overwrite, staged
 from nd4j2onnx.api.saving import describe
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import FLOATS
@@ -19,10 +20,17 @@ from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.recordings import save_arrays
 from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.source import Source
+from nd4j2onnx.recipes.starter import starter_text, suggest
 from nd4j2onnx.table.table import load_table
 
 
-def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> dict[str, Any]:
+def inspect(
+    path: FilePath, options: Options, weights_file: FilePath | None, starter_file: FilePath | None
+) -> dict[str, Any]:
+    if starter_file and options.recipe:
+        raise ConversionError("--starter-recipe and --recipe exclude each other", remedy="Leave one out.")
+    if starter_file and os.path.lexists(starter_file):
+        raise ConversionError("it exists already", remedy="Name a new file.", file=os.fspath(starter_file))
     table = load_table(options.schemas)
     blockers: list[ConversionError] = []
     with located(file=str(path)), Source(path) as source:
@@ -33,18 +41,25 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
         except ConversionError as error:
             blockers = error.errors if isinstance(error, Refusals) else [error]
         digest = source.sha256()
-    if conversion:
-        program = conversion.program
-        inputs = describe(program.input_names, program.block.inputs, graph.layouts)
-        outputs = describe(program.output_names, program.block.outputs, graph.layouts)
-    else:
-        inputs, outputs = _as_declared(graph.inputs, graph), _as_declared(graph.outputs, graph)
+        if conversion:
+            program = conversion.program
+            inputs = describe(program.input_names, program.block.inputs, graph.layouts)
+            outputs = describe(program.output_names, program.block.outputs, graph.layouts)
+        else:
+            inputs, outputs = _as_declared(graph.inputs, graph), _as_declared(graph.outputs, graph)
+        own = {each.name for each in graph.outputs}
+        shapes = {each.name: each.shape for each in outputs if each.name in own}
+        folder = os.path.dirname(os.path.abspath(starter_file or path))
+        suggestions = [] if options.recipe else suggest(source, graph, shapes, folder)
     weights = _weights(graph)
     if weights_file:
         refuse_to_overwrite(weights_file, [path, *options.companions(), *graph.companions])
         if not weights:
             raise blockers[0] if blockers else ConversionError("the model has no weights to write", file=str(path))
         save_arrays(weights_file, _harmless_names(weights))
+    if starter_file:
+        with staged(starter_file) as staging:
+            staging.write_text(starter_text(suggestions), "utf-8")
     return {
         "file": str(path),
         "format": graph.format,
@@ -60,6 +75,7 @@ def inspect(path: FilePath, options: Options, weights_file: FilePath | None) -> 
         "parameters": _parameter_count(graph),
         "non_finite": {name: count for name, array in weights.items() if (count := count_non_finite(array))},
         "left_out": graph.left_out,
+        "for_recipe": list(dict.fromkeys(each.found for each in suggestions if each.found)),
         "notes": graph.notes,
         "converts": not blockers,
         "blockers": [{key: getattr(each, key) for key in ("node", "op", "cause", "remedy")} for each in blockers],

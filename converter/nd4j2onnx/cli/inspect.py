@@ -24,6 +24,9 @@ _MAX_PARTS = 200
 @click.argument("model", type=click.Path(readable=False))
 @format_option
 @click.option("--weights", metavar="FILE.npz", type=click.Path(readable=False), help="Also write the named weights.")
+@click.option(
+    "--starter-recipe", metavar="FILE", type=click.Path(readable=False), help="Also write a first recipe to a new file."
+)
 @reading_options
 def inspect(model: str, form: str, **options: Any) -> None:
     """Show what a model holds, and everything that would block its conversion."""
@@ -34,6 +37,7 @@ def inspect(model: str, form: str, **options: Any) -> None:
 
 def _text(facts: Mapping[str, Any]) -> str:
     non_finite = [f"{count:,} in {name}" for name, count in facts["non_finite"].items()]
+    found = f"it has {', '.join(facts['for_recipe'])}; --starter-recipe FILE writes a recipe to start from"
     sections = {
         "saved by": [", ".join(facts["releases"]) or "the file does not tell", *facts["evidence"]],
         "inputs": [str(TensorInfo(**each)) for each in facts["inputs"]],
@@ -42,6 +46,7 @@ def _text(facts: Mapping[str, Any]) -> str:
         "parameters": [f"{facts['parameters']:,}"],
         "non-finite": non_finite or ["none"],
         "own classes": _own_classes(facts["own_classes"]),
+        "recipe": [found] if facts["for_recipe"] else [],
         "notes": facts["notes"],
     }
     blockers = [f"- {ConversionError(**each)}".replace("\n", "\n  ") for each in facts["blockers"]]

@@ -25,14 +25,14 @@ def _files(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...
 
 @click.command()
 @click.argument("source", metavar="MODEL", type=click.Path(readable=False))
-@click.option("--data", metavar="RUN.npz", help="A recorded run, keyed in:NAME and out:NAME.")
+@click.option("--data", metavar="RUN.npz", help="A recorded run, keyed in:NAME and out:NAME, or a CSV with a header.")
 @click.option(
     "--input",
     "inputs",
     metavar="[NAME=]FILE",
     multiple=True,
     callback=_files,
-    help="An input, as .npy, an ND4J array or CSV.",
+    help="An input, as .npy, an ND4J array, CSV, or lines of text.",
 )
 @click.option("--expected", metavar="[NAME=]FILE", multiple=True, callback=_files, help="An output, likewise.")
 @click.option(

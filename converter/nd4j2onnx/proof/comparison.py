@@ -26,7 +26,9 @@ class Comparison:
 
     def __str__(self) -> str:
         errors = f"largest absolute error {self.max_absolute:.3g}, relative {self.max_relative:.3g}"
-        return printable(f"{self.name}: {'matches' if self.matches else 'MISMATCH'}; {errors}; {self.detail}")
+        # Texts, and arrays of different shapes, have no errors to measure.
+        facts = self.detail if np.isnan(self.max_absolute) else f"{errors}; {self.detail}"
+        return printable(f"{self.name}: {'matches' if self.matches else 'MISMATCH'}; {facts}")
 
 
 def compare(name: str, got: Array, expected: Array, rtol: float | None, atol: float | None) -> Comparison:
@@ -38,9 +40,7 @@ def compare(name: str, got: Array, expected: Array, rtol: float | None, atol: fl
             )
         expected = expected.reshape(got.shape)
     if got.dtype.kind in "OSU" or expected.dtype.kind in "OSU":
-        return Comparison(
-            name, bool(np.all(got.astype(str) == expected.astype(str))), np.nan, np.nan, "compared as text"
-        )
+        return _compare_texts(name, got.astype(str), expected.astype(str))
     default = default_tolerance(got, expected)
     actual, wanted = got.astype("float64"), expected.astype("float64")
     rtol = default.relative if rtol is None else rtol
@@ -62,6 +62,15 @@ def compare(name: str, got: Array, expected: Array, rtol: float | None, atol: fl
         doubt = weakness(expected) or _lost_in_tolerance(absolute, wanted, max(default.share, rtol, 0.01))
     errors = float(absolute.max(initial=0)), float(relative.max(initial=0))
     return Comparison(name, bool(np.all(close)), *errors, detail, doubt)
+
+
+def _compare_texts(name: str, got: Array, expected: Array) -> Comparison:
+    differing = np.argwhere(got != expected)
+    if not len(differing):
+        return Comparison(name, True, np.nan, np.nan, "compared as text")
+    at = tuple(differing[0].tolist())
+    first = f"at {list(at)} it is {str(got[at])[:80]!r}, not {str(expected[at])[:80]!r}"
+    return Comparison(name, False, np.nan, np.nan, f"{len(differing)} of {got.size} texts differ; {first}")
 
 
 def _lost_in_tolerance(absolute: Array, wanted: Array, share: float) -> str | None:

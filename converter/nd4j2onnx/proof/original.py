@@ -29,6 +29,11 @@ class Original:
             raise ConversionError(
                 "--classpath compares plain outputs", remedy="Leave out --state, --loss and gradients, or use --data."
             )
+        if options.recipe:
+            raise ConversionError(
+                "--classpath runs the network alone, since a recipe's steps are your application's own code",
+                remedy="Leave --recipe out, or give what your application returned as --data.",
+            )
         with Source(source) as opened:
             if find_reader(opened)[0] == "TensorFlow":
                 raise ConversionError(

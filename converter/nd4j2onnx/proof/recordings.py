@@ -15,6 +15,7 @@ from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import FilePath
+from nd4j2onnx.proof.columns import read_texts
 from nd4j2onnx.proof.spreadsheets import read_csv
 from nd4j2onnx.readers.archives import DAMAGE, check_expansion, zip_members
 from nd4j2onnx.readers.dl4j.arrays import is_array, read_array
@@ -51,6 +52,15 @@ def read_run(path: FilePath) -> Recorded:
     return run
 
 
+def is_npz(path: FilePath) -> bool:
+    """A file that cannot be opened counts as one, whose reader says why."""
+    try:
+        with open(path, "rb") as stream:
+            return stream.read(2) == b"PK"
+    except OSError:
+        return True
+
+
 def read_binary(path: FilePath) -> Array | None:
     """The array of a .npy file, an .npz of one array, or ND4J's binary form. None for any other file."""
     with located(file=os.fspath(path)):
@@ -61,9 +71,11 @@ def read_binary(path: FilePath) -> Array | None:
 
 
 def read_tensor(path: FilePath, wanted: TensorInfo) -> Array:
-    """One array, binary or CSV. A CSV's rows are shaped as `wanted`'s examples."""
+    """One array, binary, CSV or text. A CSV's rows are shaped as `wanted`'s examples."""
     if (array := read_binary(path)) is not None:
         return array
+    if wanted.dtype == "string":
+        return read_texts(path, wanted)
     sizes = [size if isinstance(size, int) else -1 for size in wanted.shape or ()]
     with located(file=os.fspath(path)):
         matrix = read_csv(bytes(read_file(path)), None if -1 in sizes[1:] else math.prod(sizes[1:]))
@@ -90,8 +102,6 @@ def save_arrays(path: FilePath, arrays: Mapping[str, Array]) -> None:
 def _read_npz(path: FilePath) -> dict[str, Array]:
     try:
         with open(path, "rb") as stream:
-            if stream.read(2) != b"PK":
-                raise ConversionError("it is not an .npz file", remedy="Give other files with --input and --expected.")
             members = zip_members(stream, tidy=False)
             check_expansion(sum(member.size for member in members.values()), os.path.getsize(path))
             return {name.removesuffix(".npy"): read_npy(member.open().read()) for name, member in members.items()}

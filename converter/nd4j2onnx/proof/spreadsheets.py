@@ -14,6 +14,7 @@ from nd4j2onnx.errors import ConversionError
 
 Rows = list[tuple[int, list[str]]]
 _NUMBER = re.compile(r"[+-]?(([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?|nan|inf|infinity)", re.IGNORECASE)
+_WHOLE = re.compile(r"[+-]?[0-9]{1,18}")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _TRUTH = {"true": "1", "false": "0"}
 
@@ -37,6 +38,19 @@ def read_csv(content: bytes, columns: int | None) -> Array:
             raise ConversionError(f"line {line} has {len(cells)} numbers, but line {rows[0][0]} has {len(rows[0][1])}")
     _refuse_thousands(rows, delimiter)
     return np.array([[float(cell.replace(",", ".")) for cell in cells] for _, cells in rows])
+
+
+def column_of_numbers(rows: Rows, column: int, delimiter: str, name: str) -> list[float]:
+    """Whole numbers stay exact, as a time in milliseconds needs."""
+    cells = [(line, "".join(_cells([row[column].replace("\N{MINUS SIGN}", "-")]))) for line, row in rows]
+    for line, cell in cells:
+        if not _NUMBER.fullmatch(cell):
+            raise ConversionError(
+                f"line {line}: {cell[:40]!r} in the column {name!r} is not a number",
+                remedy="Give a plain number, without a unit or thousands separators.",
+            )
+    _refuse_thousands([(line, [cell]) for line, cell in cells], delimiter)
+    return [int(cell) if _WHOLE.fullmatch(cell) else float(cell.replace(",", ".")) for _, cell in cells]
 
 
 def _rows(text: str, delimiter: str, columns: int | None) -> Rows:

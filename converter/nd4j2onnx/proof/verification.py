@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,14 +11,16 @@ import numpy as np
 
 from nd4j2onnx import progress
 from nd4j2onnx.api.atomic import refuse_to_overwrite
+from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
+from nd4j2onnx.proof.columns import read_columns
 from nd4j2onnx.proof.comparison import Comparison, compare
 from nd4j2onnx.proof.original import Original
-from nd4j2onnx.proof.recordings import Recorded, read_binary, read_run, read_tensor
+from nd4j2onnx.proof.recordings import Recorded, is_npz, read_binary, read_run, read_tensor
 from nd4j2onnx.proof.report import Verification
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.seeded import STATE_SIZES, seeded_inputs
@@ -49,7 +51,7 @@ class Question:
 def verify(question: Question) -> Verification:
     _check_question(question)
     source, options, classpath = question.source, question.options, question.classpath
-    run = read_run(question.data) if question.data else Recorded()
+    run = read_run(question.data) if question.data and is_npz(question.data) else Recorded()
     with scratch_folder() as folder, located(file=os.fspath(source)):
         original = Original(source, options, classpath, folder) if classpath else None
         subject = _subject(question, run, folder)
@@ -115,6 +117,8 @@ def _subject(question: Question, run: Recorded, scratch: Path) -> Fresh | Existi
 
 def _complete(run: Recorded, question: Question, session: Session) -> None:
     """Add what can be read only once the model's inputs and outputs are known."""
+    if question.data and not is_npz(question.data):
+        run.inputs, run.outputs = read_columns(question.data, session.inputs, session.outputs)
     for group, files, wanted in (
         (run.inputs, question.inputs, session.inputs),
         (run.outputs, question.expected, session.outputs),
@@ -122,11 +126,24 @@ def _complete(run: Recorded, question: Question, session: Session) -> None:
         known = {each.name: each for each in wanted}
         group.update({name: run.unlabelled.pop(name) for name in known if name in run.unlabelled})
         for name, path in _by_name(files).items():
+            if not name and _is_table(path, question, wanted):
+                sides = (wanted, ()) if group is run.inputs else ((), wanted)
+                for columns in read_columns(path, *sides):
+                    group.update(columns)
+                continue
             if name not in known and (name or len(known) != 1):
                 cause = f"the model has nothing named {name!r}" if name else f"it is not clear what {path} is for"
                 raise ConversionError(cause, remedy=f"Write NAME=FILE, where NAME is one of {', '.join(known)}.")
             tensor = known[name] if name else wanted[0]
             group[tensor.name] = read_tensor(path, tensor)
+
+
+def _is_table(path: FilePath, question: Question, wanted: Sequence[TensorInfo]) -> bool:
+    """Whether a lone file holds a column for each name, as a recipe's inputs and outputs do."""
+    is_column = bool(question.options.recipe) and any(len(each.shape or ()) == 1 for each in wanted)
+    is_text = len(wanted) == 1 and wanted[0].dtype == "string"
+    several = len(wanted) > 1 and bool(question.options.recipe or question.onnx)
+    return (is_column or several) and not is_text and read_binary(path) is None
 
 
 def _record(original: Original, run: Recorded, question: Question, subject: Fresh | Existing) -> None:

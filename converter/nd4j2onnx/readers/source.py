@@ -67,6 +67,10 @@ class Source:
     def unread(self) -> list[str]:
         return [name for name in self._members if name not in self._read]
 
+    def mark_read(self, path: FilePath) -> None:
+        """A file that something else has read is not `unread`, if it is one of this folder's."""
+        self._read.update(name for name, each in self._members.items() if each.path and each.path.samefile(path))
+
     def location(self, name: str) -> str:
         """The path of a folder's member, or of a folder of members."""
         inside, path = next(

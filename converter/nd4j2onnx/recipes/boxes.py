@@ -21,12 +21,12 @@ class Boxes(After):
         self.overlap = settings["overlap"].number(0, 1) if settings.get("overlap") else 0.0
 
     def finish(self, system: System, result: Result) -> Result:
-        priors = _count_priors(system.graph, result.name)
+        priors = count_priors(system.graph, result.name)
         if priors is None:
             cause = f"{result.name!r} is not the output of a Yolo2OutputLayer"
             raise self.field.refusal(cause, "Leave the step out, or name that layer with `output:`.")
         channels = result.shape[(result.layout or "NCHW").index("C")] if result.shape else None
-        classes = channels // priors - _OWN_CHANNELS if isinstance(channels, int) else None
+        classes = count_classes(channels, priors)
         if classes == 0:
             raise self.field.refusal(f"{result.name!r} has no channels for classes", "Leave the step out.")
         cells = call("reorder", result.value, perm=[0, 3, 1, 2]) if result.layout == "NHWC" else result.value
@@ -38,7 +38,12 @@ class Boxes(After):
         return Result(f"{prefix}classes", chances, (None, classes), "NC")
 
 
-def _count_priors(graph: Graph, name: str) -> int | None:
+def count_classes(channels: int | str | None, priors: int) -> int | None:
+    return channels // priors - _OWN_CHANNELS if isinstance(channels, int) else None
+
+
+def count_priors(graph: Graph, name: str) -> int | None:
+    """None unless the output is that of a Yolo2OutputLayer."""
     if not isinstance(graph, NetworkGraph):
         return None
     key = graph.network.outputs.get(name, name)

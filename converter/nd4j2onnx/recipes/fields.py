@@ -98,17 +98,17 @@ class Field:
         marks = self.node.start_mark, self.node.end_mark
         return replace(self, node=yaml.MappingNode("", [(self.node, yaml.ScalarNode("", "", *marks))], *marks))
 
-    def settings(self, keys: Collection[str]) -> Settings:
-        """The field as a mapping, which may have only these keys."""
+    def settings(self, keys: Collection[str] | None) -> Settings:
+        """The field as a mapping, which may have only these keys, or with None any."""
         if not self.is_mapping and not self.is_empty:
-            raise self._mistyped(f"settings, such as {{{next(iter(keys))}: ...}}" if keys else "no settings")
+            raise self._mistyped(f"settings, such as {{{next(iter(keys))}: ...}}" if keys else "keys with their values")
         given: dict[str, Field] = {}
         for key, value in self.node.value or ():
             name = Field(f"a key of {self.key}", key.start_mark.line + 1, key, self.files).text()
             field = Field(name, key.start_mark.line + 1, value, self.files)
             if name in given:
                 raise field.refusal(f"{name!r} is given twice", "Keep one of the two.")
-            if name not in keys:
+            if keys is not None and name not in keys:
                 raise field.refusal(f"{self.key} has no key {name!r}", _suggestion(name, keys))
             given[name] = field
         return Settings(self, given)

@@ -28,6 +28,7 @@ class Files:
                 f"there is no file {path}", remedy="Correct the path. It is relative to the recipe's folder."
             )
         self.used.append(path)
+        self._model.mark_read(path)
         return path
 
     def names_entry(self, name: str) -> bool:
@@ -37,7 +38,8 @@ class Files:
     def content(self, name: str) -> memoryview:
         if not self.names_entry(name):
             return read_file(self.path(name))
-        archive, _, entry = name.rpartition(":")
+        colon = name.index(":", 2)
+        archive, entry = name[:colon], name[colon + 1 :]
         path = self.path(archive)
         if os.path.samefile(path, self._model.path):
             # Through the model's own source, so that the entry is not reported as left out.

@@ -15,7 +15,7 @@ from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.recipes.alone import run_texts_alone
 from nd4j2onnx.recipes.recipe import Recipe
-from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, Step, System, shown
+from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, Step, System, fitting_sizes, shown
 from nd4j2onnx.splicing import read_with_layers
 from nd4j2onnx.table.table import Table
 
@@ -112,9 +112,7 @@ def _check_open_axes(system: System, step: Step, feed: Feed, port: Port) -> None
     rehearsal = Rehearsal(list(system.network_inputs.values()), outputs, system.table, system.options)
     refusals = rehearsal.run(system.shapes).refusals
     if refusals and rehearsal.takes({**system.shapes, port.name: open_shape}):
-        spans = [(symbol, graph.fitting_ranges.get(symbol)) for symbol in open_shape if isinstance(symbol, str)]
-        fitting = [f"{symbol} {' to '.join(map(str, sorted({n[0], n[-1]})))}" for symbol, n in spans if n]
-        remedy = (f"The layers fit {' and '.join(fitting)}. " if fitting else "") + (feed.remedy or _AS_TRAINED)
+        remedy = fitting_sizes(graph, open_shape) + (feed.remedy or _AS_TRAINED)
         cause = f"{step.field.key} gives {shown(shape)}, which layer {refusals[0].node!r} cannot take"
         raise step.field.refusal(cause, remedy)
     stated = [each for each in graph.stated_sizes if each.value.producer in rehearsal.nodes]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -42,10 +42,14 @@ class Recipe:
 
 def load_recipe(path: FilePath, model: Source) -> Recipe:
     files = Files(os.fspath(path), model)
-    top = _document(files).settings(("version", "before", "autoencoder", "after"))
-    if top["version"].text() != str(VERSION):
+    document = _document(files)
+    model.mark_read(path)
+    # A later version may have other keys, so its number is the first thing to object to.
+    version = document.settings(None)["version"]
+    if version.text() not in (str(VERSION), f"{VERSION}.0"):
         remedy = f"Write `version: {VERSION}`, or upgrade nd4j2onnx if the recipe is for a later release."
-        raise top["version"].refusal(f"this release reads recipes of version {VERSION} only", remedy)
+        raise version.refusal(f"this release reads recipes of version {VERSION} only", remedy)
+    top = document.settings(("version", "before", "autoencoder", "after"))
     before = _steps(top.get("before"), BEFORE, "input")
     autoencoder = Autoencoder(top["autoencoder"]) if top.get("autoencoder") else None
     return Recipe(before, autoencoder, _steps(top.get("after"), AFTER, "output"), files)
@@ -65,13 +69,24 @@ def _document(files: Files) -> Field:
 def _steps(section: Field | None, kinds: Mapping[str, type[Kind]], end: str) -> list[Kind]:
     if section is None or section.is_empty:
         return []
+    if not section.is_list:
+        raise section.refusal(f"{section.key} is a list of steps", "Start each on a line of its own, with a dash.")
     steps = []
     for item in section.items():
-        given = list(item.as_mapping().settings(kinds).given.values())
-        if len(given) != 1:
-            remedy = f"Start each with a dash, and indent its settings further. A step is {one_of(kinds)}."
-            raise item.refusal(f"an item of {section.key} is one step, but this has {len(given)}", remedy)
-        kind = kinds[given[0].key]
-        with given[0].blamed():
-            steps.append(kind(given[0].settings((*kind.keys, end))))
+        field = _step(item.as_mapping(), kinds)
+        with field.blamed():
+            steps.append(kinds[field.key](field.settings((*kinds[field.key].keys, end))))
     return steps
+
+
+def _step(item: Field, kinds: Collection[str]) -> Field:
+    if item.is_empty or not (given := list(item.settings(None).given.values())):
+        raise item.refusal("a dash has no step after it", f"A step of {item.key} is {one_of(kinds)}.")
+    first, *others = given
+    if first.key not in kinds and first.key in {*BEFORE, *AFTER}:
+        section = "before" if first.key in BEFORE else "after"
+        raise first.refusal(f"{first.key} is no step of {item.key}", f"It belongs under `{section}`.")
+    if first.key in kinds and others:
+        remedy = "Start it with a dash." if others[0].key in kinds else f"Indent it further than {first.key}."
+        raise others[0].refusal(f"{others[0].key} stands beside the step {first.key}", remedy)
+    return item.settings(kinds)[first.key]

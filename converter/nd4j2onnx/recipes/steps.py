@@ -159,3 +159,10 @@ class After(Step):
 
 def shown(shape: Shape) -> str:
     return f"[{', '.join('?' if size is None or is_anonymous(size) else str(size) for size in shape)}]"
+
+
+def fitting_sizes(graph: Graph, axes: Sequence[int | str | None]) -> str:
+    """A sentence on the sizes that suit the open ones of these axes, if the layers tell."""
+    fitting = [(axis, graph.fitting_ranges.get(axis)) for axis in axes if isinstance(axis, str)]
+    spans = [f"{axis} {' to '.join(map(str, sorted({sizes[0], sizes[-1]})))}" for axis, sizes in fitting if sizes]
+    return f"The layers fit {' and '.join(spans)}. " if spans else ""

@@ -44,11 +44,12 @@ def test_a_label_mask_leaves_steps_out():
     case.assert_close(cases.run(masked, inputs | {"labels_mask": mask})["loss"], shortened["loss"])
 
 
-def test_another_loss_is_refused_only_when_asked_for():
-    case = cases.load("dl4j/train_hinge")
-    case.check(case.convert())
-    with pytest.raises(ConversionError, match="LossHinge cannot be added"):
-        case.convert(loss=True)
+def test_another_loss_is_refused_only_when_asked_for(tmp_path):
+    edited = Edited("train_hinge", tmp_path)
+    edited.layer(0)["lossFn"] = {"@class": "org.nd4j.linalg.lossfunctions.impl.LossWasserstein"}
+    edited.case.check(edited.convert())
+    with pytest.raises(ConversionError, match="LossWasserstein cannot be added"):
+        edited.convert(loss=True)
 
 
 def test_a_network_without_an_output_layer_has_no_loss():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.activations import IDENTITY, activation_of
-from nd4j2onnx.readers.dl4j.losses import element_losses
+from nd4j2onnx.readers.dl4j.losses import by_example, element_losses
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 
@@ -53,8 +53,8 @@ def distribution_error(scope: Scope, distribution: Settings, reconstruction: Val
     """As the layer's reconstructionError."""
     kind = _kind(distribution)
     if kind in _WRAPPERS:
-        losses, averaged = element_losses(scope, distribution.child("lossFunction"), IDENTITY, reconstruction, visible)
-        return scope.op("dl4j_example_scores", losses, averaged=averaged)
+        loss = distribution.child("lossFunction")
+        return by_example(scope, loss, element_losses(scope, loss, IDENTITY, reconstruction, visible))
     if kind != "Composite":
         raise ConversionError(
             f"DL4J has no reconstructionError for a {kind} distribution, and its reconstructionProbability is random",

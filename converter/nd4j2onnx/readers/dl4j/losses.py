@@ -91,7 +91,8 @@ def _add_labels(build: Build, head: Head, name: str) -> tuple[Value, Value | Non
 
 def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
     scope = head.scope
-    losses, averaged = _head_losses(head, labels, label_mask)
+    losses = _head_losses(head, labels, label_mask)
+    averaged = _is_averaged(head.layer.child("lossFn"))
     # The layers without parameters divide by the batch whatever the configuration says.
     per_example = scope.conf.flag("miniBatch", default=True) or head.layer.kind.endswith("LossLayer")
     return scope.op("dl4j_score", losses, scope.build.batch() if per_example else None, averaged=averaged)
@@ -99,28 +100,41 @@ def _score(head: Head, labels: Value, label_mask: Value | None) -> Value:
 
 def example_scores(head: Head, labels: Value, label_mask: Value | None) -> Value:
     """As scoreExamples, without regularisation."""
-    losses, averaged = _head_losses(head, labels, label_mask)
-    return head.scope.op("dl4j_example_scores", losses, averaged=averaged)
+    losses = _head_losses(head, labels, label_mask)
+    return by_example(head.scope, head.layer.child("lossFn"), losses)
 
 
-def _head_losses(head: Head, labels: Value, label_mask: Value | None) -> tuple[Value, bool]:
+def by_example(scope: Scope, loss: Settings, losses: Value) -> Value:
+    """As the loss's computeScoreArray. That of LossMAE divides by 1 in every release, and so gives the sum."""
+    return scope.op("dl4j_example_scores", losses, averaged=_is_averaged(loss) and _kind(loss) != "MAE")
+
+
+def _kind(loss: Settings) -> str:
+    return loss.kind.removeprefix("Loss")
+
+
+def _is_averaged(loss: Settings) -> bool:
+    return _LOSSES[_kind(loss)][1]
+
+
+def _head_losses(head: Head, labels: Value, label_mask: Value | None) -> Value:
     scope, layer = head.scope, head.layer
     if layer.raw("lossFn") is None:
         raise ConversionError("releases before 0.6.0 defined their scores differently", remedy=_REMEDY)
     inner = channels_last(head.layout)
     output, labels = (scope.arranged(each, head.layout, inner) for each in (head.output, labels))
-    losses, averaged = element_losses(scope, layer.child("lossFn"), head.activation, output, labels, head.channels)
-    return scope.masked(losses, label_mask or head.mask, inner), averaged
+    losses = element_losses(scope, layer.child("lossFn"), head.activation, output, labels, head.channels)
+    return scope.masked(losses, label_mask or head.mask, inner)
 
 
 def element_losses(
     scope: Scope, loss: Settings, activation: Activation, output: Value, labels: Value, channels: int | None = None
-) -> tuple[Value, bool]:
-    """The loss of each element, and whether DL4J averages it over the channels, which come last."""
-    kind = loss.kind.removeprefix("Loss")
+) -> Value:
+    """The loss of each element. The channels come last."""
+    kind = _kind(loss)
     if kind not in _LOSSES:
         raise ConversionError(f"its loss {loss.stated} cannot be added", remedy=_REMEDY)
-    op, averaged = _LOSSES[kind]
+    op = _LOSSES[kind][0]
     if kind == "BinaryXENT" and activation.op == "softmax":
         loss.ignore("clipEps")
         losses = scope.op("dl4j_cross_entropy", output, labels)
@@ -133,7 +147,7 @@ def element_losses(
         losses = scope.op("multiply", losses, constant(weights, f"{scope.key}_loss_weights"))
     loss.ignore("configProperties", "numOutputs")
     loss.check_all_read()
-    return losses, averaged
+    return losses
 
 
 def _clipping(op: str, loss: Settings, activation: Activation) -> dict[str, float]:

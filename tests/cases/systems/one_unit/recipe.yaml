@@ -1,0 +1,3 @@
+version: 1
+after:
+  - labels: {names: [low, high]}

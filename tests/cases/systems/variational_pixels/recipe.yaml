@@ -1,0 +1,4 @@
+version: 1
+before:
+  - scale: {range: [0, 1]}
+autoencoder: reconstruct

@@ -1,0 +1,3 @@
+version: 1
+before:
+  - scale: {means: vgg16}
