@@ -13,7 +13,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import dl4j, growth, large, tensorflow
+from benchmarks import dl4j, growth, large, tensorflow, word_vectors
 from benchmarks.bench import Bench
 
 SECTIONS = {
@@ -22,6 +22,7 @@ SECTIONS = {
     "dl4j": dl4j.against_dl4j,
     "growth": growth.chains,
     "large": large.above_two_gigabytes,
+    "vectors": word_vectors.a_million_words,
 }
 
 

@@ -15,7 +15,7 @@ import os, sys, time
 start = time.perf_counter()
 child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
 _, status, usage = os.wait4(child, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / 1024)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 sys.exit(status != 0)
 """
 # What no converter in Python can avoid: starting, importing numpy, and reading, inflating and writing the bytes.
@@ -35,6 +35,7 @@ with open(sys.argv[2], "wb") as target:
 class Cost:
     seconds: float
     mebibytes: float
+    processor_seconds: float
 
 
 def cost(command: Sequence[str | Path], repeats: int, output: Path) -> Cost:
@@ -46,7 +47,10 @@ def cost(command: Sequence[str | Path], repeats: int, output: Path) -> Cost:
         if done.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
         runs.append(Cost(*map(float, done.stdout.split())))
-    return Cost(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs))
+    seconds, busy = (
+        statistics.median(each) for each in zip(*((run.seconds, run.processor_seconds) for run in runs), strict=True)
+    )
+    return Cost(seconds, max(run.mebibytes for run in runs), busy)
 
 
 def conversion(model: Path, output: Path, *options: str, repeats: int = 3) -> Cost:
