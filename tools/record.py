@@ -26,6 +26,7 @@ CASES = TOOLS.parent / "tests" / "cases"
 PREFIXES = dict(zip(jars.RELEASES, ("", "m11_", "b7_", "b3_", "v091_"), strict=True))
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 NOISE = ("#", "Added differentiated op")  # the JVM's crash reports, and a stray print in M2.1
+KEPT = ("model.*", "normalizer.*", "vectors.*", "recipe.*")
 ROUTES = {
     "reloaded": "",
     "unsaved": "the values come from the model before saving",
@@ -69,9 +70,9 @@ def write_case(source: Path, release: str, into: Path | None) -> Path:
     result = json.loads((source / "result.json").read_bytes())
     folder = (into or CASES / result["suite"]) / (PREFIXES[release] + source.name)
     folder.mkdir(parents=True, exist_ok=True)
-    for stale in files_of(folder, "model.*", "normalizer.*", "recipe.*", "*.npz"):
+    for stale in files_of(folder, *KEPT, "*.npz"):
         stale.unlink()
-    for file in files_of(source, "model.*", "normalizer.*", "recipe.*"):
+    for file in files_of(source, *KEPT):
         shutil.move(file, folder / file.name)
     for stem, tensors in result["files"].items():
         np.savez_compressed(folder / f"{stem}.npz", **java.decode(tensors))

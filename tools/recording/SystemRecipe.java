@@ -44,7 +44,7 @@ public abstract class SystemRecipe extends NetworkRecipe {
             application.run(ModelSerializer.restoreMultiLayerNetwork(file("model.zip")), this);
         }
 
-        /** Only model.*, normalizer.* and recipe.* are kept. */
+        /** Only model.*, normalizer.*, vectors.* and recipe.* are kept. */
         File file(String name) throws IOException {
             return new File(folder, name);
         }
@@ -59,16 +59,25 @@ public abstract class SystemRecipe extends NetworkRecipe {
             return array.dup();
         }
 
+        void in(String name, List<String> texts) {
+            inputs.add(name);
+            keep("run" + run, "in:", Map.of(name, tensor(texts)));
+        }
+
         void out(String name, INDArray array) {
             out(name, Recorder.Tensor.of(array));
         }
 
         void out(String name, List<String> texts) {
+            out(name, tensor(texts));
+        }
+
+        private static Recorder.Tensor tensor(List<String> texts) {
             Recorder.Tensor tensor = new Recorder.Tensor();
             tensor.dtype = "UTF8";
             tensor.shape = new long[] {texts.size()};
             tensor.strings = texts;
-            out(name, tensor);
+            return tensor;
         }
 
         private void out(String name, Recorder.Tensor tensor) {

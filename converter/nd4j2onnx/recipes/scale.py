@@ -51,8 +51,6 @@ class Scale(Before):
             self._revert_labels(system, port.dtype)
         self._applied = scaling, port
         value = scaling.apply(call("as_type", earlier.value, to=port.dtype), "scale", port.dtype)
-        if earlier.mask is not None and scaling.offset is not None and port.layout == "NCW":
-            value = call("dl4j_masked", value, call("as_type", earlier.mask, to=port.dtype))
         return replace(earlier, value=value)
 
     def revert(self, value: Value) -> Value:
