@@ -14,10 +14,13 @@ from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError, printable
 from nd4j2onnx.graph import Graph, Shape, Value
 from nd4j2onnx.limits import MAX_JSON_BYTES
+from nd4j2onnx.readers import word_vectors
+from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.recipes.boxes import count_classes, count_priors
 from nd4j2onnx.recipes.files import decoded
+from nd4j2onnx.recipes.image import unflattened
 from nd4j2onnx.recipes.labels import read_labels
 from nd4j2onnx.recipes.recipe import VERSION
 from nd4j2onnx.recipes.steps import fitting_sizes
@@ -51,6 +54,8 @@ class _Attached:
 
 def suggest(source: Source, graph: Graph, shapes: dict[str, Shape | None], folder: str) -> list[Suggestion]:
     """`shapes` are those of the outputs, where known. Paths are made relative to `folder`."""
+    if find_reader(source)[1] is word_vectors:
+        return [Suggestion("after", "nearest: {count: 10}", "If you want wordsNearest in place of each word's vector.")]
     attached = _attached(source, folder)
     names = graph.network.inputs if isinstance(graph, NetworkGraph) else [each.name for each in graph.inputs]
     inputs = [each for each in graph.inputs if each.name in names and each.dtype != "string"]
@@ -122,7 +127,7 @@ def _before(graph: Graph, value: Value, is_named: bool, attached: _Attached) -> 
 
 
 def _image(graph: Graph, value: Value, which: str) -> Suggestion | None:
-    shape = _unflattened(graph, value) or value.shape or ()
+    shape = unflattened(graph, value.name) or value.shape or ()
     if len(shape) != 4:
         return None
     is_last = graph.layouts.get(value.name, "NHWC" if shape[3] in (1, 3, 4) else "NCHW") == "NHWC"
@@ -135,15 +140,6 @@ def _image(graph: Graph, value: Value, which: str) -> Suggestion | None:
     is_complete = all(isinstance(side, int) for side in sides) and isinstance(graph, NetworkGraph)
     remark = f"{fitting_sizes(graph, sides)}Take the arguments of your NativeImageLoader."
     return Suggestion("before", step, remark, is_complete, "an image input")
-
-
-def _unflattened(graph: Graph, value: Value) -> Shape | None:
-    """The image that a network built on InputType.convolutionalFlat makes of its rows."""
-    for vertex in graph.network.vertices if isinstance(graph, NetworkGraph) and len(value.shape or ()) == 2 else ():
-        step = vertex.preprocessor
-        if vertex.sources == [value.name] and step and step.kind == "FeedForwardToCnnPreProcessor":
-            return ("batch", *(step.integer(key, least=0) for key in ("numChannels", "inputHeight", "inputWidth")))
-    return None
 
 
 def _autoencoder(graph: NetworkGraph, shapes: dict[str, Shape | None]) -> Iterator[Suggestion]:

@@ -107,8 +107,11 @@ def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normaliz
     saved, graph = files.normalizer(), build.graph
     if saved is None:
         applied = "The file's normalizer is left out" if files.embeds_normalizer() else "No normalizer is applied"
-        effect = "" if build.options.recipe else ": inputs go to the network as they are"
-        graph.notes.append(f"{applied}{effect}.")
+        # A recipe may have a step that normalizes.
+        if build.options.recipe is None:
+            graph.notes.append(f"{applied}: inputs go to the network as they are.")
+        elif files.embeds_normalizer():
+            graph.notes.append(f"{applied}.")
         return Normalizer("")
 
     def unit_deviation() -> bool:
