@@ -1,7 +1,7 @@
 """The limits of what is accepted. docs/limits.md states them."""
 
 DEFAULT_OPSET = 18
-OLDEST_OPSET = 13
+OLDEST_OPSET = 11
 NEWEST_OPSET = 28
 
 MAX_NESTING = 100

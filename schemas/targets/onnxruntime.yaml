@@ -42,6 +42,9 @@ gaps:
   - dtypes: [string]
     ops: [DepthToSpace, Resize, SpaceToDepth]
 
+  - to_opset: 12
+    dtypes: [int8, int16, int32, int64, uint8, uint16, uint32, uint64]
+    ops: [Erf]
   - from_opset: 22
     ops: [Bernoulli, GlobalLpPool, MaxRoiPool, Multinomial, RandomNormal, RandomNormalLike, RandomUniform,
           RandomUniformLike, RoiAlign]

@@ -27,7 +27,7 @@ def run(build, *arrays, opset=18):
     return Session(export(program, {}).whole()).run(dict(zip(names, arrays, strict=True)))["y"]
 
 
-@pytest.mark.parametrize("opset", [13, 18, 24])
+@pytest.mark.parametrize("opset", [11, 12, 13, 18, 24])
 def test_no_missing_kernel_is_taken_for_present(opset):
     registered = {}
     for kernel in get_all_opkernel_def():
@@ -76,7 +76,7 @@ def test_a_composed_double_function_has_double_precision(op):
 
 
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64"])
-@pytest.mark.parametrize("opset", [13, 18])
+@pytest.mark.parametrize("opset", [11, 12, 13, 18])
 def test_integers_keep_their_values_and_dtype(dtype, opset):
     x = np.array([[1, np.iinfo(dtype).max // 2], [np.iinfo(dtype).min // 2, 0]], dtype)
     got = run(

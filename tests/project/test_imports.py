@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "recipes": {"graph", "table", "readers", "splicing", "lowering", "emit", "numpy", "yaml"},
     "emit": {"__version__", "numpy", "onnx"},
     "lowering": {"graph", "table", "rules", "target", "emit", "onnx", "numpy", "ml_dtypes"},
-    "target": {"table", "rules", "emit", "onnx"},
+    "target": {"table", "rules", "emit", "numpy", "onnx"},
     "passes": {"target", "table", "emit", "numpy", "onnx"},
     **{name: set() for name in sorted(BASE)},
 }

@@ -124,8 +124,9 @@ def _schema(op: str, opset: int) -> onnx.defs.OpSchema | None:
 @functools.cache
 def signature(op: str, opset: int) -> Signature:
     if (schema := _schema(op, opset)) is None:
-        if later := [each for each in signatures_of(op) if each.opset > opset]:
-            raise OpsetError(f"ONNX's {op}", later[0].opset)
+        later = range(opset, onnx.defs.onnx_opset_version() + 1)
+        if needed := next((version for version in later if _schema(op, version)), None):
+            raise OpsetError(f"ONNX's {op}", needed)
         raise ConversionError(f"ONNX has no op {op!r}")
     allowed = {constraint.type_param_str: constraint.allowed_type_strs for constraint in schema.type_constraints}
 

@@ -13,7 +13,7 @@ from nd4j2onnx.emit.signatures import Signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_NESTING
 from nd4j2onnx.rules.parse import parse_python
-from nd4j2onnx.target.operands import named_attributes, named_inputs
+from nd4j2onnx.target.operands import named_operands
 
 
 class _UnknownError(Exception):
@@ -61,7 +61,7 @@ class Condition:
     def holds(self, node: Node, formal: Signature) -> bool:
         """A node that may meet the condition counts as meeting it."""
         try:
-            return bool(_value(self.expression, named_inputs(node.inputs, formal) | named_attributes(node, formal)))
+            return bool(_value(self.expression, named_operands(node, formal)))
         except _UnknownError:
             return True
         except (AttributeError, LookupError, TypeError, ValueError) as error:

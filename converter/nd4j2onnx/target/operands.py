@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import onnx
 
-from nd4j2onnx.emit.ir import BASE_OPSET, Node, Value
+from nd4j2onnx.emit.ir import BASE_OPSET, Node, Value, dtype_of
 from nd4j2onnx.emit.signatures import Signature, signature
 from nd4j2onnx.limits import NEWEST_OPSET
 
@@ -38,6 +39,17 @@ def named_attributes(node: Node, formal: Signature) -> dict[str, Any]:
         for name, each in formal.schema.attributes.items()
     }
     return {name: _plain(setting) for name, setting in (defaults | node.attributes).items()}
+
+
+def named_operands(node: Node, formal: Signature) -> dict[str, Any]:
+    """Also under the names that the node's opset lacks, since a gap is written for the opset of rules."""
+    later = signature(node.op, max(formal.opset, BASE_OPSET))
+    named = named_inputs([], later) | named_attributes(node, later) | named_inputs(node.inputs, formal)
+    # Axes and sizes were attributes before they became inputs.
+    for name in node.attributes.keys() & {each.name for each in later.inputs}:
+        array = np.asarray(node.attributes[name])
+        named[name] = Value(dtype_of(array), array.shape, array=array)
+    return named
 
 
 def _plain(setting: Any) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import warn
-from nd4j2onnx.passes.legalise import doubles, dtypes, windows
+from nd4j2onnx.passes.legalise import doubles, dtypes, oldest, windows
 from nd4j2onnx.passes.legalise.edge_values import mend_edge_values
 from nd4j2onnx.passes.legalise.fitting import Fitting, Replace, misfits, refusal
 from nd4j2onnx.passes.legalise.older import Older
@@ -22,7 +22,9 @@ def legalise(program: Program, target: Target, replace: Replace) -> Program:
     program = _fit(program, target, {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS}, replace)
     if target.opset < program.opset:
         # Older opsets allow fewer dtypes. The other compositions, and rules, are written for the newer opset.
-        program = _fit(Older(program, target.opset).run(), target, dtypes.COMPOSITIONS, None)
+        program = _fit(Older(program, max(target.opset, oldest.LAST_STEP)).run(), target, dtypes.COMPOSITIONS, None)
+    if target.opset < program.opset:
+        program = _fit(oldest.Oldest(program, target.opset).run(), target, oldest.COMPOSITIONS, None)
     return program
 
 

@@ -10,7 +10,7 @@ from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import NEWEST_OPSET, OLDEST_OPSET
-from nd4j2onnx.passes.legalise import dtypes
+from nd4j2onnx.passes.legalise import dtypes, oldest
 from nd4j2onnx.passes.legalise.quirks import find_mend
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.target import Gap, Target
@@ -74,5 +74,5 @@ class Fitting(Rewriter):
         if node.op not in self._compositions:
             return None
         dtype = next(value.dtype for value in inputs if value)
-        applies = dtype in FLOATS or node.op in dtypes.COMPOSITIONS
+        applies = dtype in FLOATS or node.op in dtypes.COMPOSITIONS or node.op in oldest.COMPOSITIONS
         return self._compositions[node.op](self.builder, node, inputs) if applies else None

@@ -1,4 +1,4 @@
-"""Takes a graph from the opset that rules are written for down to an older one."""
+"""Takes a graph from the opset that rules are written for down to an older one, as far as 13."""
 
 from __future__ import annotations
 
@@ -24,14 +24,20 @@ class Older(Rewriter):
             return _reduce(b, node, inputs)
         if node.op in _FORMS and b.opset < _FORMS[node.op][0] and (result := _FORMS[node.op][1](b, node, inputs)):
             return result
-        for name in node.attributes:
-            require_attribute(node.op, name, b.opset)
-        if len(inputs) > signature(node.op, b.opset).schema.max_input:
-            raise OpsetError(f"this form of ONNX's {node.op}", BASE_OPSET)
+        require_as_it_is(node, b.opset)
         return None
 
 
-def _without(b: Builder, node: Node, inputs: Sequence[Value | None], *dropped: str, **added: Any) -> list[Value]:
+def require_as_it_is(node: Node, opset: int) -> None:
+    """Refuse a node whose op, attributes or inputs the opset lacks."""
+    for name in node.attributes:
+        require_attribute(node.op, name, opset)
+    if len(node.inputs) > signature(node.op, opset).schema.max_input:
+        raise OpsetError(f"this form of ONNX's {node.op}", BASE_OPSET)
+
+
+def with_attributes(b: Builder, node: Node, inputs: Sequence[Value | None], *dropped: str, **added: Any) -> list[Value]:
+    """The node on other inputs, with some attributes dropped and others added."""
     attributes = {name: each for name, each in node.attributes.items() if name not in dropped} | added
     return b.add(node.op, inputs, attributes, [output.like() for output in node.outputs])
 
@@ -54,14 +60,14 @@ def _reduce(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
         if node.op not in ("ReduceMax", "ReduceMean", "ReduceMin", "ReduceProd"):
             raise OpsetError(f"{node.op} over no axes", BASE_OPSET)
         return [b.Identity(inputs[0])]
-    return _without(b, node, inputs[:1], "noop_with_empty_axes", **({"axes": tuple(axes)} if axes else {}))
+    return with_attributes(b, node, inputs[:1], "noop_with_empty_axes", **({"axes": tuple(axes)} if axes else {}))
 
 
 def _reshape(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
     # A size of 0 now means "as before". For a size that is 0 only at run time, that is the same or an error.
     if node.attributes.get("allowzero") and 0 in (shapes.contents(inputs[1]) or ()):
         raise OpsetError("a reshape to an empty tensor", 14)
-    return _without(b, node, inputs, "allowzero")
+    return with_attributes(b, node, inputs, "allowzero")
 
 
 def _shape(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
@@ -79,7 +85,7 @@ def _pad(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
     for at, axis in enumerate(axes):
         picks[axis % rank], picks[rank + axis % rank] = at, len(axes) + at
     pads = b.Gather(b.Concat(inputs[1], [0], axis=0), picks)
-    return _without(b, node, [inputs[0], pads, *filter(None, inputs[2:3])])
+    return with_attributes(b, node, [inputs[0], pads, *filter(None, inputs[2:3])])
 
 
 def _triangle(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
@@ -93,7 +99,7 @@ def _scatter(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
     """Combine one slice of the updates at a time: within a slice no two share a place."""
     reduction = node.attributes.get("reduction", "none")
     if reduction == "none":
-        return _without(b, node, inputs, "reduction")
+        return with_attributes(b, node, inputs, "reduction")
     if b.opset >= 16 and reduction in ("add", "mul"):
         return None
     if node.op == "ScatterND":
@@ -132,7 +138,7 @@ def _defaults_dropped(b: Builder, node: Node, inputs: Inputs) -> list[Value] | N
         if not is_default and not (name == "dilations" and set(stated) == {1}):
             return None
         dropped.append(name)
-    return _without(b, node, inputs, *dropped)
+    return with_attributes(b, node, inputs, *dropped)
 
 
 # By op: the opset that brought today's form, and how to do without it.
@@ -146,6 +152,6 @@ _FORMS: dict[str, tuple[int, Callable[[Builder, Node, Inputs], list[Value] | Non
     "ScatterElements": (18, _scatter),
     "ScatterND": (18, _scatter),
     "Shape": (15, _shape),
-    "Split": (18, lambda b, node, inputs: _without(b, node, inputs, "num_outputs")),
+    "Split": (18, lambda b, node, inputs: with_attributes(b, node, inputs, "num_outputs")),
     "Trilu": (14, _triangle),
 }
