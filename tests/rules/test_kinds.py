@@ -132,11 +132,12 @@ def test_integers_are_promoted_as_in_numpy():
         np.testing.assert_array_equal(y, eval(rule, NUMPY | {"i": i}), rule)
 
 
-def test_dividing_integers_says_that_it_does_not_truncate():
+def test_an_op_on_integers_divides_as_nd4j_does_and_says_so():
     feed = {"i": np.array([-7, 7], "int32")}
-    with pytest.warns(ConversionWarning, match=r"`i / 2` divides integers.*divide\(x, y\) to truncate"):
-        assert traced("i / 2", feed).run(feed)[0].tolist() == [-3.5, 3.5]
+    with pytest.warns(ConversionWarning, match=r"`i / 2` truncates"):
+        assert traced("i / 2", feed).run(feed)[0].tolist() == [-3, 3]
     assert traced("divide(i, 2)", feed).run(feed)[0].tolist() == [-3, 3]
+    assert traced("1.0 * i / 2", feed).run(feed)[0].tolist() == [-3.5, 3.5]
 
 
 @pytest.mark.parametrize("rule", ["x if x > 0 else -x", "x > 0 and x", "x * (not x)", "x * (-1 < x < 1)"])

@@ -116,3 +116,9 @@ def test_a_folder_without_schemas_is_refused(tmp_path):
     for folder, cause in ((tmp_path, "holds no schemas"), (tmp_path / "absent", "cannot read the schemas")):
         with pytest.raises(ConversionError, match=cause):
             nd4j2onnx.ops.find(schemas=folder)
+
+
+def test_version_1_still_divides_integers_as_nd4j_does():
+    case = load("samediff/mod_i32")
+    with pytest.warns(nd4j2onnx.ConversionWarning, match="truncates"):
+        case.check(case.convert(schemas=VERSION_1.with_name("version_1_integers")))

@@ -141,8 +141,12 @@ class _Evaluator:
                 return operators.contains(self.g, operands[1], operands[0])
             case ast.NotIn():
                 return operators.operate(self.g, "boolean_not", operators.contains(self.g, operands[1], operands[0]))
-            case ast.Div() if self.owner.is_users:
-                self._warn_of_integer_division(operands)
+            case ast.Div() if self.owner.is_users and self._is_integer_division(operands):
+                warn(
+                    f"{self._place()}: `{ast.unparse(node):.100}` truncates, because this op is given only integers. "
+                    "Write divide(x, y) if that is meant, // to round down, or 1.0 * x / y to keep the fraction."
+                )
+                return self.g.call("divide", *operands)
         try:
             return kinds.plain(operators.operate(self.g, OPERATORS[type(op)], *operands))
         except (ArithmeticError, ValueError):
@@ -151,14 +155,10 @@ class _Evaluator:
             given = " and ".join(f"{each!r:.40}" for each in operands)
             raise ConversionError(f"`{ast.unparse(node)}` has no finite value for {given}") from None
 
-    def _warn_of_integer_division(self, operands: Sequence[Any]) -> None:
-        """In an op on integers, its author may have meant ND4J's division."""
-        is_whole = kinds.category_of([*operands, *tensors_in(list(self.scope.values()))]) == kinds.Category.INTEGER
-        if is_whole and not all(map(kinds.is_number, operands)):
-            warn(
-                f"{self._place()}: `{ast.unparse(self.current):.100}` divides integers and gives real numbers, as in "
-                "numpy. Write // to round down, divide(x, y) to truncate, or cast first to keep the fraction."
-            )
+    def _is_integer_division(self, operands: Sequence[Any]) -> bool:
+        """Stored schemas rely on `/` being ND4J's division in an op on integers."""
+        given = [*operands, *tensors_in(list(self.scope.values()))]
+        return kinds.category_of(given) == kinds.Category.INTEGER and not all(map(kinds.is_number, operands))
 
     def name(self, node: ast.Name) -> Any:
         return self.names[node.id]
