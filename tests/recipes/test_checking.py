@@ -49,6 +49,7 @@ SIGNS = EXAMPLES / "image" / "model.zip"
         ("before:\n  - scale: {range: [0, 1], to: [0, 1]}", 3, "to goes with minmax only"),
         ("before:\n  - scale: {standardize: [recipe.yaml, recipe.yaml]}", 3, "not a vector of numbers"),
         ("before:\n  - scale: {range: [0, 1]}\n  - image: {height: 1, width: 2, channels: 1}", 4, "Put it first"),
+        ("after:\N{NO-BREAK SPACE}[]\nbefore: []", 3, "no-break spaces"),
         ("autoencoder: encode", 2, "reconstruct, error or decode"),
         ("after:\n\t- labels: {}", 3, "not valid YAML"),
     ],

@@ -64,6 +64,7 @@ def test_labels_from_a_file_or_a_zip(content, tmp_path):
         (b'{"0": "a", "1": "b"}', "not a list of strings"),
         ("é\nb".encode("cp1252"), "Save the file as UTF-8"),
         (b'["a", "\\ud800"]', "not text"),
+        (b'// classes\n["a", "b"]', "other lines around"),
         (STREAM + b"p", "not text"),
     ],
 )

@@ -78,6 +78,8 @@ def _from_text(text: str) -> list[str]:
             raise ConversionError("its JSON is not a list of strings", remedy=_FORMS)
         return names
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if any(line.startswith(("```", '["')) for line in lines):
+        raise ConversionError("it has other lines around its labels", remedy="Remove them.")
     if len(lines) == 1:
         # As String.join or a List's toString() writes them.
         line = text[1:-1] if text.startswith("[") and text.endswith("]") else text
