@@ -7,7 +7,7 @@ from nd4j2onnx import ConversionError
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 from nd4j2onnx.table.table import builtin_table
 from tests.support import cases
-from tests.support.traced import evaluate
+from tests.support.traced import Traced, evaluate
 
 TABLE = builtin_table()
 CALLS = cases.every("tensorflow/*")
@@ -72,3 +72,17 @@ def test_truncation_to_a_narrower_float_is_refused():
 def test_least_squares_by_decomposition_is_refused():
     with pytest.raises(ConversionError, match="fast=False"):
         evaluate("tf.MatrixSolveLs", np.eye(2), np.eye(2), np.array(0.0), fast=False)
+
+
+@pytest.mark.parametrize("version", ["", "V2", "V3"])
+def test_a_tensor_array_does_not_grow_by_default(version):
+    def write_past_the_end(g, x):
+        handle, flow = g.call(f"tf.TensorArray{version}", 1, dtype="float64")
+        return g.call(f"tf.TensorArrayWrite{version}", handle, 1, x, flow)
+
+    with pytest.raises(ConversionError, match="outside the list"):
+        Traced(write_past_the_end, {"x": np.ones(2)})
+
+
+def test_an_unknown_shape_ensures_nothing():
+    assert evaluate("tf.EnsureShape", np.arange(3.0), shape=None)[0].tolist() == [0, 1, 2]

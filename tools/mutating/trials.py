@@ -27,6 +27,8 @@ TESTS = (
     "tests/readers/dl4j/test_training.py",
     "tests/ops",
     "tests/gradients",
+    "tests/readers/dl4j/test_quirks.py",
+    "tests/targets/test_forms.py",
     "tests/table/test_examples.py",
 )
 WRONG_VALUE, ERROR, CRASH = "a wrong value", "an error", "a crash or a hang"

@@ -45,6 +45,7 @@ public class Elementwise extends SameDiffRecipe {
                 sd.math().reciprocal(in(ints(4).values(1, -1, 2, -3))), sd.math().neg(in(ints(N, 3).range(0, 9).as(UINT8)))));
         graph("sqrt_of_integers", () -> sd.math().sqrt(in(ints(N, 3).range(0, 20))));
         graph("finiteness_of_integers", () -> List.of(sd.math().isNaN(in(ints(3))), sd.math().isInfinite(in(ints(3))), sd.math().isFinite(in(ints(3)))));
+        graph("match_condition_finite_equality", () -> sd.matchCondition(in(floats(4).values(1, 2, 1.5, 0)), Conditions.equals(1.5)));
         graph("pow_two", () -> sd.math().pow(in(N, 3), 2));
         graph("cas_pairwise_modes", () -> List.of(sd.replaceWhere(in(N, 6), in(N, 6), Conditions.greaterThan(0.3))));
         graph("remainder", () -> extras(new RemainderOp(sd, in(floats(5).values(5, 7, -3, 1, 900.25)), in(floats(5).values(2, 2, 0.7, -0.3, 0.1))) {
@@ -59,6 +60,7 @@ public class Elementwise extends SameDiffRecipe {
         graph("add_int_and_long", () -> in(ints(N, 3)).add(in(longs(N, 3))));
         graph("boolean_and_i32", () -> op("boolean_and", ints(N, 4).range(0, 7), ints(4).range(0, 7))).direct();
         graph("clipbyvalue_vector_bounds", () -> op("clipbyvalue", floats(N, 3), floats(3).range(-1, 0), floats(3).range(0, 1)));
+        graph("prelu_dynamic_axis", () -> op("prelu", floats(2, T, 3), floats(T)).iArgs(2));
         graph("prelu_axis_zero", () -> op("prelu", floats(N, 3, 4), floats(3)).iArgs(0));
         graph("match_conditions", () -> {
             SDVariable x = in(floats(7).values(-2, -1, 0, 1e-6, 1, 1.000005, 2));

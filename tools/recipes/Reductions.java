@@ -30,6 +30,7 @@ public class Reductions extends SameDiffRecipe {
         graph("last_index_two_axes", () -> sd.math().lastIndex(in(N, 2, 3), Conditions.absLessThan(0.5), 1, 2));
         graph("match_count_ints", () -> sd.matchConditionCount(in(ints(N, 6)), Conditions.greaterThanOrEqual(1.5), 1));
         graph("argmax_reversed_axes", () -> sd.argmax(in(N, 3, 4), false, 2, 1));
+        graph("argamin_near_ties", () -> op("argamin", floats(2, 3).values(1, -0.95, 2, 0.5, 3, -0.55)).iArgs(1));
         graph("argamin_direct", () -> op("argamin", floats(N, 3, 4)).iArgs(1));
         graph("argmax_axis_input", () -> op("argmax", floats(N, 3, 4), vector(1)).dArgs(INT));
         graph("ismax_ties", () -> op("ismax", floats(N, 2, 2).values(1, 3, 3, 0, 2)).iArgs(1, 2));
@@ -55,6 +56,7 @@ public class Reductions extends SameDiffRecipe {
         graph("sufficient_statistics_unshifted", () -> op("sufficient_statistics", floats(N, 3), vector(0)));
         graph("normalize_moments_unshifted", () -> op("normalize_moments", 4f, floats(3), positive(3)).tArgs(0));
         graph("histogram_of_one_value", () -> op("histogram", floats(4).values(1.5)).iArgs(3));
+        graph("percentile_roundings", () -> List.of(op("percentile", floats(N, 6)).tArgs(30, 0, 1).iArgs(1), op("percentile", floats(N, 6)).tArgs(30, 1, 0).iArgs(1)));
         graph("percentile", () -> op("percentile", floats(N, 6)).tArgs(30).iArgs(1));
     }
 
@@ -69,6 +71,7 @@ public class Reductions extends SameDiffRecipe {
     void counting() {
         graph("histogram", () -> op("histogram", floats(N, 9)).iArgs(4));
         graph("histogram_of_ints", () -> op("histogram", ints(N, 9)).iArgs(3));
+        graph("histogram_fixed_stated_bins", () -> op("histogram_fixed_width", floats(N, 9), floats(2).values(-1, 1.5)).iArgs(4));
         graph("histogram_fixed_ints", () -> op("histogram_fixed_width", ints(N, 9), vector(-4, 4), 3));
         graph("bincount", () -> op("bincount", ints(T).range(0, 5)));
         graph("bincount_limits", () -> op("bincount", ints(9).range(0, 6), floats(9)).iArgs(2, 4));

@@ -32,6 +32,8 @@ public class Shapes extends SameDiffRecipe {
         graph("tile_to_shape", () -> op("tile_to_shape", floats(1, 3)).iArgs(2, 4, 3));
         graph("squeeze_long_axis", () -> sd.squeeze(in(N, 3, 1), 1));
         graph("squeeze_all", () -> op("squeeze", floats(1, 3, 1, 2)));
+        graph("expand_dims_computed", () -> op("expand_dims", floats(N, 3), ints().values(1).then(-1)));
+        graph("flatten_by_rows", () -> op("flatten", floats(N, 3), floats(2, 2)).iArgs(99));
         graph("expand_dims_tensor", () -> op("expand_dims", floats(N, 3), -2));
         graph("concat_scalars", () -> op("concat", floats(), floats(N), 0).bArgs(true));
         graph("parallel_concat", () -> op("ParallelConcat", floats(1, 3), floats(1, 3)).iArgs(0));

@@ -10,7 +10,7 @@ COLOURS, IMAGE, BYTES = (
 )
 
 call("RGBToHSV HSVToRGB", each(COLOURS, given([[0, 0, 0], [0.5, 0.5, 0.5], [1, 0, 1], [0.2, 1, 1]])))
-call("AdjustHue", COLOURS, each(given(0.3), -0.6))
+call("AdjustHue", each(COLOURS, given([[[0, 0, 0], [-0.5, 0, -1]]])), each(given(0.3), -0.6))
 call("AdjustSaturation AdjustContrastv2", COLOURS, each(given(0.4), 2.5))
 
 RESIZES, SIZES = "ResizeNearestNeighbor ResizeBilinear ResizeBicubic", each([3, 8], given([7, 4]))
@@ -35,6 +35,7 @@ BOXES = given([[0, 0, 1, 1], [0, 0.1, 1, 1.1], [0, 0.5, 1, 1.5], [3, 3, 2, 2], [
 SCORES, LIMITS = given([0.9, 0.75, 0.6, 0.95, 0.5, 0.3]), each(2, given(6))
 call("NonMaxSuppression", given([[0, 0, 1, 1], [0, 0.25, 1, 1.25]]), given([0.9, 0.8]), 2)
 call("NonMaxSuppression", BOXES, SCORES, LIMITS, iou_threshold=each(0.5, 0.2))
+call("NonMaxSuppressionV2", floats(0, 4), floats(0), 3, 0.5)
 call("NonMaxSuppressionV2", BOXES, SCORES, LIMITS, 0.2)
 call("NonMaxSuppressionV3", BOXES, SCORES, LIMITS, 0.5, 0.4)
 call("NonMaxSuppressionV4", BOXES, SCORES, each(given(6), 2), 0.5, 0.4, pad_to_max_output_size=BOTH)

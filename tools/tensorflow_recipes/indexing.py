@@ -24,6 +24,7 @@ call("LowerBound UpperBound", given([[0, 1, 1, 3.0]]), given([[1, -1, 3, 2.0]]),
 call("Bucketize", each(given([-2, -1, 0.5, 3]), ints(N, 3)), boundaries=[-1, 0.5, 2])
 
 call("ScatterAdd ScatterSub ScatterMul ScatterDiv ScatterMax ScatterMin", X, given([2, 0, 2]), floats(3, 3))
+call("ScatterSub", ints(4, 3), given([2, 0, 2]), ints(3, 3))
 call("ScatterUpdate", X, given([2, 0]), floats(2, 3))
 call("ScatterNdAdd ScatterNdSub TensorScatterAdd TensorScatterSub", X, POINTS, floats(3))
 call("TensorScatterMax TensorScatterMin", X, given([[2], [0], [2]]), floats(3, 3))

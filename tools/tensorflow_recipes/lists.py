@@ -20,6 +20,9 @@ array = node("TensorArrayV3", 1, **FLOAT, element_shape=[2])
 call("TensorArrayReadV3", array, 0, array[1], **FLOAT)
 array = node("TensorArrayV3", 0, **FLOAT)
 call("TensorArrayGatherV3", array, constant(ints(0)), array[1], **FLOAT, element_shape=[2])
+array = node("TensorArrayV3", 3, **FLOAT)
+flow = node("TensorArrayScatterV3", array, [2, 1], floats(2, 2), node("TensorArrayWriteV3", array, 0, ROW, array[1]))
+call("TensorArrayGatherV3", array, [0, 1, 2], flow, **FLOAT)
 
 FLOAT = {"element_dtype": "float32"}
 rows = node("TensorListFromTensor", X, [2])

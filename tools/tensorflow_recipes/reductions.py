@@ -18,6 +18,7 @@ call("Cumsum Cumprod", CUBE, 1, exclusive=BOTH, reverse=BOTH)
 call("ArgMax ArgMin", TIED, each(0, -1), output_type=TYPES)
 call("TopKV2", TIED, each(3, 0, given(2)), index_type=TYPES)
 call("InTopKV2", TIED, each(given([2, 0]), given([0, 2])), each(1, 2))
+call("InTopKV2", given([[0, 0.1, -1]]), given([0]), 1)
 call("NthElement", ROWS, 1, reverse=BOTH)
 
 BINS = given([[1, 1, 5, 0], [2, 3, 2, 2]])

@@ -11,6 +11,7 @@ call("AdjustContrast", each(floats(N, 2, 2, 3), ints(1, 2, 2, 3)), 1.7, -1.0, 1.
 # TensorFlow 2.22 cannot find its kernel for TopK.
 call("TopKV2", TIED, 3, saved_as=node("TopK", TIED, k=3))
 call("InTopK", TIED, given([0, 0]), k=each(1, 3))
+call("InTopK", given([[0, 0.1, -1]]), given([0]), k=1)
 call("BatchMatrixInverse", SQUARE, adjoint=BOTH)
 call("BatchMatrixDeterminant BatchMatrixDiag BatchMatrixDiagPart", SQUARE)
 call("BatchMatrixSetDiag", WIDE, floats(N, 3))
@@ -53,3 +54,12 @@ for version in ("", "V2"):
 array = node("TensorArray", 3, **FLOAT)
 call("TensorArrayPack", array, node("TensorArrayUnpack", array, X, 0.0), **FLOAT)
 call("TensorArrayPack", node("TensorArray", 0, **FLOAT), 0.0, **FLOAT, element_shape=[2])
+
+# Each write must keep those before it.
+for version in ("", "V2"):
+    array = node(f"TensorArray{version}", 4, **FLOAT)
+    call(f"TensorArraySize{version}", array, 0.0)
+    flow = node(f"TensorArrayWrite{version}", array, 0, ROW, 0.0)
+    flow = node(f"TensorArrayScatter{version}", array, [2, 1], floats(2, 2), flow)
+    flow = node(f"TensorArrayWrite{version}", array, 3, ROW, flow)
+    call(f"TensorArrayGather{version}", array, [0, 1, 2, 3], flow, **FLOAT)

@@ -85,6 +85,7 @@ NORMS, STATISTICS = "FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", [CHANNEL
 call(NORMS, floats(N, 2, 2, 2, low=0, high=0.05), *STATISTICS, outputs=3)
 call(NORMS, SQUARE, *STATISTICS, epsilon=0.1, exponential_avg_factor=0.3, data_format="NCHW", outputs=3)
 call(NORMS, SQUARE, *STATISTICS, epsilon=0.1, is_training=False, data_format=each("NHWC", "NCHW"), outputs=3)
+call(NORMS, floats(0, 2, 2, 2), *STATISTICS, outputs=3)
 call("LRN", floats(N, 1, 2, 8))
 call("LRN", floats(N, 1, 2, 8), depth_radius=each(0, 2), bias=2.0, alpha=0.3, beta=0.75)
 call("Softmax LogSoftmax L2Loss", floats(N, 2, 3))
