@@ -140,9 +140,11 @@ class Graph:
     normalizer: str | None = None
     parts: list[Part] = field(default_factory=list)
     own_classes: list[OwnClass] = field(default_factory=list)
+    # A SavedModel's signatures by key, each with its inputs and outputs.
+    signatures: dict[str, tuple[list[Value], list[Value]]] = field(default_factory=dict)
     # What the result's metadata gets, such as the labels.
     metadata: dict[str, str] = field(default_factory=dict)
-    # The further files that a recipe named, which must not be overwritten.
+    # The further files that were read, such as a recipe's, which must not be overwritten.
     companions: list[str] = field(default_factory=list)
 
     def find(self, name: str) -> Value:

@@ -33,6 +33,8 @@ MAX_ROUTINGS = 100
 MAX_OUTPUTS = 1 << 14
 # Each call of a function is written out, so a small file could otherwise stand for more nodes than memory holds.
 MAX_INLINED_NODES = 2_000_000
+# What the index of a checkpoint may expand to.
+MAX_INDEX_BYTES = 64 << 20
 # The ops that lowering may apply: a base, and more for each node of the model.
 STEPS, STEPS_PER_NODE = 50_000, 500
 

@@ -39,6 +39,7 @@ class Options:
     parameters_as_inputs: bool = False
     schemas: FilePath | Sequence[FilePath] | None = None
     recipe: FilePath | None = None
+    signature: str | None = None
     layers: FilePath | None = None
     # The name of a built-in target, or a target file. None is onnxruntime.
     target: FilePath | None = None

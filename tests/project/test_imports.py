@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "rules": {"emit", "numpy", "ml_dtypes"},
     "table": {"rules", "yaml"},
     "graph": {"numpy"},
-    "readers": {"graph", "table", "numpy", "ml_dtypes", "google"},
+    "readers": {"graph", "table", "numpy", "ml_dtypes", "google", "google_crc32c", "cramjam"},
     "splicing": {"graph", "table", "readers", "lowering"},
     "recipes": {"graph", "table", "readers", "splicing", "lowering", "emit", "numpy", "yaml"},
     "emit": {"__version__", "numpy", "onnx"},

@@ -181,25 +181,18 @@ def test_a_counted_loop_has_no_condition_and_copies_no_list(name):
 @pytest.mark.parametrize(
     ("path", "content", "given", "expected"),
     [
-        ("saved/saved_model.pb", b"\x08\x01\x12\x04\x0a\x02\x22\x00", "saved", "SavedModel.*saved_model.load"),
-        ("renamed.pb", b"\x08\x01\x12\x04\x0a\x02\x22\x00", "", "SavedModel.*saved_model.load"),
-        ("saved_model.pbtxt", b"saved_model_schema_version: 1\n", "", "SavedModel"),
-        ("checkpoint", b'model_checkpoint_path: "model.ckpt"\n', "", "checkpoint.*import_meta_graph"),
-        ("model.ckpt.meta", b"\x0a\x09\x12\x07\x0a\x05\x0a\x03Add", "", "checkpoint"),
-        ("model.ckpt.index", bytes(40) + bytes.fromhex("57fb808b247547db"), "", "checkpoint"),
-        ("model.ckpt.data-00000-of-00001", X.tobytes(), "", "checkpoint"),
         ("model.h5.gz", gzip.compress(b"\x89HDF\r\n\x1a\n" + bytes(40), mtime=0), "", "Keras"),
         ("model.h5", b"\x89HDF\r\n\x1a\n" + bytes(40), "", "Keras.*load_model"),
     ],
 )
-def test_other_tensorflow_files_are_refused_with_the_way_to_freeze_them(tmp_path, path, content, given, expected):
+def test_an_hdf5_file_is_refused_with_the_way_to_export_it(tmp_path, path, content, given, expected):
     (tmp_path / path).parent.mkdir(exist_ok=True)
     (tmp_path / path).write_bytes(content)
     with pytest.raises(ConversionError, match=f"(?s){expected}"):
         nd4j2onnx.convert(tmp_path / (given or path))
 
 
-def test_a_keras_archive_is_refused_with_the_way_to_freeze_it(tmp_path):
+def test_a_keras_archive_is_refused_with_the_way_to_export_it(tmp_path):
     with zipfile.ZipFile(tmp_path / "model.keras", "w") as archive:
         for member in ("metadata.json", "config.json", "model.weights.h5"):
             archive.writestr(member, "{}")

@@ -68,6 +68,10 @@ def inspect(
         "evidence": graph.evidence,
         "inputs": [dataclasses.asdict(each) for each in inputs],
         "outputs": [dataclasses.asdict(each) for each in outputs],
+        "signatures": {
+            key: {"inputs": _as_facts(taken, graph), "outputs": _as_facts(given, graph)}
+            for key, (taken, given) in graph.signatures.items()
+        },
         "normalizer": graph.normalizer,
         "parts": [dataclasses.asdict(part) for part in graph.parts],
         "own_classes": [dataclasses.asdict(each) for each in graph.own_classes],
@@ -84,6 +88,10 @@ def inspect(
 
 def _as_declared(values: Iterable[Value], graph: Graph) -> tuple[TensorInfo, ...]:
     return tuple(TensorInfo(each.name, each.dtype or "?", each.shape, graph.layouts.get(each.name)) for each in values)
+
+
+def _as_facts(values: Iterable[Value], graph: Graph) -> list[dict[str, Any]]:
+    return [dataclasses.asdict(each) for each in _as_declared(values, graph)]
 
 
 def _weights(graph: Graph) -> dict[str, Array]:

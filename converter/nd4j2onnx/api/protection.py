@@ -48,7 +48,7 @@ def _is_source(file: Path) -> bool:
     with Source(file) as source:
         try:
             near_misses.refuse_by_start(source)
-            tensorflow.refuse_unfrozen(file)
+            tensorflow.refuse_keras(source)
         except ConversionError:
             return True
         try:

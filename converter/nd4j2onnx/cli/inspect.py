@@ -42,6 +42,7 @@ def _text(facts: Mapping[str, Any]) -> str:
         "saved by": [", ".join(facts["releases"]) or "the file does not tell", *facts["evidence"]],
         "inputs": [str(TensorInfo(**each)) for each in facts["inputs"]],
         "outputs": [str(TensorInfo(**each)) for each in facts["outputs"]],
+        "signatures": [line for key, each in facts["signatures"].items() for line in _signature(key, each)],
         "normalizer": [facts["normalizer"] or "none"],
         "parameters": [f"{facts['parameters']:,}"],
         "non-finite": non_finite or ["none"],
@@ -60,6 +61,11 @@ def _own_classes(uses: Sequence[Mapping[str, Any]]) -> list[str]:
     for each in uses:
         layers.setdefault(f"{each['name']} ({each['role']}) needs a {each['needs']}", []).append(each["layer"])
     return [f"{need}, for {listed(list(dict.fromkeys(names)))}" for need, names in layers.items()]
+
+
+def _signature(key: str, sides: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[str]:
+    marks = {"inputs": "in ", "outputs": "out"}
+    return [key, *(f"  {mark} {TensorInfo(**each)}" for side, mark in marks.items() for each in sides[side])]
 
 
 def _parts(parts: Sequence[Mapping[str, Any]]) -> str:

@@ -42,6 +42,9 @@ def read_model(source: Source, options: Options, table: Table, captures: Capture
     if name != "DL4J" and (flags := _network_flags(options, graph)):
         cause = f"this is a {name} graph, and only a DL4J network takes {', '.join(flags)}"
         graph.problems.append(ConversionError(cause, remedy=f"Leave out {', '.join(flags)}."))
+    if options.signature is not None and not (graph.signatures or graph.problems):
+        cause = "only a SavedModel has signatures"
+        graph.problems.append(ConversionError(cause, remedy="Leave out --signature."))
     if name in ("TensorFlow", "word-vector") and options.saved_by:
         warn(f"--saved-by is for DL4J and SameDiff files, and has no effect on a {name} graph")
     _tell_what_is_left_out(source, graph, options)
@@ -53,19 +56,19 @@ def find_reader(source: Source) -> tuple[str, Reader]:
     for name, reader in _READERS.items():
         if reader.recognises(source):
             return name, reader
-    tensorflow.refuse_unfrozen(source.path)
+    tensorflow.refuse_keras(source)
     near_misses.refuse_by_likeness(source)
     if source.is_folder and (models := [name for name in source.members[:_MOST_OPENED] if _is_model(source, name)]):
         raise near_misses.holding_models(source, models)
     if source.members:
         raise ConversionError(
-            f"the {'folder' if source.is_folder else 'zip'} is not a DL4J network or a SameDiff graph; "
-            f"it holds {listed(source.members)}",
+            f"the {'folder' if source.is_folder else 'zip'} is not a DL4J network, a SameDiff graph or a "
+            f"TensorFlow model; it holds {listed(source.members)}",
             remedy=f"If one of these is the model, {'' if source.is_folder else 'unpack the zip and '}give that file.",
         )
     raise ConversionError(
-        "this is not a DL4J network, a SameDiff graph or a frozen TensorFlow graph",
-        remedy="Give the file that ModelSerializer.writeModel or SameDiff.save wrote, or a frozen GraphDef.",
+        "this is not a DL4J network, a SameDiff graph or a TensorFlow model",
+        remedy="Give the file that ModelSerializer.writeModel or SameDiff.save wrote, a SavedModel or a GraphDef.",
     )
 
 
@@ -102,7 +105,7 @@ def _network_flags(options: Options, graph: Graph) -> list[str]:
         "--masks": any(f"{name}_mask" not in graph.named for name in options.masks or ()),
         "--run-by": options.run_by,
         "--layers": options.layers,
-        "--state": options.state,
+        "--state": options.state and graph.format not in tensorflow.STATEFUL_FORMATS,
         "--loss": options.loss,
     }
     return [flag for flag, value in given.items() if value]

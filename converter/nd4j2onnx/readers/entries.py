@@ -11,12 +11,17 @@ _OWN = re.compile(
 )
 # The optimiser's state, and documents.
 _INERT = re.compile(r"(?i)(.*/)?(updater(State)?\.bin|noParams\.marker|(readme|licen[cs]e|notice)(\.\w+)?)")
+# A graph names the files that it needs, so the rest of TensorFlow's own files are no loss.
+_TENSORFLOW = re.compile(
+    r"saved_model\.pb(txt)?|(variables|assets|assets\.extra|debug)/.+|(fingerprint|keras_metadata|tfhub_module)\.pb"
+    r"|[^/]+\.(meta|index|data-\d{5}-of-\d{5})|checkpoint|graph\.pbtxt|(.*/)?events\.out\.tfevents\..+"
+)
 _RESULTS = (".onnx", ".onnx.data", ".ort")
 
 
 def is_own(name: str) -> bool:
-    return _OWN.fullmatch(name) is not None
+    return bool(_OWN.fullmatch(name) or _TENSORFLOW.fullmatch(name))
 
 
 def may_matter(name: str) -> bool:
-    return not _INERT.fullmatch(name) and not name.lower().endswith(_RESULTS)
+    return not (_INERT.fullmatch(name) or _TENSORFLOW.fullmatch(name)) and not name.lower().endswith(_RESULTS)

@@ -37,9 +37,9 @@ _BY_START = {
     rb"SDNB": _SDNB,
     rb'(\xef\xbb\xbf)?\s*\{\s*"(class_name|keras_version|module|backend)"': (
         "a Keras configuration",
-        "Freeze the Keras model to a GraphDef, or give the zip that DL4J saved after importing it.",
+        "Export the Keras model as a SavedModel, or give the zip that DL4J saved after importing it.",
     ),
-    rb"(?s).{4}TFL3": ("a TensorFlow Lite model", "Give the frozen graph that it was made from."),
+    rb"(?s).{4}TFL3": ("a TensorFlow Lite model", "Give the SavedModel or the graph that it was made from."),
     rb"\x93NUMPY": ("a NumPy array", "Give the model's file; recorded inputs go with `verify --data`."),
     rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|(?s:.{257}ustar(\x0000|  \x00))": (
         "an archive that is neither zip nor gzip",

@@ -24,10 +24,6 @@ _NEUTRAL = {"Truncate": False, "explicit_paddings": [], "batch_dims": 0, "bad_in
 _KINDS = {"true or false": (bool,), "a number": (int, float), "text": (str,), "a list": (list, tuple)}
 
 
-def attributes_of(node: Message) -> dict[str, Message]:
-    return {entry.key: entry.value for entry in node.attr}
-
-
 class Decoder:
     def __init__(self, constants: Constants, function: Callable[[str], Body]) -> None:
         self.function = function

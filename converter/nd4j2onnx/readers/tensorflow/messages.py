@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph, text_encoding
+from nd4j2onnx.readers.tensorflow.recognition import text_encoding
 
 Message: TypeAlias = Any
-DAMAGED = "The file is damaged; copy it or freeze the graph again."
+DAMAGED = "The file is damaged; copy it or save the model again."
 
 # In the order of their numbers. Each has a twin for references to variables, 100 higher.
 DATA_TYPES = """INVALID FLOAT DOUBLE INT32 UINT8 INT16 INT8 STRING COMPLEX64 INT64 BOOL QINT8 QUINT8 QINT32 BFLOAT16
@@ -25,8 +25,9 @@ _MESSAGES = {
     "Versions": "producer:1:int32",
     "Library": "function:1:Function*",
     "Function": "signature:1:Signature node_def:3:Node* ret:4:Return*",
-    "Signature": "name:1:string input_arg:2:Argument* output_arg:3:Argument*",
+    "Signature": "name:1:string input_arg:2:Argument* output_arg:3:Argument* attr:4:Default*",
     "Argument": "name:1:string",
+    "Default": "name:1:string default_value:3:Attribute",
     "Return": "key:1:string value:2:string",
     "Node": "name:1:string op:2:string input:3:string* attr:5:Entry*",
     "Entry": "key:1:string value:2:Attribute",
@@ -40,33 +41,69 @@ _MESSAGES = {
     "Tensor": "dtype:1:DataType tensor_shape:2:Shape tensor_content:4:bytes float_val:5:float* double_val:6:double*"
     " int_val:7:int32* string_val:8:bytes* int64_val:10:int64* bool_val:11:bool* half_val:13:int32*"
     " uint32_val:16:uint32* uint64_val:17:uint64*",
+    "SavedModel": "meta_graphs:2:MetaGraph*",
+    "MetaGraph": "meta_info_def:1:MetaInfo graph_def:2:Graph saver_def:3:Saver collection_def:4:CollectionEntry*"
+    " signature_def:5:ServingEntry* asset_file_def:6:Asset* object_graph_def:7:Unread",
+    "MetaInfo": "stripped_op_list:2:Ops tags:4:string* tensorflow_version:5:string",
+    "Ops": "op:1:Signature*",
+    "Saver": "restore_op_name:3:string",
+    "Unread": "",
+    "CollectionEntry": "key:1:string value:2:Collection",
+    "Collection": "node_list:1:Names bytes_list:2:Blobs any_list:5:Packed",
+    "Names": "value:1:string*",
+    "Blobs": "value:1:bytes*",
+    "Packed": "value:1:Any*",
+    "Any": "type_url:1:string value:2:bytes",
+    "Asset": "tensor_info:1:TensorInfo filename:2:string",
+    "ServingEntry": "key:1:string value:2:Serving",
+    "Serving": "inputs:1:TensorEntry* outputs:2:TensorEntry*",
+    "TensorEntry": "key:1:string value:2:TensorInfo",
+    "TensorInfo": "name:1:string dtype:2:DataType tensor_shape:3:Shape coo_sparse:4:Sparse"
+    " composite_tensor:5:Composite",
+    "Sparse": "values_tensor_name:1:string indices_tensor_name:2:string dense_shape_tensor_name:3:string",
+    "Composite": "components:2:TensorInfo*",
+    "CheckpointState": "model_checkpoint_path:1:string",
+    "BundleHeader": "num_shards:1:int32 endianness:2:int32",
+    "BundleEntry": "dtype:1:DataType shape:2:Shape shard_id:3:int32 offset:4:int64 size:5:int64 crc32c:6:fixed32"
+    " slices:7:Slice*",
+    "Slice": "extent:1:Extent*",
+    "Extent": "start:1:int64 length:2:int64*",
 }
 
 
-def parse(data: memoryview) -> Message:
-    graph = _graph_class()()
-    if not is_binary_graph(data) and (encoding := text_encoding(data)):
-        return _parse_text(data, encoding, graph)
+def parse(data: memoryview, kind: str, called: str) -> Message:
+    """A file that holds a message of this kind, binary or text. Refusals call it `called`."""
+    if encoding := text_encoding(data):
+        return _parse_text(data, encoding, kind, called)
+    return parse_binary(data, kind, called)
+
+
+def parse_binary(data: bytes | memoryview, kind: str, called: str) -> Message:
+    parsed = _message_class(kind)()
     try:
-        graph.ParseFromString(data)
+        parsed.ParseFromString(data)
     except message.DecodeError:
-        raise ConversionError("the GraphDef is cut off or damaged", remedy=DAMAGED) from None
-    return graph
+        raise ConversionError(f"the {called} is cut off or damaged", remedy=DAMAGED) from None
+    return parsed
 
 
-def _parse_text(data: memoryview, encoding: str, graph: Message) -> Message:
+def _parse_text(data: memoryview, encoding: str, kind: str, called: str) -> Message:
     from google.protobuf import text_format
 
     try:
-        return text_format.Parse(
-            str(data, encoding).replace("\r\n", "\n").replace("\r", "\n"), graph, allow_unknown_field=True
-        )
+        text = str(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
+        return text_format.Parse(text, _message_class(kind)(), allow_unknown_field=True)
     except (text_format.ParseError, ValueError, RecursionError) as error:
-        raise ConversionError(f"the text is not a valid GraphDef: {error!s:.200}", remedy=DAMAGED) from None
+        raise ConversionError(f"the text is not a valid {called}: {error!s:.200}", remedy=DAMAGED) from None
 
 
 @functools.cache
-def _graph_class() -> Any:
+def _message_class(kind: str) -> Any:
+    return message_factory.GetMessageClass(_pool().FindMessageTypeByName(kind))
+
+
+@functools.cache
+def _pool() -> Any:
     file = descriptor_pb2.FileDescriptorProto(name="graphdef.proto", syntax="proto3")
     types = file.enum_type.add(name="DataType")
     for number, name in enumerate(DATA_TYPES):
@@ -82,7 +119,7 @@ def _graph_class() -> Any:
                 field.oneof_index = 0
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
-    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Graph"))
+    return pool
 
 
 def _describe_field(field: Message, text: str) -> None:

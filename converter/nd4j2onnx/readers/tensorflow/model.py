@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import re
+from collections.abc import Sequence
+from typing import cast
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Part, Value
@@ -12,8 +15,9 @@ from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.attributes import Decoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
-from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse
+from nd4j2onnx.readers.tensorflow.messages import DAMAGED, parse
 from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
+from nd4j2onnx.readers.tensorflow.ops import Op
 from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
 from nd4j2onnx.readers.tensorflow.tensors import Constants
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
@@ -32,27 +36,37 @@ _TENSORFLOW_2 = 119
 
 
 def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
-    written = parse(data)
+    written = parse(data, "Graph", "GraphDef")
     if not written.node:
         raise ConversionError("the GraphDef has no nodes", remedy=DAMAGED)
     library = Library(written.library.function)
     decoder = Decoder(Constants(data if is_binary_graph(data) else None), library.body)
     context = Context(table, decoder, written.versions.producer, library)
     library.read(context)
+    ops = [Op.of(node) for node in written.node]
+    return graph_of("TensorFlow GraphDef", ops, read_nodes(ops, context, options), options)
+
+
+def read_nodes(ops: Sequence[Op], context: Context, options: Options) -> Nodes:
     nodes = Nodes(context, fed=frozenset(name.removesuffix(":0") for name in options.input_shapes or ()))
-    nodes.read(written.node)
-    asked = _asked_for(nodes, options)
+    nodes.read(ops)
+    return nodes
+
+
+def graph_of(form: str, ops: Sequence[Op], nodes: Nodes, options: Options, extra: Sequence[Value] = ()) -> Graph:
+    """The graph whose outputs are the nodes that nothing uses."""
+    asked = asked_for(nodes, options)
     ends, leftovers = _ends(nodes)
-    graph = Graph("TensorFlow GraphDef", nodes.inputs, named=nodes.named() | asked)
+    graph = Graph(form, nodes.inputs, named=nodes.named() | asked | {value.name: value for value in extra})
     if nodes.has_frames:
         ends = _structured_ends(graph, nodes, ends)
     graph.outputs = ends or nodes.inputs or list(nodes.leaves.values())
     if leftovers and options.outputs is None:
         listed = ", ".join(map(repr, leftovers[:5])) + (" and more" if len(leftovers) > 5 else "")
         graph.notes.append(f"Left out what depends on no input: {listed}. --outputs can name it.")
-    _describe(graph, written, nodes)
+    describe(graph, ops, nodes)
     # Old files wrote an unknown shape as a scalar's, and freezing often dropped the version that tells.
-    if not written.versions.producer:
+    if not nodes.context.producer:
         graph.notes += [
             f"The input {value.name!r} is declared without axes, so it is a scalar; --input-shape overrules that."
             for value in nodes.inputs
@@ -61,7 +75,7 @@ def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
     return graph
 
 
-def _asked_for(nodes: Nodes, options: Options) -> dict[str, Value]:
+def asked_for(nodes: Nodes, options: Options) -> dict[str, Value]:
     """The values that the options name, in either spelling. Other names are refused later, with suggestions."""
     found = {}
     for name in (*(options.outputs or ()), *(options.wrt or ()), *(options.input_shapes or ()), options.gradient_of):
@@ -119,12 +133,12 @@ def _structured_ends(graph: Graph, nodes: Nodes, ends: list[Value]) -> list[Valu
     ]
 
 
-def _describe(graph: Graph, written: Message, nodes: Nodes) -> None:
-    if written.versions.producer:
-        graph.evidence.append(f"The GraphDef's version is {written.versions.producer}.")
-    for node in written.node:
+def describe(graph: Graph, ops: Sequence[Op], nodes: Nodes) -> None:
+    if nodes.context.producer:
+        graph.evidence.append(f"The GraphDef's version is {nodes.context.producer}.")
+    for node in ops:
         leaf = nodes.leaves.get(node.name)
-        count = leaf.array.size if leaf and leaf.trainable and leaf.array is not None else 0
+        count = math.prod(cast("tuple[int, ...]", leaf.shape)) if leaf and leaf.trainable else 0
         graph.parts.append(Part(node.name, node.op, count))
         if node.op == "PlaceholderWithDefault" and leaf is None:
             graph.notes.append(f"{node.name!r} keeps its default. Give it an --input-shape to make it an input.")

@@ -11,11 +11,10 @@ from nd4j2onnx.graph import Body, Node, Value, constant
 from nd4j2onnx.limits import MAX_OUTPUTS
 from nd4j2onnx.readers.bodies import unchanged
 from nd4j2onnx.readers.list_order import order_list_ops
-from nd4j2onnx.readers.tensorflow.attributes import Decoder, attributes_of
+from nd4j2onnx.readers.tensorflow.attributes import Decoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
-from nd4j2onnx.readers.tensorflow.outputs import output_ranges
-from nd4j2onnx.readers.tensorflow.recognition import FREEZE_CHECKPOINT
+from nd4j2onnx.readers.tensorflow.ops import Op, Reference
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 from nd4j2onnx.table.table import Table
@@ -32,7 +31,7 @@ FLAT_CONTROL = {
 FLAT_CONTROL |= {f"Ref{name}": op for name, op in FLAT_CONTROL.items()}
 VARIABLES = frozenset("Variable VariableV2 VarHandleOp ReadVariableOp ResourceGather ResourceGatherNd".split())
 # A graph from before this version writes an unknown shape as it writes a scalar's.
-_DISTINCT_SCALARS = 22
+DISTINCT_SCALARS = 22
 _UNKNOWN_OP = (
     "Choose --outputs that do not need it, or give an op this TensorFlow alias in a schema of your own (--schemas)."
 )
@@ -62,9 +61,11 @@ class Nodes:
     # Control inputs. They order the ops on a list, and tell which branch or loop a node is in.
     after: dict[Node, list[Value]] = field(default_factory=dict)
     has_frames: bool = False
+    # What stands for the tensors that a rewrite took out.
+    aliases: Mapping[str, Reference] = field(default_factory=dict)
     _ranges: dict[str, dict[str, range] | None] = field(default_factory=dict)
 
-    def read(self, written: Iterable[Message]) -> None:
+    def read(self, written: Iterable[Op]) -> None:
         written = list(written)
         self.has_frames = any(each.op in FLAT_CONTROL for each in written)
         for each in written:
@@ -74,11 +75,15 @@ class Nodes:
             self._add(each)
         for each in written:
             if each.name in self.nodes:
-                self._connect(self.nodes[each.name], each.input)
+                self._connect(self.nodes[each.name], each.inputs)
         order_list_ops(list(self.nodes.values()), self.after, self.context.table, TENSORFLOW)
 
-    def value(self, reference: str) -> Value:
+    def value(self, reference: Reference) -> Value:
         """The value that `node`, `node:1` or, in a function, `node:output:1` names."""
+        if isinstance(reference, str):
+            reference = self.aliases.get(reference.removesuffix(":0"), reference)
+        if isinstance(reference, Value):
+            return reference
         name, *parts = reference.split(":")
         index = parts[-1] if parts else "0"
         if len(parts) <= 2 and index.isdecimal() and len(index) < 9:
@@ -109,25 +114,26 @@ class Nodes:
             node.add_output(f"{node.name}:{len(node.outputs)}" if node.outputs else node.name)
         return node.outputs[index]
 
-    def _add(self, written: Message) -> None:
-        attributes = attributes_of(written)
-        node = Node(TENSORFLOW_PREFIX + written.op, [], name=written.name)
+    def _add(self, written: Op) -> None:
+        node = Node(written.entry or TENSORFLOW_PREFIX + written.op, [], name=written.name)
         try:
-            leaf = self._leaf(written, attributes)
-            if leaf is None:
-                self._bind(node, written.op, attributes)
-            elif self.has_frames and written.input and leaf.array is not None:
+            leaf = written.leaf or self._leaf(written, written.attributes)
+            if written.problem or written.entry:
+                node.problem, node.args = written.problem, dict(written.args)
+            elif leaf is None:
+                self._bind(node, written)
+            elif self.has_frames and written.inputs and leaf.array is not None:
                 node.op, node.inputs = "identity", [leaf]
             else:
                 self.leaves[written.name] = leaf
                 return
         except ConversionError as error:
             node.problem = error.with_traceback(None)
-        self._ranges[node.name] = output_ranges(written.op, attributes)
+        self._ranges[node.name] = written.output_ranges()
         self.nodes[node.name] = node
         self._output(node, 0)
 
-    def _leaf(self, written: Message, attributes: Mapping[str, Message]) -> Value | None:
+    def _leaf(self, written: Op, attributes: Mapping[str, Message]) -> Value | None:
         if written.op in ("Const", "HostConst"):
             stored = self._required(attributes, "value", "tensor")
             # A scalar is a setting, such as an epsilon, far more often than a parameter.
@@ -149,13 +155,14 @@ class Nodes:
 
     def _input_shape(self, attributes: Mapping[str, Message]) -> tuple[int | None, ...] | None:
         stated = [attributes["shape"].shape] if "shape" in attributes else []
-        if stated and not stated[0].dim and 0 < self.context.producer < _DISTINCT_SCALARS:
+        if stated and not stated[0].dim and 0 < self.context.producer < DISTINCT_SCALARS:
             stated = []
         stated += attributes["_output_shapes"].list.shape[:1] if "_output_shapes" in attributes else []
         known = next((shape for shape in stated if not shape.unknown_rank), None)
         return None if known is None else tuple(dim.size if dim.size >= 0 else None for dim in known.dim)
 
-    def _bind(self, node: Node, op: str, attributes: Mapping[str, Message]) -> None:
+    def _bind(self, node: Node, written: Op) -> None:
+        op, attributes = written.op, written.attributes
         if op in FLAT_CONTROL:
             node.op = FLAT_CONTROL[op]
             node.args = {"frame": self._required(attributes, "frame_name", "s")} if node.op == "enter" else {}
@@ -166,14 +173,15 @@ class Nodes:
         elif (entry := self.context.table.get(node.op)) is None:
             raise ConversionError("no op of the table has this TensorFlow op as an alias", remedy=_UNKNOWN_OP)
         elif not entry.unsupported:
-            node.args = self.context.decoder.args(attributes, entry.args)
+            defaults = {name: each for name, each in written.defaults.items() if name in entry.args}
+            node.args = self.context.decoder.args(defaults | attributes, entry.args) | written.args
             if "unchanged" in entry.args and isinstance(node.args.get("body"), Body):
                 node.args["unchanged"] = unchanged(node.args["body"], TENSORFLOW)
 
-    def _connect(self, node: Node, references: Iterable[str]) -> None:
+    def _connect(self, node: Node, references: Iterable[Reference]) -> None:
         try:
             for reference in references:
-                if not reference.startswith("^"):
+                if isinstance(reference, Value) or not reference.startswith("^"):
                     node.inputs.append(self.value(reference))
                 elif reference[1:] in self.nodes:
                     self.after.setdefault(node, []).append(self.nodes[reference[1:]].outputs[0])
@@ -183,5 +191,6 @@ class Nodes:
 
 def _unfrozen() -> ConversionError:
     return ConversionError(
-        "the graph is not frozen: the file holds no value for this variable", remedy=FREEZE_CHECKPOINT
+        "the graph is not frozen: the file holds no value for this variable",
+        remedy="Give the SavedModel's folder, or the checkpoint's .meta file, in place of the bare graph.",
     )

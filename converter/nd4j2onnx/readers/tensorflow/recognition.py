@@ -1,10 +1,10 @@
-"""Tells a GraphDef from TensorFlow's other files by their first bytes, and says how to freeze those."""
+"""Tells TensorFlow's files apart by their first bytes."""
 
 from __future__ import annotations
 
 import codecs
-import os
 import re
+from typing import Literal
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.readers.source import Source
@@ -18,34 +18,43 @@ _META_GRAPH = rb"\x0a" + _LENGTH + rb"(?:\x0a[\x00-\x7f][ -~]*)?\x12" + _LENGTH 
 _BINARY_META_GRAPH = re.compile(_META_GRAPH)
 _BINARY_SAVED_MODEL = re.compile(rb"\x08\x01\x12" + _LENGTH + rb"[\x0a\x12]")
 _FIRST_FIELD = re.compile(r"(?:\s|#[^\r\n]*[\r\n])*+(\w+)\s*[:{<]")
-_CHECKPOINT_INDEX_END = bytes.fromhex("57fb808b247547db")
-_CHECKPOINT_DATA = re.compile(r"\.data-\d{5}-of-\d{5}$")
+INDEX_END = bytes.fromhex("57fb808b247547db")
+SHARD = re.compile(r"\.data-\d{5}-of-\d{5}$")
 
-_FREEZE = """\
-  from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
-  frozen = convert_variables_to_constants_v2(function)
-  tf.io.write_graph(frozen.graph, ".", "frozen.pb", as_text=False)"""
-FREEZE_SAVED_MODEL = f"""\
-Freeze it with TensorFlow, and convert frozen.pb:
-  import tensorflow as tf
-  model = tf.saved_model.load("SAVED_MODEL_FOLDER")
-  function = model.signatures["serving_default"]
-{_FREEZE}"""
-FREEZE_KERAS = f"""\
-Freeze it with TensorFlow, and convert frozen.pb:
-  import tensorflow as tf
-  model = tf.keras.models.load_model("MODEL_FILE")
-  inputs = [tf.TensorSpec(each.shape, each.dtype, each.name) for each in model.inputs]
-  function = tf.function(lambda *x: model(x[0] if len(x) == 1 else x)).get_concrete_function(*inputs)
-{_FREEZE}"""
-FREEZE_CHECKPOINT = """\
-Freeze the graph and its checkpoint with TensorFlow, and convert frozen.pb:
-  import tensorflow.compat.v1 as tf
-  with tf.Session(graph=tf.Graph()) as session:
-      tf.train.import_meta_graph("CHECKPOINT.meta").restore(session, "CHECKPOINT")
-      frozen = tf.graph_util.convert_variables_to_constants(session, session.graph_def, ["OUTPUT_NODE"])
-  tf.io.write_graph(frozen, ".", "frozen.pb", as_text=False)
-Without a .meta file, restore the checkpoint into the model's code, save that as a SavedModel, and freeze it."""
+_HDF5 = b"\x89HDF\r\n\x1a\n"
+
+Kind = Literal["graph", "saved model", "meta graph", "checkpoint state", "index", "shard"]
+_BY_FIRST_FIELD: dict[str | None, Kind] = {
+    **dict.fromkeys(("node", "library", "versions"), "graph"),
+    **dict.fromkeys(("saved_model_schema_version", "meta_graphs"), "saved model"),
+    **dict.fromkeys(("meta_info_def", "graph_def"), "meta graph"),
+    "model_checkpoint_path": "checkpoint state",
+}
+SAVED_MODEL_FILES = ("saved_model.pb", "saved_model.pbtxt")
+_EXPORT_KERAS = """\
+Export it as a SavedModel with Keras, and convert the folder `exported`:
+  import keras
+  keras.models.load_model("MODEL_FILE").export("exported")"""
+
+
+def kind_of(source: Source) -> Kind | None:
+    """What a file is, or which model a folder or an archive holds."""
+    if source.members:
+        if any(name in SAVED_MODEL_FILES for name in source.members):
+            return "saved model"
+        beside = [name for name in source.members if "/" not in name]
+        return "meta graph" if any(name.endswith(".meta") or SHARD.search(name) for name in beside) else None
+    head = bytes(source.data[:_HEAD])
+    # The shards of a checkpoint are bare numbers, so only their name tells.
+    if SHARD.search(source.path):
+        return "shard"
+    if is_binary_graph(source.data):
+        return "graph"
+    if _BINARY_SAVED_MODEL.match(head):
+        return "saved model"
+    if _BINARY_META_GRAPH.match(head):
+        return "meta graph"
+    return "index" if source.data[-len(INDEX_END) :] == INDEX_END else _BY_FIRST_FIELD.get(_first_field(head))
 
 
 def is_binary_graph(data: memoryview) -> bool:
@@ -53,44 +62,17 @@ def is_binary_graph(data: memoryview) -> bool:
 
 
 def text_encoding(data: memoryview) -> str | None:
-    """The encoding of a GraphDef in text form; None for any other file."""
+    """The encoding of one of TensorFlow's messages in text form; None for any other file."""
     head = bytes(data[:_HEAD])
-    return _encoding(head) if _first_field(head) in ("node", "library", "versions") else None
+    return _encoding(head) if not is_binary_graph(data) and _first_field(head) in _BY_FIRST_FIELD else None
 
 
-def refuse_unfrozen(path: str | os.PathLike[str]) -> None:
-    """Raise if the file or folder is a SavedModel, a checkpoint or a Keras model. Meant for what no reader takes."""
-    with Source(path) as source:
-        found = _listing_kind(source.members) if source.members else _file_kind(source)
-    if found:
-        raise ConversionError(f"this is {found[0]}, not a frozen graph", remedy=found[1], file=os.fspath(path))
-
-
-_SAVED_MODEL = "a TensorFlow SavedModel", FREEZE_SAVED_MODEL
-_CHECKPOINT = "a TensorFlow checkpoint", FREEZE_CHECKPOINT
-_KERAS = "a Keras model", FREEZE_KERAS
-
-
-def _listing_kind(paths: list[str]) -> tuple[str, str] | None:
-    names = {path.rpartition("/")[2] for path in paths}
-    if names & {"saved_model.pb", "saved_model.pbtxt"}:
-        return _SAVED_MODEL
-    if "model.weights.h5" in names:
-        return _KERAS
-    return _CHECKPOINT if any(map(_CHECKPOINT_DATA.search, names)) else None
-
-
-def _file_kind(source: Source) -> tuple[str, str] | None:
-    head, tail = bytes(source.data[:_HEAD]), bytes(source.data[-len(_CHECKPOINT_INDEX_END) :])
-    field = _first_field(head)
-    if head.startswith(b"\x89HDF\r\n\x1a\n"):
-        return "an HDF5 file, as Keras writes them", FREEZE_KERAS
-    if _BINARY_SAVED_MODEL.match(head) or field in ("saved_model_schema_version", "meta_graphs"):
-        return _SAVED_MODEL
-    if _BINARY_META_GRAPH.match(head) or field in ("meta_info_def", "graph_def", "model_checkpoint_path"):
-        return _CHECKPOINT
-    # The shards of a checkpoint are bare numbers, so only their name tells.
-    return _CHECKPOINT if tail == _CHECKPOINT_INDEX_END or _CHECKPOINT_DATA.search(source.path) else None
+def refuse_keras(source: Source) -> None:
+    """Keras's own files name layers, and hold no graph."""
+    if source.data[: len(_HDF5)] == _HDF5:
+        raise ConversionError("this is an HDF5 file, as Keras writes them, and holds no graph", remedy=_EXPORT_KERAS)
+    if any(name.rpartition("/")[2] == "model.weights.h5" for name in source.members):
+        raise ConversionError("this is a Keras model, which holds no graph", remedy=_EXPORT_KERAS)
 
 
 def _encoding(head: bytes) -> str:

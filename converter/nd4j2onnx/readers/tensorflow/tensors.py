@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import mmap
+from collections.abc import Iterable
 
 import ml_dtypes
 import numpy as np
@@ -47,6 +48,29 @@ def sizes(shape: Message) -> list[int] | None:
     return None if shape.unknown_rank else [dim.size for dim in shape.dim]
 
 
+def stored_dtype(name: str) -> np.dtype[np.generic]:
+    if name in HANDLES:
+        raise ConversionError(f"a constant of the dtype {name} is not supported")
+    return np.dtype({"bfloat16": ml_dtypes.bfloat16, "string": object}.get(name, name))
+
+
+def stored_shape(stated: Message) -> list[int]:
+    shape = sizes(stated)
+    if shape is None or min(shape, default=0) < 0:
+        raise ConversionError(f"a constant cannot have the shape {shape!s:.80}", remedy=DAMAGED)
+    if len(shape) > MAX_RANK or math.prod(filter(None, shape)) > MAX_ELEMENTS:
+        limit = f"{MAX_RANK} axes or {MAX_ELEMENTS:,} elements"
+        raise ConversionError(f"a constant of the shape {shape!s:.80} passes the limit of {limit}", remedy=DAMAGED)
+    return shape
+
+
+def decoded(strings: Iterable[bytes]) -> Array:
+    try:
+        return np.array([each.decode() for each in strings], object)
+    except UnicodeDecodeError:
+        raise ConversionError("a string constant is not UTF-8, which ONNX requires") from None
+
+
 class Constants:
     """Decodes the tensors of one file. Weights become views of the file, so that no copy outlives the parsing."""
 
@@ -56,15 +80,8 @@ class Constants:
         self._implied = 0
 
     def array(self, tensor: Message) -> Array:
-        name, shape = dtype_name(tensor.dtype), sizes(tensor.tensor_shape)
-        if name in HANDLES:
-            raise ConversionError(f"a constant of the dtype {name} is not supported")
-        if shape is None or min(shape, default=0) < 0:
-            raise ConversionError(f"a constant cannot have the shape {shape!s:.80}", remedy=DAMAGED)
-        if len(shape) > MAX_RANK or math.prod(filter(None, shape)) > MAX_ELEMENTS:
-            limit = f"{MAX_RANK} axes or {MAX_ELEMENTS:,} elements"
-            raise ConversionError(f"a constant of the shape {shape!s:.80} passes the limit of {limit}", remedy=DAMAGED)
-        dtype = np.dtype({"bfloat16": ml_dtypes.bfloat16, "string": object}.get(name, name))
+        name, shape = dtype_name(tensor.dtype), stored_shape(tensor.tensor_shape)
+        dtype = stored_dtype(name)
         if not (content := tensor.tensor_content):
             return self._completed(_listed(tensor, name, dtype), shape)
         if name == "string":
@@ -105,10 +122,7 @@ def _listed(tensor: Message, name: str, dtype: np.dtype[np.generic]) -> Array:
     field = _VALUE_FIELDS[name]
     values = getattr(tensor, field)
     if name == "string":
-        try:
-            return np.array([value.decode() for value in values], object)
-        except UnicodeDecodeError:
-            raise ConversionError("a string constant is not UTF-8, which ONNX requires") from None
+        return decoded(values)
     if field in ("half_val", "int_val"):
         wide = np.fromiter(values, np.int32, len(values))
         return wide.astype(np.uint16).view(dtype) if field == "half_val" else wide.astype(dtype)
