@@ -76,7 +76,7 @@ def test_several_inputs_need_a_name(tmp_path):
         in refusal(case.model, tmp_path, "before: [scale: {means: [0]}]")[1]
     )
     model = converted(case.model, tmp_path, f"before: [scale: {{range: [0, 1], bits: 1, input: {first}}}]")
-    assert sorted(cases.names(model.graph.input)) == sorted(case.facts["inputs"])
+    assert cases.names(model.graph.input) == case.facts["inputs"]
     case.check(model)
 
 

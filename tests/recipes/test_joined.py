@@ -53,6 +53,16 @@ def test_a_network_with_its_channels_last(tmp_path):
     )
 
 
+def test_statistics_leave_the_padding_of_a_sequence_at_zero(tmp_path):
+    case = cases.load("dl4j/sample_masked")
+    x, mask = case.inputs()["input"], case.inputs()["input_mask"]
+    np.save(tmp_path / "mean.npy", np.full(x.shape[1], 3.0))
+    np.save(tmp_path / "std.npy", np.full(x.shape[1], 2.0))
+    model = converted(case.model, tmp_path, "before: [scale: {standardize: [mean.npy, std.npy]}]", masks=["input"])
+    padded = np.where(mask[:, None], 2 * x + 3, 1e30).astype(np.float32)
+    case.assert_close(cases.run(model, {"input": padded, "input_mask": mask})["output"], case.expected()["output"])
+
+
 def test_a_detector_that_finds_nothing(tmp_path):
     case = cases.load("systems/detector")
     steps = "after: [boxes: {threshold: 1, overlap: 0.4}, labels: {names: [a, b]}]"

@@ -100,3 +100,8 @@ def test_one_unit_stands_for_two_classes(tmp_path):
     assert (
         "The label is 'high' where 'output' is above 0.5." in nd4j2onnx.inspect(case.model, **case.options())["notes"]
     )
+
+
+def test_scores_without_an_axis_of_classes(tmp_path):
+    case = next(each for each in cases.every("dl4j/*") if "OCNNOutputLayer" in each.facts["uses"])
+    assert "without an axis of classes" in refusal(case.model, tmp_path, "after: [labels: {names: [a, b]}]")[1]

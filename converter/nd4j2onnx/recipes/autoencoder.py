@@ -104,11 +104,11 @@ class Autoencoder(Step):
     def _of_network(self, system: System, graph: NetworkGraph, name: str, output: str, given: Shape | None) -> _Parts:
         key, taken = graph.network.outputs[output], system.shapes[name]
         labels = graph.fitted.labels.get(list(graph.network.outputs).index(output))
-        if labels or system.graph.named[output] is not graph.signals[key].value:
-            # Statistics of the labels have brought the output back already.
-            value = _shaped(graph.named[output], given, taken)
+        result = graph.signals[key].value
+        if labels:
+            value = _shaped(_reverted(graph, labels, result), given, taken)
         else:
-            value = _reverted(graph, _scaling(graph, name), _shaped(graph.signals[key].value, given, taken))
+            value = _reverted(graph, _scaling(graph, name), _shaped(result, given, taken))
 
         def error() -> Value:
             if key not in graph.build.heads:

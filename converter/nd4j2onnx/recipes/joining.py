@@ -30,7 +30,10 @@ def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Grap
     system.shapes = {value.name: _stated_shape(value, options) for value in graph.inputs}
     chains = _chains(recipe.before, own or list(system.network_inputs))
     for name, steps in chains.items():
+        place, count = graph.inputs.index(system.network_inputs[name]), len(graph.inputs) - 1
         system.feeds[name] = _run(system, _withdraw(system, name), steps)
+        # The inputs that the steps added take the place of the network's.
+        graph.inputs[:] = [*graph.inputs[:place], *graph.inputs[count:], *graph.inputs[place:count]]
     if recipe.autoencoder:
         with recipe.autoencoder.field.blamed():
             recipe.autoencoder.apply(system, lambda name: chains.get(name, []))

@@ -7,13 +7,13 @@ import json
 
 import numpy as np
 
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import call, constant
 from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.json_text import check_json_size, parse_json
 from nd4j2onnx.recipes.fields import Settings
 from nd4j2onnx.recipes.files import decoded
-from nd4j2onnx.recipes.steps import After, Result, System
+from nd4j2onnx.recipes.steps import After, Result, System, shown
 
 _FORMS = "Give a text file with a label on each line, a JSON list of strings, or a Java List or array of Strings."
 
@@ -36,7 +36,10 @@ class Labels(After):
     def finish(self, system: System, result: Result) -> Result:
         axis = result.layout.index("C") if result.layout and "C" in result.layout else -1
         if result.shape is not None:
-            self._check_count(system, result, result.shape[axis] if result.shape else 0)
+            if len(result.shape) < 2 and result.shape != (len(self.names),):
+                cause = f"{result.name!r} has the shape {shown(result.shape)}, without an axis of classes"
+                raise self.field.refusal(cause, "Name the value that has a score for each class with `output:`.")
+            self._check_count(system, result, result.shape[axis])
         taken = {each.name for each in system.graph.outputs}
         name = "label" if "label" not in taken else f"{result.name}_label"
         if name in taken:
@@ -51,7 +54,9 @@ class Labels(After):
         count = len(self.names)
         if (classes, count) == (1, 2):
             system.graph.notes.append(f"The label is {self.names[1]!r} where {result.name!r} is above 0.5.")
-        elif isinstance(classes, int) and classes != count:
+        elif not isinstance(classes, int):
+            warn(f"{self.given.place}: the model does not tell how many classes {result.name!r} has. Check the labels")
+        elif classes != count:
             remedy = "Give one for each class, in the order of the network's output."
             if result.layout == "NCHW":
                 remedy += " For a detector, put `boxes` before `labels`."

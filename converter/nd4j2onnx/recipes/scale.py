@@ -51,12 +51,15 @@ class Scale(Before):
             self._revert_labels(system, port.dtype)
         self._applied = scaling, port
         value = scaling.apply(call("as_type", earlier.value, to=port.dtype), "scale", port.dtype)
+        mask = system.network_inputs.get(f"{port.name}_mask")
+        # DL4J's fitted normalizers leave the padding of a sequence at 0.
+        if self.statistics and mask in system.graph.kept_inputs and not scaling.channels_last:
+            value = call("dl4j_masked_sequence", value, mask)
         return replace(earlier, value=value)
 
     def revert(self, value: Value) -> Value:
         scaling, port = self._applied
-        # The labels' statistics have brought the output back already.
-        return value if len(self.statistics) == 4 else scaling.revert(value, "scale", port.dtype)
+        return scaling.revert(value, "scale", port.dtype)
 
     def _scaling(self, graph: Graph) -> Scaling:
         if self.kind.key == "range":
