@@ -49,7 +49,7 @@ def test_inputs_and_outputs_are_found_without_options(case):
 )
 def test_text_as_editors_save_it(convert, mark, encoding):
     case = cases.load("graphdef/scan_reversed_functional")
-    text = "\n# A comment\n" + text_format.MessageToString(parse(memoryview(case.model.read_bytes())))
+    text = "\n# A comment\n" + text_format.MessageToString(parse(case.model.read_bytes(), "Graph", ""))
     for line_end in ("\r\n", "\r"):
         case.check(convert(mark + text.replace("\n", line_end).encode(encoding)))
 
