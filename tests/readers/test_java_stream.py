@@ -1,4 +1,4 @@
-"""Java's object streams, read as data. tools/Streams.java wrote the sample."""
+"""Java's object streams, read as data. tools/wrapped/Streams.java wrote the sample."""
 
 import pytest
 

@@ -73,7 +73,7 @@ REFUSALS = {
     "empty zip": (zipped({}), "the zip is empty"),
     "LFS": (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "git lfs pull"),
     "HTML": (b"\n\n<!DOCTYPE html><html><title>404</title>", "HTML"),
-    "Java": (b"\xac\xed\x00\x05sr\x00\x32org.deeplearning4j.nn.multilayer.MultiLayerNetwork", "ModelSerializer"),
+    "Java": (b"\xac\xed\x00\x05t\x00\x02hi", "a string, and no DL4J network"),
     "normalizer": (b"\x00\x0aNORMALIZER\0\0\0\1\x00\x0bSTANDARDIZE", "--normalizer"),
     "parameters": (MEMBERS["coefficients.bin"], "--params"),
     "configuration": (CONFIGURATION, "--params"),

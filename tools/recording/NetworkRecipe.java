@@ -1,6 +1,7 @@
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
+import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.util.*;
 import java.util.concurrent.Callable;
@@ -46,7 +47,7 @@ public abstract class NetworkRecipe extends Recipe {
         private final Data[] inputs;
         private Data[] masks = {}, labels;
         private Normalizer<?> normalizer;
-        private boolean separate, loose, stepped, activations;
+        private boolean separate, loose, serialised, stepped, activations;
 
         NetworkCase(String name, Callable<Object> builder, Data[] inputs) {
             super("dl4j", name, builder);
@@ -75,6 +76,12 @@ public abstract class NetworkRecipe extends Recipe {
         NetworkCase loose() {
             loose = true;
             return fact("config", "model.json");
+        }
+
+        /** Saves with Java's ObjectOutputStream. A normalizer follows the network, unless it is separate. */
+        NetworkCase serialised() {
+            serialised = true;
+            return separate ? fact("normalizer", "normalizer.ser") : this;
         }
 
         /** For a file that cannot tell which release wrote it. */
@@ -116,9 +123,11 @@ public abstract class NetworkRecipe extends Recipe {
             collectClasses(Recorder.JSON.readTree(json), false, uses);
             if (normalizer != null) uses.add(normalizer.getClass().getSimpleName());
             fact("uses", uses).fact("inputs", described.keySet()).fact("outputs", bare.outputs);
-            save(net, json, folder, job);
+            if (serialised) serialise(net, folder);
+            else save(net, json, folder, job);
 
-            Recorder.Model model = route.equals("reloaded") ? Recorder.load(job) : new Recorder.Network(net, normalizer);
+            boolean reload = route.equals("reloaded") && !serialised;
+            Recorder.Model model = reload ? Recorder.load(job) : new Recorder.Network(net, normalizer);
             List<Recorder.Run> runs = Recorder.record(model, job);
             keepRuns("run", job, runs);
             if (activations) {
@@ -175,6 +184,17 @@ public abstract class NetworkRecipe extends Recipe {
                 NormalizerSerializer.getDefault().write(normalizer, new File(job.normalizer));
             } else if (normalizer != null) {
                 ModelSerializer.addNormalizerToModel(file, normalizer);
+            }
+        }
+
+        private void serialise(Model net, File folder) throws Exception {
+            if (separate) write(new File(folder, "normalizer.ser"), normalizer);
+            write(new File(folder, "model.ser"), net, separate ? null : normalizer);
+        }
+
+        private static void write(File file, Object... objects) throws Exception {
+            try (ObjectOutputStream out = new ObjectOutputStream(new FileOutputStream(file))) {
+                for (Object each : objects) if (each != null) out.writeObject(each);
             }
         }
 

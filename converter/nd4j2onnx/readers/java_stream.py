@@ -18,8 +18,12 @@ _FIRST_HANDLE = 0x7E0000
 # A class's flags.
 _WRITES_MORE, _EXTERNALIZABLE, _IN_BLOCKS = 0x01, 0x04, 0x08
 _PRIMITIVES = {"B": ">b", "C": ">H", "D": ">d", "F": ">f", "I": ">i", "J": ">q", "S": ">h", "Z": ">?"}
-# Their writeObject leaves the declared fields out. The protocol forbids that, so the stream has no mark for it.
-_OMIT_FIELDS = ("org.deeplearning4j.nn.multilayer.MultiLayerNetwork", "org.deeplearning4j.nn.graph.ComputationGraph")
+# From 1.0.0-beta2 their writeObject leaves the declared fields out. The protocol forbids that, and has no mark for it.
+NETWORK_CLASSES = ("org.deeplearning4j.nn.multilayer.MultiLayerNetwork", "org.deeplearning4j.nn.graph.ComputationGraph")
+_BOXES = ("Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Short")
+_LISTS = ("ArrayList", "LinkedList", "concurrent.CopyOnWriteArrayList", "CollSer")
+_MAPS = ("HashMap", "TreeMap", "Hashtable", "concurrent.ConcurrentHashMap", "CollSer")
+_VIEWS = ("java.util.Collections$Unmodifiable", "java.util.Collections$Synchronized")
 _Made = TypeVar("_Made")
 
 
@@ -64,28 +68,81 @@ def read_stream(data: bytes | memoryview) -> list[Any]:
     A value is None, a str, a JavaObject, a JavaEnum, a JavaClass, a list for an array of objects, or a numpy view for
     an array of primitives. A run of raw data is a bytearray.
     """
-    if data[: len(MAGIC)] != MAGIC:
+    if not is_stream(data):
         raise ConversionError("it is not a Java object stream")
     return _Reader(memoryview(data)).contents(nested=False)
 
 
+def is_stream(data: bytes | memoryview) -> bool:
+    return data[: len(MAGIC)] == MAGIC
+
+
 def texts(value: Any) -> list[str] | None:
     """The strings of an array or of one of java.util's lists. None for anything else."""
-    if isinstance(value, JavaObject):
-        if value.is_a("java.util.Collections$UnmodifiableList"):
-            value = value.fields.get("list")
-        value = _items(value) if isinstance(value, JavaObject) else None
-    return value if isinstance(value, list) and all(isinstance(item, str) for item in value) else None
+    found = items(value)
+    return found if found is not None and all(isinstance(item, str) for item in found) else None
 
 
-def _items(collection: JavaObject) -> Any:
-    for name in ("java.util.ArrayList", "java.util.LinkedList", "java.util.CollSer"):
-        # CollSer stands for List.of, but under other tags for Set.of and Map.of, which have no order.
-        if name in collection.written and collection.fields.get("tag", 1) in (1, 4):
-            return [item for item in collection.written[name] if not isinstance(item, bytearray)]
-    if collection.is_a("java.util.Collections$SingletonList"):
-        return [collection.fields.get("element")]
-    return collection.fields.get("a") if collection.is_a("java.util.Arrays$ArrayList") else None
+def items(value: Any) -> list[Any] | None:
+    """The items of an array of objects or of one of java.util's lists. None for anything else."""
+    value = _viewed(value, "list")
+    if not isinstance(value, JavaObject):
+        return value if isinstance(value, list) else None
+    # CollSer stands for List.of, but under other tags for Set.of and Map.of, which have no order.
+    if (written := _written(value, _LISTS)) is not None and _tag(value) in (None, 1, 4):
+        return written
+    found, count = None, value.fields.get("elementCount")
+    if value.is_a("java.util.Collections$EmptyList"):
+        found = []
+    elif value.is_a("java.util.Collections$SingletonList"):
+        found = [value.fields.get("element")]
+    elif value.is_a("java.util.Arrays$ArrayList"):
+        found = value.fields.get("a")
+    elif value.is_a("java.util.Vector") and isinstance(count, int):
+        found = spare[:count] if isinstance(spare := value.fields.get("elementData"), list) else None
+    return found if isinstance(found, list) else None
+
+
+def pairs(value: Any) -> list[tuple[Any, Any]] | None:
+    """The keys and values of one of java.util's maps, in its order. None for anything else."""
+    value = _viewed(value, "m")
+    if not isinstance(value, JavaObject):
+        return None
+    if value.is_a("java.util.Collections$EmptyMap"):
+        return []
+    if value.is_a("java.util.Collections$SingletonMap"):
+        return [(unboxed(value.fields.get("k")), value.fields.get("v"))]
+    if (written := _written(value, _MAPS)) is None or len(written) % 2 or _tag(value) not in (None, 3):
+        return None
+    # A ConcurrentHashMap ends with a pair of nulls.
+    return [(unboxed(key), item) for key, item in zip(written[::2], written[1::2], strict=True) if key is not None]
+
+
+def unboxed(value: Any) -> Any:
+    """The primitive of an Integer, a Double or the like. Anything else stays as it is."""
+    boxed = isinstance(value, JavaObject) and value.java_class.name.removeprefix("java.lang.") in _BOXES
+    return value.fields["value"] if boxed and isinstance(value.fields.get("value"), int | float) else value
+
+
+def _viewed(value: Any, name: str) -> Any:
+    """What lies behind Collections.unmodifiableList and the like, which hold it in the field of this name."""
+    for _ in range(MAX_STREAM_NESTING):
+        if not isinstance(value, JavaObject) or not value.java_class.name.startswith(_VIEWS):
+            break
+        value = value.fields.get(name)
+    return value
+
+
+def _written(collection: JavaObject, classes: tuple[str, ...]) -> list[Any] | None:
+    for name in classes:
+        if (written := collection.written.get(f"java.util.{name}")) is not None:
+            return [item for item in written if not isinstance(item, bytearray)]
+    return None
+
+
+def _tag(collection: JavaObject) -> int | None:
+    tag = collection.fields.get("tag")
+    return tag if isinstance(tag, int) and collection.is_a("java.util.CollSer") else None
 
 
 def _damaged(cause: str) -> ConversionError:
@@ -100,24 +157,24 @@ class _Reader:
 
     def contents(self, *, nested: bool) -> list[Any]:
         """Values and raw data, up to the end of the stream or, if nested, up to the mark that ends them."""
-        items: list[Any] = []
+        found: list[Any] = []
         while nested or self._at < len(self._data):
             tag = self._number(">B")
             if tag == _Tag.END and nested:
                 break
             if tag in (_Tag.BLOCK, _Tag.LONG_BLOCK):
-                if not items or not isinstance(items[-1], bytearray):
-                    items.append(bytearray())
+                if not found or not isinstance(found[-1], bytearray):
+                    found.append(bytearray())
                 block = self._take(self._number(">B" if tag == _Tag.BLOCK else ">i"))
                 # Weights come in blocks of a kilobyte, however many there are.
                 self._count(len(block) < 256)
-                items[-1] += block
+                found[-1] += block
             elif tag == _Tag.RESET and not nested:
                 self._count()
                 self._handles.clear()
             else:
-                items.append(self._value(tag))
-        return items
+                found.append(self._value(tag))
+        return found
 
     def _value(self, tag: int | None = None) -> Any:
         tag = self._number(">B") if tag is None else tag
@@ -163,7 +220,7 @@ class _Reader:
             return made
         for level in made.java_class.lineage:
             self._count(1 + len(level.fields))
-            omits_fields = level.flags & _WRITES_MORE and level.name in _OMIT_FIELDS
+            omits_fields = level.flags & _WRITES_MORE and level.name in NETWORK_CLASSES
             for name, code in [] if omits_fields else level.fields:
                 made.fields[name] = self._number(_PRIMITIVES[code]) if code in _PRIMITIVES else self._value()
             if level.flags & _WRITES_MORE:
@@ -173,10 +230,10 @@ class _Reader:
     def array(self) -> Any:
         if layout := _PRIMITIVES.get(self._class().name.removeprefix("[")):
             return self._remember(np.frombuffer(self._take(self._number(">i") * struct.calcsize(layout)), layout))
-        items: list[Any] = self._remember([])
+        found: list[Any] = self._remember([])
         for _ in range(self._length(">i")):
-            items.append(self._value())
-        return items
+            found.append(self._value())
+        return found
 
     def constant(self) -> JavaEnum:
         java_class, handle = self._class(), len(self._handles)
@@ -220,8 +277,8 @@ class _Reader:
         self._handles.append(value)
         return value
 
-    def _count(self, items: int = 1) -> None:
-        self._items += items
+    def _count(self, count: int = 1) -> None:
+        self._items += count
         if self._items > MAX_STREAM_ITEMS:
             raise ConversionError(f"the Java object stream holds more than the limit of {MAX_STREAM_ITEMS:,} values")
 

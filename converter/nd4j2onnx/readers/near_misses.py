@@ -24,10 +24,6 @@ _BY_START = {
         "an HTML or XML page, probably a download's error page",
         "Download the file itself; on GitHub, use its raw link.",
     ),
-    rb"\xac\xed\x00\x05": (
-        "a Java-serialised object, which only Java can load safely",
-        "If it is a network, load it with the DL4J that wrote it and save it with ModelSerializer.writeModel.",
-    ),
     rb"\x00\x0aNORMALIZER": (
         "a normalizer, not a network",
         "Give the network as the model, and this file with --normalizer.",

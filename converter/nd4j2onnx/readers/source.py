@@ -85,6 +85,10 @@ class Source:
     def read(self, member: str) -> memoryview:
         """One member's bytes, in a writable buffer of their own."""
         self._read.add(member)
+        return self.peek(member)
+
+    def peek(self, member: str) -> memoryview:
+        """As `read`, but the member stays `unread`."""
         self._count_unpacked(self.size(member))
         # Anonymous pages take memory only as they are filled, so a false size costs nothing.
         content = memoryview(mmap.mmap(-1, self.size(member)) if self.size(member) else bytearray())
@@ -105,6 +109,10 @@ class Source:
         check_expansion(self._unpacked_bytes + self.size(member), self._packed_bytes)
         with _damaged(member), self._members[member].open() as stream:
             yield stream
+
+    def add_zip(self, data: memoryview, folder: str) -> None:
+        """Take the members of a zip that lies inside the file as further members, with `folder` before their names."""
+        self._members |= {folder + name: member for name, member in zip_members(io.BytesIO(data)).items()}
 
     def pass_over(self, *members: str) -> None:
         """These need no reading, and are not `unread`."""

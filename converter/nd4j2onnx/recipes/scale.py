@@ -10,7 +10,7 @@ from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Array, Graph, Shape, Value, call
 from nd4j2onnx.readers.dl4j.arrays import is_array, read_array
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
-from nd4j2onnx.readers.dl4j.normalizers import Range, Scaling, fitted_scaling
+from nd4j2onnx.readers.dl4j.normalizers import Range, Scaling, fitted_scaling, vgg16_means
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.npy import is_npy, read_npy
 from nd4j2onnx.recipes.fields import Field, Settings
@@ -18,7 +18,6 @@ from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, System
 
 _KINDS = ("range", "means", "standardize", "minmax")
 # Of blue, green and red.
-_VGG16_MEANS = (103.939, 116.779, 123.68)
 _OTHER_STATISTICS = "Give the statistics that this network was trained with."
 
 
@@ -79,12 +78,12 @@ class Scale(Before):
             return np.array([each.number() for each in self.kind.items()])
         self.kind.choice(["vgg16"])
         if _runs_with(graph, Change.VGG16_BLUE_FIRST):
-            return np.array(_VGG16_MEANS)
+            return vgg16_means(blue_first=True)
         warn(
             f"{self.kind.place}: VGG16's means are taken in the order of the releases before 1.0.0-beta3, "
-            f"{list(_VGG16_MEANS[::-1])}. If your application runs a later one, name it with --run-by"
+            f"{vgg16_means(blue_first=False).tolist()}. If your application runs a later one, name it with --run-by"
         )
-        return np.array(_VGG16_MEANS[::-1])
+        return vgg16_means(blue_first=False)
 
     def _check_width(self, scaling: Scaling, shape: Shape | None, what: str) -> None:
         assert scaling.offset is not None

@@ -133,7 +133,7 @@ def test_broken_wiring_is_named(tmp_path, field, value, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"\xac\xed\0\5sr", r"(?s)serialised Java object.*release that wrote it.*save\(files\)"),
+        (b"\xac\xed\0\5sr", "stream is damaged"),
         (text("NORMALIZER") + struct.pack(">i", 1) + text("CUSTOM") + text("com.acme.Scaler"), "com.acme.Scaler"),
         (text("NORMALIZER") + struct.pack(">i", 1) + text("STANDARDIZE") + b"\0", "cut off"),
         ((cases.ROOT / "dl4j/separate_standardize/normalizer.bin").read_bytes(), "another number of features"),

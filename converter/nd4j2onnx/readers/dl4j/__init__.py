@@ -5,13 +5,17 @@ from __future__ import annotations
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers.captures import Captures
+from nd4j2onnx.readers.java_stream import is_stream
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
 
 _JSON_PADDING = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
+KNIME_ENTRIES, RL4J_ENTRY = ("mln_model", "cg_model", "mln_config", "isTrained"), "dqn.bin"
 
 
 def recognises(source: Source) -> bool:
+    if is_stream(source.data) or any(name in (*KNIME_ENTRIES, RL4J_ENTRY) for name in source.members):
+        return True
     if source.members:
         return any(name.rpartition("/")[2] in ("configuration.json", "coefficients.bin") for name in source.members)
     # A FlatBuffer can begin with a brace too, but a quote never follows it.

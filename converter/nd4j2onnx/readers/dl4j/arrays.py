@@ -79,13 +79,13 @@ class Stream:
         """The next array, as a view of the stream's bytes."""
         if bytes(self._data[self._at : self._at + 2]) == b"\0\0":
             return self._oldest_array()
-        mode, header = self._buffer()
+        mode, header = self.buffer()
         if header.dtype.kind != "i" or not header.size or header.size != 2 * int(header[0]) + 4:
             raise self.damaged("has no valid shape")
         rank, *numbers = header.tolist()
         shape, strides, extras = numbers[:rank], numbers[rank : 2 * rank], numbers[2 * rank]
         empty = 0 in shape or (mode == "MIXED_DATA_TYPES" and extras & _EMPTY_BIT)
-        elements = np.empty(0, np.float32) if empty and not self.remaining else self._buffer()[1]
+        elements = np.empty(0, np.float32) if empty and not self.remaining else self.buffer()[1]
         return Stored(self._arranged(elements, [0] if empty and 0 not in shape else shape, strides), mode)
 
     def _oldest_array(self) -> Stored:
@@ -95,9 +95,9 @@ class Stream:
         shape, strides = ([self.integer() for _ in range(rank)] for _ in range(2))
         if self.text() not in ("float", "double") or self.text() != "real":
             raise self.damaged("is not an ND4J array of real numbers")
-        return Stored(self._arranged(self._buffer()[1], shape, strides), OLDEST_FORM)
+        return Stored(self._arranged(self.buffer()[1], shape, strides), OLDEST_FORM)
 
-    def _buffer(self, *, may_be_compressed: bool = True) -> tuple[str, Array]:
+    def buffer(self, *, may_be_compressed: bool = True) -> tuple[str, Array]:
         size = self.integer(">H")
         mode = bytes(self.take(min(size, self.remaining))).decode(errors="replace")
         if mode not in _COUNT_FORMATS:
@@ -130,7 +130,7 @@ class Stream:
             inflated = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(payload, limit)
         except zlib.error as error:
             raise self.damaged(f"is damaged: {error}") from None
-        return Stream(inflated, self.what)._buffer(may_be_compressed=False)[1]
+        return Stream(inflated, self.what).buffer(may_be_compressed=False)[1]
 
     def _arranged(self, elements: Array, shape: list[int], strides: list[int]) -> Array:
         count = math.prod(shape)

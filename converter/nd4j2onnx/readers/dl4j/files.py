@@ -1,56 +1,65 @@
-"""Finds a network's configuration, parameters and normalizer, in its zip or in loose files."""
+"""Finds a network's configuration, parameters and normalizer: in its zip, in loose files, or in another tool's file."""
 
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from functools import partial
 
+from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import Options
+from nd4j2onnx.readers.dl4j import KNIME_ENTRIES, RL4J_ENTRY
 from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.normalizers import Normalizer, read_normalizer
+from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.settings import Settings, parse
-from nd4j2onnx.readers.dl4j.vectors import read_embedded_vector, read_vector
+from nd4j2onnx.readers.dl4j.vectors import checked_vector, read_embedded_vector, read_vector
+from nd4j2onnx.readers.dl4j.wrapped import object_graph, streams, zips
+from nd4j2onnx.readers.dl4j.wrapped.contents import (
+    CONFIGURATION,
+    NORMALIZER,
+    PARAMETERS,
+    PREPROCESSOR,
+    Contents,
+    SavedNormalizer,
+    Since,
+    entries_under,
+)
+from nd4j2onnx.readers.java_stream import is_stream
 from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.near_misses import holding_models
 from nd4j2onnx.readers.source import Source, read_file
-
-_CONFIGURATION, _PARAMETERS, _NORMALIZER = "configuration.json", "coefficients.bin", "normalizer.bin"
-
-
-@dataclass(frozen=True)
-class SavedNormalizer:
-    data: memoryview
-    origin: str
-    embedded: bool
 
 
 class Files:
     def __init__(self, source: Source, options: Options) -> None:
         self._source, self._options = source, options
-        # An archive that was packed again may hold the entries in a folder, beside other files.
-        found = sorted((name for name in source.members if name.rpartition("/")[2] == _CONFIGURATION), key=len)
-        holder = "folder" if source.is_folder else "zip"
-        if source.members and not found:
-            remedy = "Give one file that ModelSerializer.writeModel wrote."
-            raise ConversionError(f"the {holder} has no {_CONFIGURATION}", remedy=remedy)
-        if len(found) > 1 and found[0] != _CONFIGURATION:
-            raise holding_models(source, sorted(name.rpartition("/")[0] for name in found))
-        self._folder = found[0].removesuffix(_CONFIGURATION) if found else ""
+        self._contents = find_contents(source)
 
     def configuration(self) -> Settings:
-        if not self._source.members:
+        if self._contents.objects is not None:
+            return object_graph.configuration(self._contents.objects)
+        if (member := self._contents.entries.get(CONFIGURATION)) is None:
             check_json_size(len(self._source.data))
             return parse(self._source.data)
-        check_json_size(self._source.size(self._folder + _CONFIGURATION))
-        return parse(self._source.read(self._folder + _CONFIGURATION))
+        check_json_size(self._source.size(member))
+        return parse(self._source.read(member))
 
     def parameters(self) -> Stored | None:
         """None where the model was saved without any."""
         if self._options.params is not None:
             with located(file=os.fspath(self._options.params)):
                 return read_vector(read_file(self._options.params))
-        data = self._member(_PARAMETERS)
-        return read_embedded_vector(data, _PARAMETERS) if data else None
+        if self._contents.objects is not None:
+            stored = object_graph.parameters(self._contents.objects)
+            return None if stored is None else checked_vector(stored, "flattenedParams")
+        member = self._contents.entries.get(PARAMETERS)
+        data = None if member is None else self._source.read(member)
+        return read_embedded_vector(data, PARAMETERS) if data else None
+
+    def releases(self) -> tuple[str, ...] | None:
+        """Those that could have written a network that has no JSON to date it by."""
+        return None if self._contents.objects is None else object_graph.releases(self._contents.objects)
 
     def normalizer(self) -> SavedNormalizer | None:
         """The one that the options choose."""
@@ -58,15 +67,61 @@ class Files:
         if chosen is False:
             return None
         if chosen is not None:
-            return SavedNormalizer(read_file(chosen), os.fspath(chosen), embedded=False)
-        data = self._member(_NORMALIZER)
-        return SavedNormalizer(data, _NORMALIZER, embedded=True) if data else None
+            return SavedNormalizer(os.fspath(chosen), partial(_separate_normalizer, os.fspath(chosen)))
+        if self._contents.normalizer is not None:
+            return self._contents.normalizer
+        if (member := self._normalizer_member()) is None:
+            return None
+        name = member.rpartition("/")[2]
+        return SavedNormalizer(name, partial(read_any_normalizer, self._source.read(member), name))
 
     def embeds_normalizer(self) -> bool:
-        return self._has(_NORMALIZER)
+        return self._contents.normalizer is not None or self._normalizer_member() is not None
 
-    def _has(self, name: str) -> bool:
-        return self._folder + name in self._source.members
+    def tell(self, notes: list[str]) -> None:
+        """Add what another tool's file says of its network, and warn of what else a stream holds."""
+        notes += self._contents.notes
+        if self._contents.left_out:
+            notes.append(f"Left out of the stream: {listed(self._contents.left_out)}.")
+            streams.warn_of_left_out("the stream", self._contents.left_out)
 
-    def _member(self, name: str) -> memoryview | None:
-        return self._source.read(self._folder + name) if self._has(name) else None
+    def _normalizer_member(self) -> str | None:
+        entries = self._contents.entries
+        if NORMALIZER in entries and self._source.size(entries[NORMALIZER]):
+            return entries[NORMALIZER]
+        # It can be any class of the application's, and then it is reported as left out.
+        if PREPROCESSOR in entries and streams.holds_normalizer(self._source.peek(entries[PREPROCESSOR])):
+            return entries[PREPROCESSOR]
+        return None
+
+
+def find_contents(source: Source) -> Contents:
+    if is_stream(source.data):
+        return streams.from_stream(source)
+    if not (members := source.members):
+        return Contents()
+    if PARAMETERS not in members:
+        if RL4J_ENTRY in members:
+            return zips.from_rl4j(source)
+        if any(name in members for name in KNIME_ENTRIES):
+            return zips.from_knime(source)
+    # An archive that was packed again may hold the entries in a folder, beside other files.
+    found = sorted((name for name in members if name.rpartition("/")[2] == CONFIGURATION), key=len)
+    if not found:
+        remedy = "Give one file that ModelSerializer.writeModel wrote."
+        raise ConversionError(f"the {'folder' if source.is_folder else 'zip'} has no {CONFIGURATION}", remedy=remedy)
+    if len(found) > 1 and found[0] != CONFIGURATION:
+        raise holding_models(source, sorted(name.rpartition("/")[0] for name in found))
+    return Contents(entries_under(found[0].removesuffix(CONFIGURATION), members))
+
+
+def read_any_normalizer(data: memoryview, what: str, since: Since) -> Normalizer:
+    """As NormalizerSerializer or as Java wrote it."""
+    if is_stream(data):
+        return streams.normalizer_in(data, since)
+    return read_normalizer(data, what, lambda: since(Change.UNIT_DEVIATION))
+
+
+def _separate_normalizer(path: str, since: Since) -> Normalizer:
+    with located(file=path):
+        return read_any_normalizer(read_file(path), "the normalizer", since)

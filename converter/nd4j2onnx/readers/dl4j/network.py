@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from nd4j2onnx.errors import ConversionError, located, warn
+from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph, Node, Part, Shape, Value, call
 from nd4j2onnx.options import Options, rejoined
 from nd4j2onnx.readers.captures import Captures
@@ -19,7 +19,7 @@ from nd4j2onnx.readers.dl4j.files import Files
 from nd4j2onnx.readers.dl4j.layers import LAYERS
 from nd4j2onnx.readers.dl4j.layouts import adapted
 from nd4j2onnx.readers.dl4j.losses import add_loss, label_names
-from nd4j2onnx.readers.dl4j.normalizers import Normalizer, read_normalizer
+from nd4j2onnx.readers.dl4j.normalizers import Normalizer
 from nd4j2onnx.readers.dl4j.own.captured import check_captures
 from nd4j2onnx.readers.dl4j.own.classes import own_class
 from nd4j2onnx.readers.dl4j.own.remedies import advise_on_classes, wrong_count
@@ -53,12 +53,13 @@ def read_network(source: Source, options: Options, table: Table, captures: Captu
     files = Files(source, options)
     network, stored = describe(with_built_in_classes(files.configuration(), table)), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
-    releases = Releases(network, stored, options.saved_by, options.run_by)
+    releases = Releases(network, stored, options.saved_by, options.run_by, files.releases())
     graph = NetworkGraph(network.format, releases=releases.possible, evidence=releases.evidence, sizes_from_layers=True)
     if releases.run_by is not None:
         graph.run_by = releases.run_by
         graph.notes.append(f"The model follows DL4J {releases.run_by}, as --run-by asks.")
     build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS, own_class, captures)
+    files.tell(graph.notes)
     normalizer = Normalizer("")
     with _deferred(graph):
         normalizer = _chosen_normalizer(build, files, network)
@@ -114,13 +115,12 @@ def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normaliz
             graph.notes.append(f"{applied}.")
         return Normalizer("")
 
-    def unit_deviation() -> bool:
-        if (answer := build.releases.have(Change.UNIT_DEVIATION)) is None:
-            raise build.releases.undecided(Change.UNIT_DEVIATION)
+    def since(change: Change) -> bool:
+        if (answer := build.releases.have(change)) is None:
+            raise build.releases.undecided(change)
         return answer
 
-    with located(file="" if saved.embedded else saved.origin):
-        normalizer = read_normalizer(saved.data, saved.origin if saved.embedded else "the normalizer", unit_deviation)
+    normalizer = saved.read(since)
     sides = ("input", normalizer.features, network.inputs), ("output", normalizer.labels, network.outputs)
     for role, fitted, names in sides:
         complete = normalizer.kind == "MultiNormalizerHybrid" or len(fitted) in (0, len(names))

@@ -13,14 +13,8 @@ from nd4j2onnx.readers.dl4j.arrays import Stream
 
 # ND4J's floor for a deviation or a range.
 _LEAST_SPREAD = 1e-5
-_JAVA_SERIALISED = b"\xac\xed\x00\x05"
-_WITHOUT = "Give --no-normalizer and normalize the data yourself."
-# Later releases cannot load the object, and 0.7.2 cannot write today's form.
-_RESAVE = (
-    "Restore it with the DL4J release that wrote it, and call its save(files). With 0.9.1 or later, call load(files) "
-    "on a new normalizer of the same class, range and fitLabel, write that with NormalizerSerializer, "
-    "and give the file as --normalizer."
-)
+WITHOUT = "Give --no-normalizer and normalize the data yourself."
+_VGG16_MEANS = (103.939, 116.779, 123.68)
 _NO_STRATEGY, _STANDARDIZE, _MIN_MAX = range(3)
 
 Range = tuple[float, float]
@@ -142,13 +136,12 @@ def fitted_scaling(first: Array, second: Array, target: Range | None, unit_devia
     return Scaling(first, spread, target)
 
 
+def vgg16_means(*, blue_first: bool) -> Array:
+    return np.array(_VGG16_MEANS if blue_first else _VGG16_MEANS[::-1])
+
+
 def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bool]) -> Normalizer:
     """`unit_deviation` tells whether a feature that was constant in fitting is divided by 1."""
-    if bytes(data[:4]) == _JAVA_SERIALISED:
-        raise ConversionError(
-            f"{what} is a serialised Java object, which is not safe to load",
-            remedy=f"{_RESAVE} Or: {_WITHOUT}",
-        )
     stream = Stream(data, what)
     if stream.remaining < 16 or bytes(stream.take(12)) != b"\0\x0aNORMALIZER" or stream.integer() != 1:
         raise stream.damaged("is not a normalizer that NormalizerSerializer wrote")
@@ -167,4 +160,4 @@ def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bo
         case "MULTI_HYBRID":
             return reader.hybrid("MultiNormalizerHybrid")
     name = stream.text() if kind == "CUSTOM" else kind
-    raise ConversionError(f"{what} is of the custom kind {name[:200]}, whose code is not in the file", remedy=_WITHOUT)
+    raise ConversionError(f"{what} is of the custom kind {name[:200]}, whose code is not in the file", remedy=WITHOUT)

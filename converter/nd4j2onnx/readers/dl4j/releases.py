@@ -87,10 +87,21 @@ _ARRAY_MODES = {
 class Releases:
     """The releases that could have written a file, oldest first, and the evidence that narrowed them."""
 
-    def __init__(self, network: Network, parameters: Stored | None, saved_by: str | None, run_by: str | None) -> None:
+    def __init__(
+        self,
+        network: Network,
+        parameters: Stored | None,
+        saved_by: str | None,
+        run_by: str | None,
+        serialised_by: tuple[str, ...] | None = None,
+    ) -> None:
         self.possible: list[str] = list(RELEASES)
         self.evidence: list[str] = []
-        self._weigh_configuration(network)
+        if serialised_by is None:
+            self._weigh_tagging(network)
+        else:
+            self._narrow(serialised_by, "Java wrote the network object by object")
+        self._weigh_fields(network)
         # A later release keeps the array of a model that it loaded, so only the configuration can contradict the user.
         if saved_by is not None:
             self._accept(saved_by)
@@ -118,8 +129,7 @@ class Releases:
             "\nIf your application runs it with a later release, name that one with --run-by instead.",
         )
 
-    def _weigh_configuration(self, network: Network) -> None:
-        objects = list(_objects(network))
+    def _weigh_tagging(self, network: Network) -> None:
         layer = next((vertex.settings for vertex in network.vertices if vertex.conf), None)
         if layer is not None:
             tagged = "@class" in layer
@@ -127,6 +137,9 @@ class Releases:
                 releases_from("1.0.0-beta", LAST) if tagged else releases_from(FIRST, "1.0.0-alpha"),
                 "layers state their class in @class" if tagged else "layers are wrapped in an object of one key",
             )
+
+    def _weigh_fields(self, network: Network) -> None:
+        objects = list(_objects(network))
         # What is there counts before what is missing, which an edit may have removed.
         for present in (True, False):
             for marker in _MARKERS:

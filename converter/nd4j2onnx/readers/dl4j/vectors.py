@@ -26,7 +26,7 @@ _SEPARATORS = str.maketrans(",;[]}", "     ")
 
 
 def read_embedded_vector(data: memoryview, what: str) -> Stored:
-    return _checked(Stream(data, what).array(), what)
+    return checked_vector(Stream(data, what).array(), what)
 
 
 def read_vector(data: memoryview) -> Stored:
@@ -35,11 +35,11 @@ def read_vector(data: memoryview) -> Stored:
     if is_array(data):
         return read_embedded_vector(data, what)
     if is_npy(data):
-        return _checked(Stored(read_npy(bytes(data)), NUMPY_FORM), what)
+        return checked_vector(Stored(read_npy(bytes(data)), NUMPY_FORM), what)
     content = bytes(data)
     text = content.decode(json.detect_encoding(content), errors="replace")
     if head := _TEXT_HEAD.match(text[:_HEAD_LENGTH]):
-        return _checked(Stored(_from_text(head, text[head.end() :]), TEXT_FORM), what)
+        return checked_vector(Stored(_from_text(head, text[head.end() :]), TEXT_FORM), what)
     raise ConversionError(
         f"{what} is not an ND4J array or a .npy file",
         remedy="Give the file that Nd4j.write, Nd4j.writeTxt or Nd4j.writeAsNumpy made of the network's params().",
@@ -66,7 +66,7 @@ def _from_text(head: re.Match[str], body: str) -> Array:
     return numbers
 
 
-def _checked(stored: Stored, what: str) -> Stored:
+def checked_vector(stored: Stored, what: str) -> Stored:
     array, remedy = stored.array, "Check that it is the right file, or save it again."
     if array.dtype.name not in ("float16", "bfloat16", "float32", "float64"):
         raise ConversionError(f"{what} holds {array.dtype.name}, but parameters are floating-point", remedy=remedy)

@@ -1,7 +1,7 @@
 import java.io.*;
 import java.util.*;
 
-/** Writes tests/cases/streams/values.ser: java tools/Streams.java tests/cases/streams/values.ser */
+/** Writes tests/cases/streams/values.ser: java tools/wrapped/Streams.java tests/cases/streams/values.ser */
 public class Streams {
     static class Base implements Serializable {
         long count = -5;
