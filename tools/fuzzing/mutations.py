@@ -215,3 +215,22 @@ def tokens(data, chance):
     place = chance.choice(found)
     word = chance.choice(_ODD_TOKENS) if chance.random() < 0.5 else chance.choice(found)[0]
     return data[: place.start()] + word + data[place.end() :]
+
+
+def java_stream(data, chance):
+    """Swaps two names of fields or classes, or points a reference elsewhere, so that values have the wrong class."""
+    names = [m for m in re.finditer(rb"(?s)\0(.)(?=([\w.$]+))", data) if 0 < m[1][0] <= len(m[2])]
+    spans = [(match.start(), match.end() + match[1][0]) for match in names]
+    references = [match.start() for match in re.finditer(rb"\x71\0\x7e", data)]
+    if len(spans) < 2 or not references:
+        return None
+    kind = chance.random()
+    if kind < 0.4:
+        at = chance.choice(references)
+        value = chance.choice([b"\x70", b"\x71" + struct.pack(">i", 0x7E0000 + chance.randrange(len(spans)))])
+        return data[:at] + value + data[at + 5 :]
+    # Neighbours are mostly fields of one class.
+    first = chance.randrange(len(spans) - 1)
+    last = len(spans) - 1 if kind < 0.6 else min(first + 8, len(spans) - 1)
+    (a, b), (c, d) = spans[first], spans[chance.randint(first + 1, last)]
+    return data[:a] + data[c:d] + data[b:c] + data[a:b] + data[d:]

@@ -30,8 +30,9 @@ from nd4j2onnx.errors import Refusals
 from nd4j2onnx.options import Options
 from nd4j2onnx.proof.recordings import read_run, read_tensor
 from nd4j2onnx.proof.samples import build_sample, examples
+from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.dl4j.arrays import read_array
-from nd4j2onnx.readers.dl4j.normalizers import read_normalizer
+from nd4j2onnx.readers.dl4j.files import read_any_normalizer
 from nd4j2onnx.readers.tensorflow import messages
 from nd4j2onnx.table.table import builtin_table, load_table
 
@@ -145,8 +146,32 @@ def configuration_seeds():
 
 
 def normalizer(data, scratch):
-    read_normalizer(memoryview(data), "the normalizer", lambda: True)
+    read_any_normalizer(memoryview(data), "the normalizer", lambda change: True)
     nd4j2onnx.convert(FOLDERS[0] / "dl4j/sample_normalized/model.zip", normalizer=written(scratch, data))
+
+
+def normalizer_seeds():
+    return members("normalizer.bin") + files("normalizer.bin") + files("normalizer.ser")
+
+
+def stream(data, scratch):
+    for value in java_stream.read_stream(data):
+        java_stream.texts(value)
+        java_stream.pairs(value)
+
+
+def stream_seeds():
+    return files("*.ser") + files("*.model")
+
+
+def wrapped_seeds():
+    network = files("model.zip")[0]
+    configuration, parameters = members("configuration.json")[0], members("coefficients.bin")[0]
+    yield from (*files("model.ser"), *files("*.model"))
+    yield zipped({"mln_model": network, "isTrained": b"\1", "label0": b"a", "input_column0": b"x,DoubleCell"})
+    yield zipped({"mln_config": configuration, "mln_params": parameters})
+    yield zipped({"configuration.json": b"{}", "dqn.bin": network})
+    yield zipped({"configuration.json": configuration, "preprocessor.bin": files("normalizer.ser")[0]})
 
 
 def text_seeds():
@@ -186,7 +211,9 @@ TARGETS = {
     "containers": Target(model, container_seeds),
     "samediff": Target(model, lambda: files("model.fb"), mutations.samediff),
     "arrays": Target(lambda data, _: read_array(data).copy(), lambda: members("coefficients.bin") + files("model.bin")),
-    "normalizers": Target(normalizer, lambda: members("normalizer.bin") + files("normalizer.bin")),
+    "normalizers": Target(normalizer, normalizer_seeds),
+    "streams": Target(stream, stream_seeds, mutations.java_stream),
+    "wrapped": Target(model, wrapped_seeds, mutations.java_stream),
     "configurations": Target(configuration, configuration_seeds, mutations.json_mutator(configuration_seeds)),
     "graphdef": Target(model, lambda: files("model.pb"), mutations.graphdef),
     "textgraph": Target(model, text_seeds, functools.partial(mutations.graphdef, text=True)),

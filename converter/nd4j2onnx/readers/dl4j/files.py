@@ -81,6 +81,8 @@ class Files:
     def tell(self, notes: list[str]) -> None:
         """Add what another tool's file says of its network, and warn of what else a stream holds."""
         notes += self._contents.notes
+        if self._contents.normalizer is not None and self._options.normalizer is None:
+            notes += self._contents.normalizer.notes
         if self._contents.left_out:
             notes.append(f"Left out of the stream: {listed(self._contents.left_out)}.")
             streams.warn_of_left_out("the stream", self._contents.left_out)

@@ -20,6 +20,8 @@ Since = Callable[[Change], bool]
 class SavedNormalizer:
     origin: str
     read: Callable[[Since], Normalizer]
+    # What holds only if it is applied.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass

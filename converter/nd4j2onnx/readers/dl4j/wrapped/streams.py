@@ -39,8 +39,8 @@ def from_stream(source: Source) -> Contents:
     network = found.networks[0]
     contents = _contents(source, network)
     if isinstance(network, JavaObject) and network.is_a(weka.CLASSIFIER):
-        contents.normalizer = SavedNormalizer("the Weka model", partial(weka.read_filters, network, found.schemes))
-        contents.notes += weka.notes(network)
+        read = partial(weka.read_filters, network, found.schemes)
+        contents.normalizer = SavedNormalizer("the Weka classifier", read, weka.notes(network))
         values = [value for value in values if not weka.is_header(value)]
     elif found.normalizers:
         contents.normalizer = SavedNormalizer("the stream", partial(_only, found.normalizers))

@@ -51,7 +51,7 @@ class _Filtered(Scaling):
         with np.errstate(over="ignore"):
             replacements = constant(self.replacements.astype(dtype), f"{name}_replacements")
         replacements = call("dl4j_per_channel", replacements, rows, node="normalizer")
-        rows = call("select", call("isnan", rows, node="normalizer"), replacements, rows, node="normalizer")
+        rows = call("where", call("isnan", rows, node="normalizer"), replacements, rows, node="normalizer")
         rows = super().apply(rows, name, dtype)
         if self.dropped.any():
             rows = call("multiply", rows, constant((~self.dropped).astype(dtype)), node="normalizer")
@@ -110,7 +110,7 @@ def read_filters(saved: JavaObject, schemes: list[JavaObject], since: Since) -> 
         features = classifier.features()
     else:
         raise _not_carried_over(classifier.iterator)
-    return Normalizer("filtering", {0: features}, {0: classifier.labels()})
+    return Normalizer("preprocessing", {0: features}, {0: classifier.labels()})
 
 
 def _not_carried_over(name: str) -> ConversionError:
