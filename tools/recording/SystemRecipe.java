@@ -72,7 +72,7 @@ public abstract class SystemRecipe extends NetworkRecipe {
             out(name, tensor(texts));
         }
 
-        private static Recorder.Tensor tensor(List<String> texts) {
+        static Recorder.Tensor tensor(List<String> texts) {
             Recorder.Tensor tensor = new Recorder.Tensor();
             tensor.dtype = "UTF8";
             tensor.shape = new long[] {texts.size()};
