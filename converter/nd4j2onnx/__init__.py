@@ -7,12 +7,13 @@ from nd4j2onnx.errors import ConversionError, ConversionWarning
 
 if TYPE_CHECKING:
     from nd4j2onnx import ops
-    from nd4j2onnx.api import convert, convert_file, convert_files, inspect, verify
+    from nd4j2onnx.api import capture, convert, convert_file, convert_files, inspect, verify
 
 __version__ = "0.1.0"
 __all__ = [
     "ConversionError",
     "ConversionWarning",
+    "capture",
     "convert",
     "convert_file",
     "convert_files",

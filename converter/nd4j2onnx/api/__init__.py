@@ -107,6 +107,34 @@ def inspect(
     return inspection.inspect(source, Options(**options), weights, starter_recipe)
 
 
+def capture(
+    source: FilePath,
+    folder: FilePath,
+    *,
+    classpath: FilePath,
+    input_shapes: InputShapes | None = None,
+    params: FilePath | None = None,
+    schemas: FilePath | Sequence[FilePath] | None = None,
+) -> dict[str, dict[str, Any]]:
+    """Save the graphs of a DL4J network's own SameDiff layers into a folder, which `convert` takes as `layers`.
+
+    This starts Java and runs the classes on the classpath that the model names. Each graph is compared with DL4J.
+    Returns each layer's `class`, `file` and `input_shapes`, by its name or its index.
+
+    Args:
+        source: the network's file.
+        folder: where to write. An earlier capture there is replaced.
+        classpath: the user's own DL4J and classes: jars, or folders of them.
+        input_shapes: the network's input shapes, where the file does not tell them or the code reads them.
+        params: the parameter file, where `source` is a loose configuration.
+        schemas: folders of schema files. A class that they describe is not captured.
+    """
+    from nd4j2onnx.proof.capturing.capture import Request, capture_all
+
+    options = Options(input_shapes=input_shapes, params=params, schemas=schemas)
+    return capture_all([Request(source, folder, options)], classpath)[0]
+
+
 def verify(
     source: FilePath,
     *,

@@ -59,7 +59,7 @@ def staged(destination: FilePath, *, with_data: bool = False) -> Iterator[Path]:
         # Following a link keeps the link, and replaces what it points to.
         target = Path(os.path.realpath(destination))
         _refuse_protected(target, destination)
-        with _staging_folder(target) as folder:
+        with staging_folder(target) as folder:
             path = folder / _STAGED_NAME
             yield path
             _keep_permissions(target, path)
@@ -97,7 +97,7 @@ def _staging_prefix(target: Path) -> str:
 
 
 @contextmanager
-def _staging_folder(target: Path) -> Iterator[Path]:
+def staging_folder(target: Path) -> Iterator[Path]:
     folder = target.parent / f"{_staging_prefix(target)}{os.urandom(6).hex()}"
     try:
         # On Windows 0o700, which tempfile uses, makes an owner-only ACL that files keep when they are moved out.
@@ -139,7 +139,7 @@ def _replace_with_data(path: Path, target: Path, places: list[Path]) -> None:
             cause = f"the output would replace this file, which holds the weights of {other.name}"
             raise ConversionError(cause, remedy="Name another output.", file=str(place))
     with ExitStack() as cleanup:
-        folders = [cleanup.enter_context(_staging_folder(place)) for place in places]
+        folders = [cleanup.enter_context(staging_folder(place)) for place in places]
         for folder in folders[:-1]:
             shutil.copyfile(written, folder / "new")
         written.replace(folders[-1] / "new")

@@ -22,7 +22,7 @@ from nd4j2onnx.errors import ConversionError, ConversionWarning, printable, unex
 from nd4j2onnx.host.signals import stop_by_exception
 
 # Each is a module of this package with a command of that name, imported only when it is used.
-_COMMANDS = ("convert", "inspect", "verify", "ops")
+_COMMANDS = ("convert", "inspect", "verify", "capture", "ops")
 
 
 class _Commands(click.Group):

@@ -73,16 +73,20 @@ opset_option = click.option(
     type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET),
     help=f"By default {DEFAULT_OPSET}, or the lowest above it that the model needs.",
 )
+shapes_option = click.option(
+    "--input-shape",
+    "input_shapes",
+    metavar="NAME=N,3,224,224",
+    multiple=True,
+    callback=_shapes,
+    help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
+)
+params_option = click.option(
+    "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."
+)
 reading_options = together(
     _list_option("--outputs", "The values or layers to keep, in this order."),
-    click.option(
-        "--input-shape",
-        "input_shapes",
-        metavar="NAME=N,3,224,224",
-        multiple=True,
-        callback=_shapes,
-        help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
-    ),
+    shapes_option,
     opset_option,
     click.option(
         "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
@@ -90,9 +94,7 @@ reading_options = together(
     click.option(
         "--layers", metavar="DIR", type=click.Path(readable=False), help="Your own layers, as `capture` saved them."
     ),
-    click.option(
-        "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."
-    ),
+    params_option,
     click.option(
         "--normalizer", type=click.Path(readable=False), help="A separate normalizer, in place of an embedded one."
     ),

@@ -25,6 +25,8 @@ Arrays = Mapping[str, NDArray[Any]]
 RECORDER = Path(__file__).with_name("Recorder.java")
 # The releases before M2 reach into these packages, which Java 17 closed.
 _OPENS = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.lang", "sun.nio.ch")]
+# Most of a run is start-up, and the arithmetic is native.
+QUICK_START = ["-XX:TieredStopAtLevel=1"]
 _NEEDS = "It takes a JDK, version 11 or later, and the jars of nd4j-native and, for a network, deeplearning4j-nn."
 _DTYPES: dict[str, np.dtype[Any]] = {
     "BOOL": np.dtype("bool"),

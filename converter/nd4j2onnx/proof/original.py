@@ -18,8 +18,6 @@ from nd4j2onnx.readers.dl4j.vectors import read_vector
 from nd4j2onnx.readers.source import Source, read_file
 
 Arrays = dict[str, Array]
-# Most of a run is start-up, and the arithmetic is native.
-_QUICK_START = ["-XX:TieredStopAtLevel=1"]
 _ENTRIES = ("configuration.json", "coefficients.bin", "normalizer.bin")
 
 
@@ -57,7 +55,7 @@ class Original:
 
         def attempt(some: Sequence[Arrays]) -> list[tuple[Arrays, java.Recording | ConversionError]]:
             jobs = [replace(self._job, runs=[feed], outputs=names) for feed in some]
-            recordings = java.record_all(jobs, self._classpath, jvm_options=_QUICK_START) if jobs else []
+            recordings = java.record_all(jobs, self._classpath, jvm_options=java.QUICK_START) if jobs else []
             return list(zip(some, recordings, strict=True))
 
         results = attempt([next(feeds)])
@@ -75,7 +73,7 @@ class Original:
         """A run of its own: keeping every activation takes far more memory, and some networks fail at it."""
         progress.report("recording the layers in Java")
         job = replace(self._job, runs=[feed], outputs=[], activations=True)
-        return dict(java.record(job, self._classpath, jvm_options=_QUICK_START).runs[0].activations)
+        return dict(java.record(job, self._classpath, jvm_options=java.QUICK_START).runs[0].activations)
 
 
 def _parameters(path: FilePath, copy: Path) -> Path | Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Graph, Node, Shape, Value, all_nodes, call
@@ -61,11 +62,17 @@ def _fault(listed: Listed, graph: Graph) -> str | None:
             return f"it has no parameter {name!r} of the shape {shape}"
     if listed.output not in graph.named:
         return f"it has no value {listed.output!r}"
-    needed = needed_inputs(graph, listed.output)
+    needed = _needed_inputs(graph, listed.output)
     return next((f"it also needs {name!r}" for name in needed if name not in fed), None)
 
 
-def needed_inputs(graph: Graph, output: str) -> list[str]:
+def needed_masks(listed: Listed, table: Table) -> list[str]:
+    """The masks that the graph reads, of those that every input is offered."""
+    offered = replace(listed, masks=[f"{name}_mask" for name in listed.inputs])
+    return [name for name in _needed_inputs(_read(offered, table), listed.output) if name in offered.masks]
+
+
+def _needed_inputs(graph: Graph, output: str) -> list[str]:
     used = {value for node in all_nodes([graph.named[output]]) for value in node.operands()}
     return [value.name for value in graph.inputs if value in used]
 

@@ -49,7 +49,7 @@ class NetworkGraph(Graph):
     signals: dict[str, Signal] = field(init=False)
 
 
-def read_network(source: Source, options: Options, table: Table, captures: Captures) -> Graph:
+def read_network(source: Source, options: Options, table: Table, captures: Captures) -> NetworkGraph:
     files = Files(source, options)
     network, stored = describe(with_built_in_classes(files.configuration(), table)), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
@@ -71,7 +71,7 @@ def read_network(source: Source, options: Options, table: Table, captures: Captu
     with _deferred(graph):
         _bind_parameters(build, stored)
         check_captures(build, stored)
-    advise_on_classes(build, source.path, stored and stored.array.size)
+    advise_on_classes(build, source.path, None if stored is None else stored.array.size)
     _shape_inputs(build, inputs)
     _add_outputs(build, network, signals, normalizer)
     _name_the_rest(build, network, signals)
@@ -233,7 +233,7 @@ def _bind_parameters(build: Build, stored: Stored | None) -> None:
             remedy="Give the file that Nd4j.write made of the network's params() as --params.",
         )
     flat = np.empty(0, np.float32) if stored is None else stored.array.reshape(-1)
-    if not build.parameters.gaps and (refusal := wrong_count(build, flat.size)):
+    if not build.parameters.skipped_layers and (refusal := wrong_count(build, flat.size)):
         raise refusal
     is_text = stored is not None and stored.mode == TEXT_FORM
     build.parameters.bind(flat.astype(build.parameters.dtype) if is_text else flat)

@@ -35,6 +35,8 @@ class Parameters:
         self.slots: list[Slot] = []
         # Where among the slots an unknown number of parameters lie, such as those of a custom layer.
         self._gaps: list[int] = []
+        # Neighbouring layers share a gap.
+        self.skipped_layers = 0
 
     def add(
         self, name: str, owner: str, shape: Sequence[int], order: Order, *, trainable: bool, optional: bool = False
@@ -49,10 +51,7 @@ class Parameters:
             del self.slots[start:]
             self._gaps = [gap for gap in self._gaps if gap < start]
         self._gaps.append(len(self.slots))
-
-    @property
-    def gaps(self) -> int:
-        return len(self._gaps)
+        self.skipped_layers += 1
 
     def left_over(self, total: int) -> int | None:
         """How many of a flat vector's parameters no slot takes. None if that depends on the release."""

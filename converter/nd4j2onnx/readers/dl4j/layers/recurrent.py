@@ -12,7 +12,7 @@ from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import Signal
+from nd4j2onnx.readers.dl4j.signals import Signal, Span
 
 
 def refuse_state(scope: Scope) -> None:
@@ -37,6 +37,10 @@ def _keep_state(scope: Scope, initial: list[Value | None], final: list[Value]) -
 def _time_major(scope: Scope, layer: Settings, x: Signal) -> tuple[Value, str]:
     layout = stated(layer, "rnnDataFormat", SEQUENCE)
     return scope.arranged(x.expect(layout, layer.integer("nIn")).value, layout, "WNC"), layout
+
+
+def _as_long_as(x: Signal, outputs: Value, layout: str) -> Signal:
+    return x.becomes(outputs, layout).resized_from(x, {layout.index("W"): Span()})
 
 
 def _passed_mask(scope: Scope, x: Signal) -> Value | None:
@@ -74,7 +78,7 @@ def lstm(scope: Scope, layer: Settings, x: Signal, *, reverse: bool = False) -> 
     peepholes = layer.kind == "GravesLSTM"
     outputs, *final = _lstm_steps(scope, layer, steps, x.held_mask, state, peepholes=peepholes, reverse=reverse)
     _keep_state(scope, state, final)
-    return x.becomes(scope.arranged(outputs, "WNC", layout), layout).with_mask(_passed_mask(scope, x))
+    return _as_long_as(x, scope.arranged(outputs, "WNC", layout), layout).with_mask(_passed_mask(scope, x))
 
 
 def _graves_bidirectional(scope: Scope, layer: Settings, x: Signal) -> Signal:
@@ -99,7 +103,7 @@ def simple_rnn(scope: Scope, layer: Settings, x: Signal, *, reverse: bool = Fals
         outputs, final = scope.ops("rnn_steps", 2, steps, *weights, state, mask, **args)
     _keep_state(scope, [state], [final])
     outputs = scope.masked(scope.arranged(outputs, "WNC", layout), None if clears_state else x.mask, layout)
-    return replace(x.becomes(outputs, layout), held_mask=x.mask)
+    return replace(_as_long_as(x, outputs, layout), held_mask=x.mask)
 
 
 # The layers that can run from the end of a sequence themselves.

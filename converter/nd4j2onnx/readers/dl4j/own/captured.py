@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError, located
-from nd4j2onnx.graph import Array, Node, Value
+from nd4j2onnx.graph import Array, Node, Shape, Value
 from nd4j2onnx.readers.captures import CAPTURE_AGAIN, Capture
 from nd4j2onnx.readers.dl4j.arrays import Stored
 from nd4j2onnx.readers.dl4j.own.fields import declared_parameters, own_fields
@@ -25,10 +25,7 @@ def captured(scope: Scope, capture: Capture, role: str, settings: Settings, sour
     scope.build.spliced.append(Spliced(scope.key, scope.name, parameters, is_backward=scope.direction == "b"))
     if difference := _difference(capture, role, settings, len(sources)):
         raise ConversionError(f"its capture is from another network: {difference}", remedy=CAPTURE_AGAIN)
-    sources = [
-        each.expect(unknown_layout(len(shape)), sizes={at: n for at, n in enumerate(shape) if isinstance(n, int)})
-        for each, shape in zip(sources, capture.input_shapes, strict=True)
-    ]
+    sources = [_taken(each, shape) for each, shape in zip(sources, capture.input_shapes, strict=True)]
     value = capture.splice(scope.name, [each.value for each in sources], [each.mask for each in sources], parameters)
     x = sources[0]
     result = _shaped(capture, x, value)
@@ -89,6 +86,15 @@ def _difference(capture: Capture, role: str, settings: Settings, inputs: int) ->
     return None
 
 
+def _taken(x: Signal, shape: Shape) -> Signal:
+    """The sizes that the capture fixes also fix those of the network's inputs that they follow from."""
+    sizes = {axis: size for axis, size in enumerate(shape) if isinstance(size, int)}
+    x = x.expect(unknown_layout(len(shape)), sizes=sizes)
+    for axis, size in sizes.items():
+        x.reaches(axis, size, enforced=True)
+    return x
+
+
 def _shaped(capture: Capture, x: Signal, value: Value) -> Signal:
     before, after = capture.input_shapes[0], capture.result_shape
     if after is None:
@@ -120,7 +126,7 @@ def _mask_after(scope: Scope, capture: Capture, sources: Sequence[Signal]) -> Va
         "its class fails on a mask, or computes a new one in code that has no graph",
         remedy="Leave out --masks, or describe the class in a schema.",
     )
-    return Node("dl4j_same", list(masks.values())[:1], name=scope.name, problem=problem).add_output()
+    return Node("dl4j_same", [*masks.values()], name=scope.name, problem=problem).add_output()
 
 
 def _presumed_mask(scope: Scope, capture: Capture, sources: Sequence[Signal]) -> Value | None:

@@ -28,6 +28,8 @@ def own_class(scope: Scope, role: str, settings: Settings, sources: Sequence[Sig
     # A capture holds the activations that the class calls.
     if not in_samediff:
         try_activations_in(scope, role, settings)
+    # Where the number of its parameters is known, the rest of the vertex can still be read.
+    if not in_samediff and role != "preprocessor":
         raise problem
     scope.problems.append(problem)
     for key, shape in declared_parameters(settings).items():

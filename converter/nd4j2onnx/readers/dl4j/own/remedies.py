@@ -59,7 +59,7 @@ def _counts(build: Build, left_over: int | None) -> list[int | None]:
     """How many parameters each unknown class must own, where that follows."""
     counts = [_declared_count(each) for each in build.unknown]
     untold = [each for each, count in zip(build.unknown, counts, strict=True) if count is None]
-    if left_over is None or left_over < 0 or len(untold) != build.parameters.gaps:
+    if left_over is None or left_over < 0 or len(untold) != build.parameters.skipped_layers:
         return counts
     # Both halves of a Bidirectional layer lie in one gap.
     copies = [2 if each.scope.direction else 1 for each in untold]
@@ -112,6 +112,6 @@ def _describe_it(unknown: Unknown, name: str, count: int | None, left_over: int 
     lines.append(f"Save this as {_SCHEMAS}/{name}.yaml, and write what the class computes in place of {FORMULA}:")
     lines += [f"  {line}" for line in schema_for(unknown, name, count)]
     lines.append(f"Then convert with --schemas {_SCHEMAS}")
-    if unknown.role == "layer" and dense_count(unknown) is not None:
-        lines.append("If it computes the same as a built-in layer, see `same_as` in docs/own-classes.md.")
+    if unknown.role == "layer" and declaration(unknown.settings) is None:
+        lines.append("A subclass that computes the same as DL4J's layer needs only `same_as`; see docs/own-classes.md.")
     return "\n".join(lines)
