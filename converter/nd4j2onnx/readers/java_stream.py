@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,6 +25,7 @@ _BOXES = ("Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", 
 _LISTS = ("ArrayList", "LinkedList", "concurrent.CopyOnWriteArrayList", "CollSer")
 _MAPS = ("HashMap", "TreeMap", "Hashtable", "concurrent.ConcurrentHashMap", "CollSer")
 _VIEWS = ("java.util.Collections$Unmodifiable", "java.util.Collections$Synchronized")
+_MOST_VIEWS = 4
 _Made = TypeVar("_Made")
 
 
@@ -41,6 +43,10 @@ class JavaClass:
     # Its serialisable superclasses, the topmost first, and then itself. Empty until it has been read whole.
     lineage: list[JavaClass] = field(default_factory=list, repr=False)
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.lineage)
+
 
 @dataclass(eq=False)
 class JavaObject:
@@ -53,7 +59,7 @@ class JavaObject:
     written: dict[str, list[Any]] = field(default_factory=dict, repr=False)
 
     def is_a(self, name: str) -> bool:
-        return any(each.name == name for each in self.java_class.lineage)
+        return name in self.java_class.names
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,8 @@ def items(value: Any) -> list[Any] | None:
     # CollSer stands for List.of, but under other tags for Set.of and Map.of, which have no order.
     if (written := _written(value, _LISTS)) is not None and _tag(value) in (None, 1, 4):
         return written
-    found, count = None, value.fields.get("elementCount")
+    found: object = None
+    count = value.fields.get("elementCount")
     if value.is_a("java.util.Collections$EmptyList"):
         found = []
     elif value.is_a("java.util.Collections$SingletonList"):
@@ -115,7 +122,8 @@ def pairs(value: Any) -> list[tuple[Any, Any]] | None:
     if (written := _written(value, _MAPS)) is None or len(written) % 2 or _tag(value) not in (None, 3):
         return None
     # A ConcurrentHashMap ends with a pair of nulls.
-    return [(unboxed(key), item) for key, item in zip(written[::2], written[1::2], strict=True) if key is not None]
+    end = -2 if value.is_a("java.util.concurrent.ConcurrentHashMap") else None
+    return list(zip(map(unboxed, written[:end:2]), written[1:end:2], strict=True))
 
 
 def unboxed(value: Any) -> Any:
@@ -126,7 +134,7 @@ def unboxed(value: Any) -> Any:
 
 def _viewed(value: Any, name: str) -> Any:
     """What lies behind Collections.unmodifiableList and the like, which hold it in the field of this name."""
-    for _ in range(MAX_STREAM_NESTING):
+    for _ in range(_MOST_VIEWS):
         if not isinstance(value, JavaObject) or not value.java_class.name.startswith(_VIEWS):
             break
         value = value.fields.get(name)

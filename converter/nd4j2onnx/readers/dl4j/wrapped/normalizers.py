@@ -8,7 +8,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.readers.dl4j.normalizers import WITHOUT, Normalizer, Range, Scaling, fitted_scaling, vgg16_means
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.wrapped.contents import Since
-from nd4j2onnx.readers.dl4j.wrapped.objects import Fields
+from nd4j2onnx.readers.dl4j.wrapped.objects import Fields, check_count
 from nd4j2onnx.readers.java_stream import JavaObject
 
 _PACKAGE = "org.nd4j.linalg.dataset.api.preprocessor."
@@ -17,6 +17,8 @@ _IN_RECIPE = (
     "Load it with the release that wrote it, call its save(files), and name those files in a recipe's `scale` step. "
     f"Or: {WITHOUT}"
 )
+# What reading one pair of statistics counts for, besides its numbers.
+_LEAST_COST = 500
 # The fields that each class may have.
 _FIELDS = {
     "NormalizerStandardize": _FITTED,
@@ -60,7 +62,7 @@ def read_object(saved: Fields, since: Since) -> Normalizer:
         if saved.raw(name) is None:
             raise ConversionError(f"the {kind} was saved before it was fitted", remedy=WITHOUT)
         fitted = saved.children(name) if kind.startswith("Multi") else [saved.child(name)]
-        side |= {index: _scaling(strategy, each, since) for index, each in enumerate(fitted)}
+        side |= _scalings({index: (strategy, each) for index, each in enumerate(fitted)}, since)
     return normalizer
 
 
@@ -86,11 +88,19 @@ def _hybrid_side(saved: Fields, side: str, since: Since) -> dict[int, Scaling]:
     default = None if saved.raw(name) is None else saved.child(name)
     if saved.raw(f"{side.lower()}Stats") is None and (own or default):
         raise ConversionError("the MultiNormalizerHybrid was saved before it was fitted", remedy=WITHOUT)
-    return {
-        index: _scaling(strategy, statistics, since)
-        for index, statistics in saved.by_index(f"{side.lower()}Stats").items()
-        if (strategy := own.get(index, default))
-    }
+    fitted = saved.by_index(f"{side.lower()}Stats")
+    chosen = {index: (strategy, each) for index, each in fitted.items() if (strategy := own.get(index, default))}
+    return _scalings(chosen, since)
+
+
+def _scalings(fitted: dict[int, tuple[Fields, Fields]], since: Since) -> dict[int, Scaling]:
+    """From the strategy and the statistics of each input or output."""
+    scalings, count = {}, 0
+    for index, (strategy, statistics) in fitted.items():
+        check_count(count)
+        scaling = scalings[index] = _scaling(strategy, statistics, since)
+        count += _LEAST_COST + (0 if scaling.offset is None else scaling.offset.size)
+    return scalings
 
 
 def _scaling(strategy: Fields, statistics: Fields, since: Since) -> Scaling:

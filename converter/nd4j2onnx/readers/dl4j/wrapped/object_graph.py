@@ -18,7 +18,7 @@ from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.dl4j.arrays import Stored
 from nd4j2onnx.readers.dl4j.releases import FIRST, releases_from
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.wrapped.objects import Fields, is_array, read_array
+from nd4j2onnx.readers.dl4j.wrapped.objects import Fields, check_count, is_array, read_array
 from nd4j2onnx.readers.java_stream import JavaClass, JavaEnum, JavaObject
 
 # About what a value takes in DL4J's JSON, with its name and indentation.
@@ -74,21 +74,17 @@ def _vertex_order(network: Fields) -> list[str]:
 
 def _own_parameters(layers: list[Any]) -> Iterator[tuple[object, Array]]:
     """The copies that the layers compute with."""
-    pending, seen = list(layers), set[JavaObject]()
-
-    def is_new(value: object) -> bool:
-        if not isinstance(value, JavaObject) or value in seen:
-            return False
-        seen.add(value)
-        return True
-
+    pending, seen, count = list(layers), set[JavaObject](), 0
     while pending:
-        if is_new(layer := pending.pop()):
-            pending += [layer.fields.get(name) for name in _INNER_LAYERS]
-            for table in filter(is_new, map(layer.fields.get, _TABLES)):
-                for key, value in java_stream.pairs(table) or ():
-                    if is_array(value) and is_new(value):
-                        yield key if isinstance(key, str) else None, read_array(value).array
+        if not isinstance(layer := pending.pop(), JavaObject) or layer in seen:
+            continue
+        seen.add(layer)
+        pending += [layer.fields[name] for name in _INNER_LAYERS if name in layer.fields]
+        for key, value in (pair for name in _TABLES for pair in java_stream.pairs(layer.fields.get(name)) or ()):
+            check_count(count := count + 1)
+            if is_array(value) and value not in seen:
+                seen.add(value)
+                yield key if isinstance(key, str) else None, read_array(value).array
 
 
 def _checksum(array: Array) -> int:
@@ -103,7 +99,7 @@ class _Translator:
         self._size = 0
 
     def members(self, value: JavaObject, depth: int) -> dict[str, Any]:
-        self._spend(sum(map(len, value.fields)))
+        self._spend(sum(map(len, value.fields)) + len(value.written))
         members = {name: self._value(item, depth + 1) for name, item in value.fields.items()}
         # As a field that nothing reads, this refuses an object that the result depends on.
         return members | ({"writeObject": True} if any(value.written.values()) else {})

@@ -9,7 +9,7 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
-from nd4j2onnx.limits import MAX_RANK
+from nd4j2onnx.limits import MAX_RANK, MAX_STREAM_ITEMS
 from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.dl4j.arrays import Stored, Stream
 from nd4j2onnx.readers.java_stream import JavaObject
@@ -90,6 +90,12 @@ class Fields:
         if not isinstance(value, kind):
             raise self.invalid(name, wanted)
         return value
+
+
+def check_count(count: int) -> None:
+    """A stream can refer to one object many times, so a walk through it counts what it meets."""
+    if count > MAX_STREAM_ITEMS:
+        raise ConversionError(f"the Java object stream stands for more than the limit of {MAX_STREAM_ITEMS:,} values")
 
 
 def is_array(value: object) -> bool:
