@@ -114,26 +114,21 @@ ops:
   - name: datavec_change_case
     summary: each text in upper or lower case
     internal: true
-    datavec:
-      class: ChangeCaseStringTransform
-      reads: {columnName: text}
-      gives: String
-      throws: it has a letter whose case ONNX cannot change as Java does
+    datavec: ChangeCaseStringTransform
     inputs: [x]
     args:
       caseType: str
+      letters: str -- for LOWER the small letters that matter, and for UPPER those to change
+      capitals: any = [] -- for UPPER, what each becomes
     lower: |
       assert caseType in ["LOWER", "UPPER"], f"its caseType is {caseType}, not LOWER or UPPER"
-      upper = caseType == "UPPER"
-      spelled_out = replace_text(x, old="ß", new="SS") if upper else replace_text(x, old="İ", new="i\u0307")
-      several = r"\x{149}\x{1f0}\x{390}\x{3b0}\x{587}\x{1e96}-\x{1e9a}\x{1f50}-\x{1f56}\x{1f80}-\x{1ffc}\x{fb00}-\x{fb17}"
-      irregular = "(?s).*[" + (several if upper else "Σ") + r"].*"
-      change_case(spelled_out, upper=upper), matches_text(x, pattern=irregular)
+      lower_text(x, letters=letters) if caseType == "LOWER" else translate_text(x, old=letters, new=capitals)
     notes:
-      - Java used its default locale. This is the result in any but Turkish, Azerbaijani and Lithuanian.
-      - The run fails on a capital sigma that is to be lowered, and on ligatures and the like that are to be raised.
+      - Java used its default locale. This is the result in any but Turkish, Azeri and Lithuanian.
+      - Each letter costs some nodes, so those that no later step could tell from their other case are left alone.
     examples:
-      - op(given(["a b", ""]), caseType="UPPER")
+      - op(given(["A b", ""]), caseType="LOWER", letters="a")
+      - op(given(["A b", ""]), caseType="UPPER", letters="b", capitals=["B"])
 
   - name: datavec_remove_white_space
     summary: each text without spaces, tabs and line breaks

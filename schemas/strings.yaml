@@ -19,7 +19,7 @@ ops:
       keys: any -- distinct strings, and None for a place that has none
     lower: |
       words, places = [key for key in keys if key is not None], [at for at, key in enumerate(keys) if key is not None]
-      ml.LabelEncoder(x, keys_strings=words, values_int64s=places, default_int64=-1) if words else full(dims(x), value=-1, to="int64")
+      map_text(x, tensor(words, "string"), tensor(places, "int64"))
     examples: ['op(given(["b", "z"]), keys=[None, "b", "a"])', 'op(given(["b"]), keys=[])']
 
   - name: parse_number
@@ -109,19 +109,6 @@ ops:
       filled = view(both != "", [-1])
       Compress(both, filled), Compress(broadcast_like(add_axes(owners, axes=[1, 2]), both), filled)
     examples: ['op(given(["abc", "b"]), given([0, 1]), character="b")']
-
-  - name: change_case
-    summary: each string in upper or lower case, character by character
-    internal: true
-    inputs: [x]
-    args:
-      upper: bool
-    # StringNormalizer fails on an empty vector, and its default locale is missing from most containers.
-    lower: |
-      action = "UPPER" if upper else "LOWER"
-      changed = StringNormalizer(join(x, tensor(["a"])), case_change_action=action, is_case_sensitive=1, locale="C.UTF-8")
-      assume(narrow(assume(changed, [None]), 0, dim(x, 0)), dims(x))
-    examples: ['op(given(["Ab", ""]), upper=True)']
 
   - name: concatenate_texts
     summary: the strings at each place of several vectors, joined

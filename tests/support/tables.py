@@ -100,7 +100,7 @@ def judge(chain, folder):
 
 
 def _judge_failure(verdict, row, wanted, message):
-    stated = re.search(r"(ONNX cannot|in Java is unsure|rules are known|over 255)[^/]*", message)
+    stated = re.search(r"(ONNX cannot|becomes several|in Java is unsure|rules are known|over 255)[^/]*", message)
     if isinstance(wanted, str):
         verdict.rows["both throw"] += 1
     elif stated:

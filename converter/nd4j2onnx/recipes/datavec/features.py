@@ -58,7 +58,7 @@ def initial_types(document: Saved) -> dict[str, ColumnType]:
 def run_process(document: Saved, table: Table, as_text: Collection[str]) -> tuple[Process, list[Value]]:
     """The process after its last step, and all of its inputs. Those `as_text` are strings, whatever their type."""
     types = initial_types(document)
-    process, inputs = Process(table, is_early=not names_packages(document)), []
+    process, inputs = Process(document, table, is_early=not names_packages(document)), []
     for name, column_type in types.items():
         column = _input(name, column_type, "text" if name in as_text else KINDS[column_type.name])
         process.columns.append(column)

@@ -40,6 +40,7 @@ class Failure:
 
 @dataclass
 class Process:
+    document: Saved
     table: Table
     # Whether it is of 0.9.1, which neither reads 0x as the start of a number nor trims a time's text.
     is_early: bool

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import base64
+import contextlib
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -82,6 +84,23 @@ class Saved:
             return base64.b64decode("".join(self.text(key).split()), validate=True)
         except ValueError:
             raise _mistyped(key, self.raw(key), "base64") from None
+
+    @functools.cached_property
+    def all_texts(self) -> set[str]:
+        """Every text in it at any depth, the keys of maps and the content of constants included."""
+        texts, pending = set[str](), list[Any]([self._fields])
+        while pending:
+            item = pending.pop()
+            if isinstance(item, dict):
+                pending += [*item, *item.values()]
+                if item.keys() >= {"bytes", "length"}:
+                    with contextlib.suppress(ConversionError):
+                        texts.add(Saved("Text", item).binary("bytes").decode(errors="replace"))
+            elif isinstance(item, list):
+                pending += item
+            elif isinstance(item, str):
+                texts.add(item)
+        return texts
 
     def skip(self, keys: Iterable[str]) -> None:
         self._unread.difference_update(keys)

@@ -9,7 +9,7 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value, call
-from nd4j2onnx.recipes.datavec import cells, replacing, times
+from nd4j2onnx.recipes.datavec import casing, cells, replacing, times
 from nd4j2onnx.recipes.datavec.cells import DTYPES, Cell, cell_of, cells_of_matrix, read_writable
 from nd4j2onnx.recipes.datavec.columns import KINDS, Column, ColumnType, check_width
 from nd4j2onnx.recipes.datavec.conditions import condition, is_valid
@@ -297,6 +297,7 @@ _TRANSFORMS: dict[str, Callable[[Process, Saved], None]] = {
     "AddConstantColumnTransform": _add_constant,
     "CategoricalToIntegerTransform": _category_index,
     "CategoricalToOneHotTransform": _category_one_hot,
+    "ChangeCaseStringTransform": casing.change_case,
     "ConditionalCopyValueTransform": _replace_if,
     "ConditionalReplaceValueTransform": _replace_if,
     "ConditionalReplaceValueTransformWithDefault": _replace_if,
