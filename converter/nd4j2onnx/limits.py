@@ -43,8 +43,6 @@ MAX_TABLE_COLUMNS, MAX_TABLE_EVENTS = 100_000, 100_000
 MAX_PATTERN_LENGTH, MAX_TIME_FORMAT_LENGTH = 2000, 100
 # Each character of a class that is replaced costs a split of the text.
 MAX_REPLACED_CHARACTERS = 128
-# The changes of a time zone are tabled from the start of the first year to the start of the second.
-ZONE_YEARS = 1900, 2100
 
 # Of word vectors. A float32 index is exact up to the first.
 MAX_WORDS, MAX_VECTOR_SIZE, MAX_WORD_BYTES = 1 << 24, 1 << 16, 1 << 16

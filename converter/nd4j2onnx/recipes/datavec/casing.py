@@ -39,6 +39,7 @@ def _small_letters() -> list[str]:
     return [each for each in map(chr, range(_CASED_END)) if each.upper() != each]
 
 
+@functools.lru_cache(maxsize=1)
 def _letters_that_matter(document: Saved) -> set[str]:
     """In both cases. Any other letter fails every comparison with the file's texts, whatever its case."""
     found = set(string.ascii_letters + "\N{COMBINING DOT ABOVE}")

@@ -115,7 +115,7 @@ def converted(kind: str, value: Value, view: str, rows: Value, *, hexadecimal: b
     if kind == view:
         return value, None
     if "array" in (kind, view):
-        return refused("it mixes arrays and single values", "Leave that step out."), None
+        return refused("it mixes arrays and single values", "Leave that step out.", value), None
     if view == "text":
         return _text(kind, value, rows), None
     if kind == "null" or view == "bool":
@@ -132,13 +132,13 @@ def _text(kind: str, value: Value, rows: Value) -> Value:
         return filled("NullWritable", "string", rows)
     if kind in ("double", "float"):
         remedy = "If the application read that column as text, as CSVRecordReader does, list it in text_columns."
-        return refused(f"it needs the text of a {kind}, and ONNX cannot print one as Java does", remedy)
+        return refused(f"it needs the text of a {kind}, and ONNX cannot print one as Java does", remedy, value)
     return call("java_integer_text", value)
 
 
-def refused(cause: str, remedy: str) -> Value:
+def refused(cause: str, remedy: str, *sources: Value) -> Value:
     """A value that blocks the conversion only if an output needs it."""
-    return Node("identity", [], problem=ConversionError(cause, remedy=remedy)).add_output()
+    return Node("identity", [*sources], problem=ConversionError(cause, remedy=remedy)).add_output()
 
 
 def negated(condition: Value) -> Value:

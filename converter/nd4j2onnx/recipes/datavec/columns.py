@@ -42,6 +42,8 @@ class ColumnType:
     lengths: tuple[int | None, int | None] = (None, None)
     zone: str = "UTC"
     shape: tuple[int, ...] = ()
+    # Whether its arrays have another shape than it declares, and so are all invalid.
+    is_misshapen: bool = False
 
     def limited(self, low: float | None, high: float | None) -> ColumnType:
         dtype = DTYPES[KINDS[self.name]]

@@ -114,8 +114,7 @@ def _is_valid(process: Process, column: Column, kind: str, value: Value) -> Valu
     if wanted in ("bool", "bytes"):
         return True
     if "array" in (wanted, kind):
-        # A step's array has the shape [1, n], which does not fit the [n] that the step declares for it.
-        return wanted == kind and (column.cell.origin is not None or column.type.shape == (1, column.cell.width))
+        return wanted == kind and not column.type.is_misshapen
     if column.type.name == "Categorical":
         index = call("look_up", process.converted(kind, value, "text")[0], keys=[*dict.fromkeys(column.type.states)])
         return call("greater_equal", index, 0)

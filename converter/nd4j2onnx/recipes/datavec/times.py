@@ -8,14 +8,13 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value, call, constant
-from nd4j2onnx.limits import ZONE_YEARS
 from nd4j2onnx.recipes.datavec.cells import both, cell_of, negated
 from nd4j2onnx.recipes.datavec.columns import Column, ColumnType, read_time_type
 from nd4j2onnx.recipes.datavec.process import Process
 from nd4j2onnx.recipes.datavec.saved import SAVE_AGAIN, Saved, untagged
 from nd4j2onnx.recipes.datavec.time_formats import FIELDS, Token, refusal, tokens_of
 from nd4j2onnx.recipes.datavec.time_parsing import parse_time
-from nd4j2onnx.recipes.datavec.zones import find_zone
+from nd4j2onnx.recipes.datavec.zones import ZONE_YEARS, find_zone
 
 # What DataVec tries in turn where a step has no format. It first removes the fractions of seconds, so those
 # of its formats that have them never match.

@@ -45,7 +45,7 @@ def _apply_alias(process: Process, saved: Saved, alias: DataVecAlias) -> None:
 
 
 def _result_type(process: Process, saved: Saved, alias: DataVecAlias, old: ColumnType) -> ColumnType:
-    plain = ColumnType(alias.gives, zone=old.zone, shape=old.shape)
+    plain = ColumnType(alias.gives, zone=old.zone, is_misshapen=old.is_misshapen)
     if saved.kind == "MinMaxNormalizer":
         return plain.limited(saved.real("newMin"), saved.real("newMax"))
     if saved.kind == "Log2Normalizer":
@@ -289,7 +289,8 @@ def _list_to_set(process: Process, saved: Saved) -> None:
 def _list_to_counts(process: Process, saved: Saved) -> None:
     column, words = _column(process, saved), saved.texts("vocabulary")
     cell = cell_of("array", _count(process, saved, column, words, binary=saved.flag("binary")), len(words))
-    new = Column(saved.text("newColumnName"), ColumnType("NDArray", shape=(len(words),)), cell)
+    # DataVec declares the shape [n], and makes arrays of [1, n].
+    new = Column(saved.text("newColumnName"), ColumnType("NDArray", is_misshapen=True), cell)
     process.columns.put_in_place_of(column.name, [new])
 
 

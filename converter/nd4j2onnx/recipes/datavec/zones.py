@@ -11,9 +11,10 @@ from datetime import UTC, datetime, timedelta
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value, call
-from nd4j2onnx.limits import ZONE_YEARS
 from nd4j2onnx.recipes.datavec.cells import negated
 
+# The changes are tabled from the start of the first year to the start of the second.
+ZONE_YEARS = 1900, 2100
 _FIXED = re.compile(r"(?:GMT)?([-+])([0-9]{2}):([0-9]{2})")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAY = 86400
