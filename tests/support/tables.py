@@ -11,7 +11,9 @@ import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, RuntimeException
 
 import nd4j2onnx
+from tests.support.command import REPOSITORY
 
+RECORDED = REPOSITORY / "tests" / "recipes" / "chains"
 RUN_ERRORS = (Fail, InvalidArgument, RuntimeException)
 # A network that hands on features of any width, in double.
 _IDENTITY = """
