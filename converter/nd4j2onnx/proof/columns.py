@@ -101,13 +101,13 @@ def _sheet(text: str, inputs: Sequence[TensorInfo], outputs: Sequence[TensorInfo
     sides = [*((each, "in") for each in inputs), *((each, "out") for each in outputs)]
     best, most = None, 0
     for delimiter in ",;\t|":
-        for line, cells in zip(range(lines), io.StringIO(text, newline=None), strict=False):
-            header = [cell.strip() for _, row in _rows(cells, delimiter, spaced=True, strict=False) for cell in row]
+        for line, heading in zip(range(lines), io.StringIO(text, newline=None), strict=False):
+            header = [cell.strip() for _, row in _rows(heading, delimiter, spaced=True, strict=False) for cell in row]
             candidate = _Sheet(delimiter, header, [])
             count = sum(bool(candidate.places(*side)) for side in sides)
             if count > most:
                 # Spaces belong to a cell, as in DataVec, unless the header too has one after each delimiter.
-                best, most = (delimiter, header, line + 1, f"{delimiter} " in cells), count
+                best, most = (delimiter, header, line + 1, f"{delimiter} " in heading), count
     if best is None:
         return None
     delimiter, header, start, spaced = best
