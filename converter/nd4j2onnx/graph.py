@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -146,6 +146,8 @@ class Graph:
     metadata: dict[str, str] = field(default_factory=dict)
     # The further files that were read, such as a recipe's, which must not be overwritten.
     companions: list[str] = field(default_factory=list)
+    # The dtype and the shape that the file states for an op's output, where its reader can look them up.
+    declared_type: Callable[[Value], tuple[str | None, Shape | None]] | None = None
 
     def find(self, name: str) -> Value:
         if name in self.named:

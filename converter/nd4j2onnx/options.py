@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import NEWEST_OPSET, OLDEST_OPSET
@@ -40,6 +40,10 @@ class Options:
     schemas: FilePath | Sequence[FilePath] | None = None
     recipe: FilePath | None = None
     signature: str | None = None
+    cut_at: Sequence[str] | None = None
+    constants: Mapping[str, Any] | None = None
+    rename: Mapping[str, str] | None = None
+    layout: Mapping[str, str] | None = None
     layers: FilePath | None = None
     # The name of a built-in target, or a target file. None is onnxruntime.
     target: FilePath | None = None
@@ -54,9 +58,13 @@ class Options:
         if self.dropout not in (None, "keep", "mean"):
             raise ConversionError(f"dropout is 'keep' or 'mean', not {self.dropout!r}")
         # A single name would otherwise be read letter by letter.
-        for name in ("outputs", "masks", "wrt"):
+        for name in ("outputs", "masks", "wrt", "cut_at"):
             if isinstance(given := getattr(self, name), str):
                 object.__setattr__(self, name, [given])
+        if self.constants:
+            # Options travel to other processes as JSON, which has no arrays.
+            plain = {name: each.tolist() if hasattr(each, "tolist") else each for name, each in self.constants.items()}
+            object.__setattr__(self, "constants", plain)
         if self.input_shapes:
             if texts := [sizes for sizes in self.input_shapes.values() if isinstance(sizes, str)]:
                 raise ConversionError(f"a shape is a list, such as ['N', 2], and not the text {texts[0]!r}")

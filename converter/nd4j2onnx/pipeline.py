@@ -1,4 +1,4 @@
-"""The order of the stages: read, join the recipe, select, lower and differentiate, optimise, legalise, export."""
+"""The order of the stages: read, join the recipe, cut, select, lower, rearrange, optimise, legalise, export."""
 
 from __future__ import annotations
 
@@ -21,6 +21,9 @@ from nd4j2onnx.passes.legalise import legalise
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.splicing import read_with_layers
+from nd4j2onnx.surgery import cuts
+from nd4j2onnx.surgery.interface import Interface, rearranged
+from nd4j2onnx.surgery.remedy import offer_cut
 from nd4j2onnx.table.table import Table, builtin_table, load_table
 
 
@@ -31,6 +34,8 @@ class Conversion:
     table: Table
     program: Program
     exported: Exported
+    # By the names of the result's inputs and outputs.
+    layouts: dict[str, str]
 
 
 def run(path: FilePath, options: Options) -> Conversion:
@@ -41,7 +46,14 @@ def run(path: FilePath, options: Options) -> Conversion:
 
 
 def read_graph(source: Source, options: Options, table: Table) -> Graph:
-    """The model, with the steps of its recipe."""
+    """The model, with the steps of its recipe, and cut where the options say."""
+    graph = _read_with_recipe(source, cuts.for_reader(options), table)
+    if options.cut_at or options.constants:
+        cuts.operate(graph, table, options)
+    return graph
+
+
+def _read_with_recipe(source: Source, options: Options, table: Table) -> Graph:
     if options.recipe is None:
         return read_with_layers(source, options, table)
     from nd4j2onnx.recipes.joining import join
@@ -54,8 +66,13 @@ def convert_graph(graph: Graph, table: Table, options: Options, metadata: Mappin
     progress.report("converting")
     request = select(graph, options)
     compiled = _compile if options.opset else _compile_at_lowest_opset
-    program = compiled(graph, request, table, options)
-    return Conversion(graph, request, table, program, export(program, {**metadata, **graph.metadata}))
+    try:
+        program, interface = compiled(graph, request, table, options)
+    except ConversionError as error:
+        offer_cut(error, graph, list(request.outputs.values()), table, options)
+        raise
+    exported = export(program, {**metadata, **graph.metadata, **interface.metadata()})
+    return Conversion(graph, request, table, program, exported, interface.result_layouts(graph))
 
 
 def computed_names(graph: Graph, options: Options) -> set[str]:
@@ -64,23 +81,30 @@ def computed_names(graph: Graph, options: Options) -> set[str]:
     return {name for name, value in graph.named.items() if value.producer in nodes}
 
 
-def _compile(graph: Graph, request: Request, table: Table, options: Options) -> Program:
+def _build(graph: Graph, request: Request, table: Table, options: Options) -> tuple[Program, Interface]:
+    program, interface = rearranged(lower(graph, request, table, options), graph, options)
+    return finish(program, options), interface
+
+
+def _compile(graph: Graph, request: Request, table: Table, options: Options) -> tuple[Program, Interface]:
     try:
-        return finish(lower(graph, request, table, options), options)
+        return _build(graph, request, table, options)
     except OpsetError as error:
         # Another node may need a later opset still; if so, its error is the one to report.
         _compile(graph, request, table, replace(options, opset=error.needed))
         raise
 
 
-def _compile_at_lowest_opset(graph: Graph, request: Request, table: Table, options: Options) -> Program:
+def _compile_at_lowest_opset(
+    graph: Graph, request: Request, table: Table, options: Options
+) -> tuple[Program, Interface]:
     opset, notes = DEFAULT_OPSET, list(graph.notes)
     while True:
         attempt = replace(options, opset=opset)
         try:
             # Each attempt would repeat the warnings of the one before.
             with collected_warnings() as warnings:
-                program = finish(lower(graph, request, table, attempt), attempt)
+                built = _build(graph, request, table, attempt)
         except ConversionError as error:
             errors = error.errors if isinstance(error, Refusals) else [error]
             later = [each for each in errors if isinstance(each, OpsetError) and opset < each.needed <= NEWEST_OPSET]
@@ -92,7 +116,7 @@ def _compile_at_lowest_opset(graph: Graph, request: Request, table: Table, optio
             graph.notes[:] = [*notes, f"The opset is {opset}, not {DEFAULT_OPSET}: {latest.cause}."]
         else:
             _repeat(warnings)
-            return program
+            return built
 
 
 def _repeat(warnings: list[str]) -> None:

@@ -22,6 +22,7 @@ MAY_IMPORT = {
     "emit": {"__version__", "numpy", "onnx"},
     "lowering": {"graph", "table", "rules", "target", "emit", "onnx", "numpy", "ml_dtypes"},
     "target": {"table", "rules", "emit", "numpy", "onnx"},
+    "surgery": {"graph", "table", "lowering", "emit", "numpy"},
     "passes": {"target", "table", "emit", "numpy", "onnx"},
     **{name: set() for name in sorted(BASE)},
 }

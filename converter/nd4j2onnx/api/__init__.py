@@ -39,6 +39,11 @@ def convert(
     schemas: FilePath | Sequence[FilePath] | None = None,
     recipe: FilePath | None = None,
     layers: FilePath | None = None,
+    signature: str | None = None,
+    cut_at: Sequence[str] | None = None,
+    constants: Mapping[str, Any] | None = None,
+    rename: Mapping[str, str] | None = None,
+    layout: Mapping[str, str] | None = None,
 ) -> onnx.ModelProto:
     """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
 
@@ -67,6 +72,11 @@ def convert(
         schemas: folders of schema files that add or replace ops.
         recipe: a recipe file, with the steps before and after the network.
         layers: a folder that `capture` wrote, with the graphs of the network's own SameDiff layers.
+        signature: the key of the SavedModel's signature to convert.
+        cut_at: the names of inner values that become the inputs.
+        constants: values by name, as `--set` gives them. Each replaces an input or an inner value.
+        rename: new names for inputs and outputs, by their old ones.
+        layout: the order of axes, such as "NCHW", that an input or an output has in the result.
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
     from nd4j2onnx import pipeline

@@ -43,8 +43,8 @@ def inspect(
         digest = source.sha256()
         if conversion:
             program = conversion.program
-            inputs = describe(program.input_names, program.block.inputs, graph.layouts)
-            outputs = describe(program.output_names, program.block.outputs, graph.layouts)
+            inputs = describe(program.input_names, program.block.inputs, conversion.layouts)
+            outputs = describe(program.output_names, program.block.outputs, conversion.layouts)
         else:
             inputs, outputs = _as_declared(graph.inputs, graph), _as_declared(graph.outputs, graph)
         own = {each.name for each in graph.outputs}

@@ -14,11 +14,12 @@ from nd4j2onnx.api.summary import Summary, default_name
 from nd4j2onnx.cli.options import as_arguments, gradient_options, reading_options
 from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns
+from nd4j2onnx.cli.tf2onnx import tf2onnx_options, translate
 from nd4j2onnx.errors import ConversionError
 
 
 @click.command()
-@click.argument("models", metavar="MODEL...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.argument("models", metavar="MODEL...", nargs=-1, type=click.Path(readable=False))
 @click.option(
     "-o",
     "--output",
@@ -27,12 +28,15 @@ from nd4j2onnx.errors import ConversionError
 )
 @reading_options
 @gradient_options
+@tf2onnx_options
 @click.option("--check/--no-check", default=True, help="Check the result and run it on made-up inputs (the default).")
 @click.option(
     "-j", "--jobs", type=click.IntRange(min=1), help="How many models to convert at once; by default one a core."
 )
 def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **options: Any) -> None:
     """Convert models to ONNX."""
+    if not (models := models + translate(options)):
+        raise click.UsageError("Missing argument 'MODEL...'.")
     arguments = as_arguments(options)
     if len(models) == 1 and not (output or "").endswith(("/", os.sep)):
         destination = output or "."

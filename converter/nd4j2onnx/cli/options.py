@@ -47,8 +47,31 @@ def _shapes(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ..
     return shapes or None
 
 
-def _list_option(name: str, help: str) -> Decorator:
-    return click.option(name, metavar="A,B", multiple=True, callback=_names, help=help)
+def _pairs(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    pairs = {name.strip(): value for name, equals, value in (each.partition("=") for each in given) if equals}
+    if len(pairs) < len(given):
+        raise click.BadParameter(f"write {parameter.metavar}, once for each name")
+    return pairs or None
+
+
+def split_cuts(given: tuple[str, ...]) -> tuple[list[str], dict[str, list[int | str | None]]]:
+    """The names, and the shapes that some of them are followed by, as in x:0[1,224,224,3]."""
+    names, shapes = [], {}
+    for piece in (piece for each in given for piece in re.split(r"(?<!\\),(?![^\[]*\])", each)):
+        name = piece.strip().replace("\\,", ",")
+        if shaped := re.fullmatch(r"(.+)\[([-\d?N, ]*)\]", name):
+            name = shaped[1]
+            shapes[name] = [_size(size.strip()) for size in shaped[2].split(",") if size.strip()]
+        names += [name] if name else []
+    return names, shapes
+
+
+def list_option(name: str, help: str = "", *, hidden: bool = False) -> Decorator:
+    return click.option(name, metavar="A,B", multiple=True, callback=_names, help=help, hidden=hidden)
+
+
+def _pair_option(*names: str, metavar: str, help: str) -> Decorator:
+    return click.option(*names, metavar=metavar, multiple=True, callback=_pairs, help=f"{help} Repeatable.")
 
 
 def together(*options: Decorator) -> Decorator:
@@ -85,8 +108,13 @@ params_option = click.option(
     "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."
 )
 reading_options = together(
-    _list_option("--outputs", "The values or layers to keep, in this order."),
+    list_option("--outputs", "The values or layers to keep, in this order."),
     shapes_option,
+    click.option("--signature", metavar="KEY", help="The SavedModel's signature to convert."),
+    click.option("--cut-at", metavar="A,B", multiple=True, help="Inner values that become the inputs."),
+    _pair_option("--set", "constants", metavar="NAME=VALUE", help="Replace an input by a constant."),
+    _pair_option("--rename", metavar="OLD=NEW", help="Give an input or an output another name."),
+    _pair_option("--layout", metavar="NAME=NCHW", help="The order of an input's or an output's axes in the result."),
     opset_option,
     click.option(
         "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
@@ -101,7 +129,7 @@ reading_options = together(
     click.option("--no-normalizer", is_flag=True, help="Leave the normalizer out."),
     click.option("--saved-by", metavar="RELEASE", help="The release that wrote the file, where the file cannot tell."),
     click.option("--run-by", metavar="RELEASE", help="Give the values of the later DL4J that you run the file with."),
-    _list_option("--masks", "Inputs that each get a further input NAME_mask."),
+    list_option("--masks", "Inputs that each get a further input NAME_mask."),
     click.option("--state", is_flag=True, help="Give recurrent layers inputs and outputs for their state."),
     click.option("--float32", is_flag=True, help="Convert a half or double model to float."),
     click.option(
@@ -114,7 +142,7 @@ gradient_options = together(
     click.option(
         "--gradient-of", metavar="NAME", help="The value to differentiate; it is summed if it is not a scalar."
     ),
-    _list_option("--wrt", "Inputs or parameters; each adds an output NAME-grad."),
+    list_option("--wrt", "Inputs or parameters; each adds an output NAME-grad."),
     click.option("--wrt-parameters", is_flag=True, help="Add every trainable parameter to --wrt."),
     click.option("--feed-gradient", is_flag=True, help="Take the value's gradient as an input, instead of summing it."),
     click.option("--loss", is_flag=True, help="Give a DL4J network label inputs and the value `loss`."),
@@ -125,6 +153,11 @@ gradient_options = together(
 def as_arguments(given: dict[str, Any]) -> dict[str, Any]:
     """The options as the arguments of `nd4j2onnx.convert`."""
     arguments = dict(given)
+    if "cut_at" in arguments:
+        names, shapes = split_cuts(arguments["cut_at"])
+        if twice := shapes.keys() & (arguments["input_shapes"] or {}).keys():
+            raise click.UsageError(f"the shape of {min(twice)!r} is given twice")
+        arguments |= {"cut_at": names or None, "input_shapes": shapes | (arguments["input_shapes"] or {}) or None}
     if arguments.pop("no_normalizer"):
         if arguments["normalizer"]:
             raise click.UsageError("--normalizer and --no-normalizer exclude each other")

@@ -53,6 +53,11 @@ def advise_on_scalars(
     refusals[0].remedy = "\n".join(filter(None, [refusals[0].remedy, advice]))
 
 
+def fitting_ranks(rehearsal: Rehearsal, shapes: Shapes, unranked: Sequence[str]) -> Shapes | None:
+    """`shapes`, with a rank for each of those inputs at which the graph lowers."""
+    return _search(rehearsal, {**shapes, **dict.fromkeys(unranked, _open_shape(_LIKELIEST_RANKS[0]))}, unranked)
+
+
 def _search(rehearsal: Rehearsal, shapes: Shapes, names: Sequence[str]) -> Shapes | None:
     """Change the rank of one input at a time, and keep each change that brings the lowering further."""
     attempts = _BUDGET // (len(rehearsal.nodes) + 100)

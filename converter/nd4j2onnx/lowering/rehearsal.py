@@ -27,6 +27,7 @@ class Outcome:
     lowered: int
     # Of the outputs, if nothing was refused.
     shapes: Sequence[Shape | None] = ()
+    dtypes: Sequence[str] = ()
 
 
 class Rehearsal:
@@ -51,7 +52,8 @@ class Rehearsal:
         except ConversionError as error:
             refusals = error.errors if isinstance(error, Refusals) else [error]
             return Outcome(g.builder.block.nodes, refusals, self._count_before(refusals))
-        return Outcome(g.builder.block.nodes, [], len(self.nodes), [each.value.shape for each in results])
+        found = [each.value for each in results]
+        return Outcome(g.builder.block.nodes, [], len(self.nodes), [v.shape for v in found], [v.dtype for v in found])
 
     def takes(self, shapes: Shapes) -> bool:
         return not self.run(shapes).refusals

@@ -38,6 +38,7 @@ class Session:
             except Exception as error:
                 refuse_old_runtime(model, str(error))
                 raise ConversionError(f"onnxruntime cannot load the model: {error}") from None
+        self.metadata: Mapping[str, str] = self._session.get_modelmeta().custom_metadata_map
         self.inputs = [_info(each) for each in self._session.get_inputs()]
         self.outputs = [_info(each) for each in self._session.get_outputs()]
 

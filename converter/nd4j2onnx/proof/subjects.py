@@ -22,6 +22,7 @@ from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.comparison import compare
 from nd4j2onnx.proof.recordings import Recorded
 from nd4j2onnx.proof.runtime import Session
+from nd4j2onnx.proof.source_terms import SourceSession
 from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.source import Source, read_file
 from nd4j2onnx.table.table import load_table
@@ -65,13 +66,13 @@ class Fresh:
             return {}
         with collected_warnings():
             options = replace(self._options, gradient_of=None, wrt=None, wrt_parameters=False, feed_gradient=False)
-            options = replace(options, outputs=outputs)
+            options = replace(options, outputs=outputs, rename=None, layout=None)
             session = self._convert(options, self._scratch / "layers.onnx")
         return session.run(feed_for(session, inputs), outputs)
 
     def _convert(self, options: Options, path: Path) -> Session:
         write(pipeline.convert_graph(self.graph, self._table, options, {}).exported, path)
-        return Session(path)
+        return SourceSession(path)
 
 
 class Existing:
@@ -81,7 +82,7 @@ class Existing:
         self._path = Path(path)
         with located(file=str(path)):
             recorded = {each.key: each.value for each in self.skeleton().metadata_props}.get("source_sha256")
-            self.session = Session(self._path)
+            self.session = SourceSession(self._path)
         with Source(source) as opened:
             if recorded not in (None, opened.sha256()):
                 warn(f"{path} was converted from another file than {source}")
@@ -108,7 +109,7 @@ class Existing:
             return {}
         del model.graph.output[:]
         model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in outputs)
-        session = Session(model, check=False, data_folder=self._path.parent)
+        session = SourceSession(model, check=False, data_folder=self._path.parent)
         values = session.run(feed_for(session, inputs), outputs)
         return {name: best for name in values if (best := _arranged_like(values[name], recorded[name])) is not None}
 

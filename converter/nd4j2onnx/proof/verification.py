@@ -88,6 +88,10 @@ def _check_question(question: Question) -> None:
         raise ConversionError("nothing to compare with", remedy="Give --data, --input with --expected, or --classpath.")
     if question.classpath and question.expected:
         raise ConversionError("--expected and --classpath exclude each other")
+    if question.classpath and (question.options.cut_at or question.options.constants):
+        raise ConversionError(
+            "--classpath runs the whole model, which --cut-at and --set change", remedy="Compare with --data."
+        )
     if not all(0 <= each < np.inf for each in (question.rtol, question.atol) if each is not None):
         raise ConversionError("a tolerance is a finite number, and not negative")
     if question.save:

@@ -8,6 +8,7 @@ from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS
 from nd4j2onnx.emit.ir import INTEGERS, Node, Value
+from nd4j2onnx.passes.optimise.noise import settled
 from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, filling, is_never_negative, made_by, required
 
 # An op's neutral number, and the operands at which it is neutral. x * 0 is not here: it is NaN at infinity.
@@ -78,6 +79,8 @@ def _cast(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     x, to = required(inputs), node.attributes["to"]
     if (earlier := made_by(x, "Cast")) and to != "string" and _widens(required(earlier.inputs).dtype, x.dtype):
         return b.Cast(earlier.inputs[0], to=to)
+    if x.dtype == "bool" and to != "string" and (full := made_by(x, "ConstantOfShape")):
+        return b.ConstantOfShape(full.inputs[0], value=full.attributes["value"].astype(to))
     return x if x.dtype == to else None
 
 
@@ -108,6 +111,8 @@ def _where(b: Builder, node: Node, inputs: Inputs) -> Value | None:
 RULES: dict[str, Rule] = {
     **dict.fromkeys(BROADCASTING | COMPARISONS, _broadcasting),
     "Cast": _cast,
+    "Floor": settled,
+    "GreaterOrEqual": lambda b, node, inputs: settled(b, node, inputs) or _broadcasting(b, node, inputs),
     "Neg": _involution,
     "Not": _involution,
     "Relu": lambda b, node, inputs: inputs[0] if is_never_negative(inputs[0]) else None,

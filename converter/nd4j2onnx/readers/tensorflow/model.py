@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import re
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from nd4j2onnx.graph import Graph, Node, Part, Value
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.attributes import Decoder
+from nd4j2onnx.readers.tensorflow.declared import declared_type
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, parse
@@ -78,7 +80,8 @@ def graph_of(form: str, ops: Sequence[Op], nodes: Nodes, options: Options, extra
 def asked_for(nodes: Nodes, options: Options) -> dict[str, Value]:
     """The values that the options name, in either spelling. Other names are refused later, with suggestions."""
     found = {}
-    for name in (*(options.outputs or ()), *(options.wrt or ()), *(options.input_shapes or ()), options.gradient_of):
+    lists = (options.outputs, options.wrt, options.input_shapes, options.cut_at, options.constants)
+    for name in (*(name for names in lists for name in names or ()), options.gradient_of):
         with contextlib.suppress(ConversionError):
             found[name or ""] = nodes.value(name or "")
     return found
@@ -134,6 +137,7 @@ def _structured_ends(graph: Graph, nodes: Nodes, ends: list[Value]) -> list[Valu
 
 
 def describe(graph: Graph, ops: Sequence[Op], nodes: Nodes) -> None:
+    graph.declared_type = functools.partial(declared_type, ops)
     if nodes.context.producer:
         graph.evidence.append(f"The GraphDef's version is {nodes.context.producer}.")
     for node in ops:

@@ -1,0 +1,159 @@
+"""Gives the result's inputs and outputs other layouts (--layout) and names (--rename)."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from nd4j2onnx.advice import listed
+from nd4j2onnx.emit.builder import Builder
+from nd4j2onnx.emit.inference import BROADCASTING, UNARY
+from nd4j2onnx.emit.ir import Node, Program, Value
+from nd4j2onnx.emit.rewriter import Rewriter
+from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.graph import Graph
+from nd4j2onnx.options import Options
+
+# The result's metadata has the changes under this key, so that `verify` can undo them.
+METADATA_KEY = "source_interface"
+_CHANNELS_FIRST = frozenset("AveragePool Conv ConvTranspose DepthToSpace LpPool MaxPool SpaceToDepth".split())
+_KEEP_AXES = UNARY | BROADCASTING | set("Cast Clip Concat Identity Pad Resize Slice Softmax Transpose Where".split())
+_SPATIAL = {3: "W", 4: "HW", 5: "DHW"}
+
+
+@dataclass
+class Interface:
+    """How the result's inputs and outputs differ from the source's. Keys are the source's names."""
+
+    names: dict[str, str] = field(default_factory=dict)
+    # The source's axes in the result's order, and the letters of that order.
+    orders: dict[str, list[int]] = field(default_factory=dict)
+    layouts: dict[str, str] = field(default_factory=dict)
+
+    def metadata(self) -> dict[str, str]:
+        changes = {"names": self.names, "orders": self.orders}
+        return {METADATA_KEY: json.dumps(changes, sort_keys=True)} if self.names or self.orders else {}
+
+    def result_layouts(self, graph: Graph) -> dict[str, str]:
+        return {self.names.get(name, name): layout for name, layout in (graph.layouts | self.layouts).items()}
+
+
+def rearranged(program: Program, graph: Graph, options: Options) -> tuple[Program, Interface]:
+    interface = Interface()
+    for asked, layout in (options.layout or {}).items():
+        name = _name_in(program, asked, "--layout")
+        source, _, wanted = layout.upper().rpartition(":")
+        source = source or _source_layout(program, graph, name, wanted)
+        rank = len(_value_named(program, name).shape or ())
+        if sorted(source) != sorted(wanted) or len(set(wanted)) != rank:
+            cause = f"{name!r} has {rank} axes, in the order {source}, which cannot become {wanted}"
+            raise ConversionError(cause, remedy="Give the same letters in another order, one for each axis.")
+        interface.layouts[name] = wanted
+        if source != wanted:
+            interface.orders[name] = [source.index(letter) for letter in wanted]
+    interface.names = {_name_in(program, old, "--rename"): new for old, new in (options.rename or {}).items()}
+    if interface.orders:
+        program = _Transposing(program, interface.orders).run()
+    return _renamed(program, interface.names), interface
+
+
+def _name_in(program: Program, name: str, flag: str) -> str:
+    names = list(dict.fromkeys(program.input_names + program.output_names))
+    # TensorFlow's `node` and `node:0` are one tensor.
+    if found := [each for each in (name, name.removesuffix(":0"), f"{name}:0") if each in names]:
+        return found[0]
+    raise ConversionError(
+        f"{flag} names {name!r}, which is no input or output of the result",
+        remedy=f"They are {listed([repr(each) for each in names])}.",
+    )
+
+
+def _value_named(program: Program, name: str) -> Value:
+    values = program.block.inputs + program.block.outputs
+    return values[(program.input_names + program.output_names).index(name)]
+
+
+def _renamed(program: Program, names: Mapping[str, str]) -> Program:
+    every = dict.fromkeys(program.input_names + program.output_names)
+    for name, count in Counter(names.get(each, each) for each in every).items():
+        if count > 1 or not name:
+            raise ConversionError(f"--rename would give {count} values the name {name!r}", remedy="Choose another.")
+    inputs, outputs = ([names.get(each, each) for each in side] for side in (program.input_names, program.output_names))
+    return Program(program.block, program.opset, inputs, outputs)
+
+
+def _source_layout(program: Program, graph: Graph, name: str, wanted: str) -> str:
+    if name in graph.layouts:
+        return graph.layouts[name]
+    value = _value_named(program, name)
+    spatial = _SPATIAL.get(len(value.shape or ()), "")
+    found = set(_channel_axes(program, value, forwards=name in program.input_names)) if spatial else set()
+    if found == {1}:
+        return f"NC{spatial}"
+    if spatial and found == {len(spatial) + 1}:
+        return f"N{spatial}C"
+    if spatial and not found and graph.format.startswith("TensorFlow"):
+        note = f"No convolution shows the layout of {name!r}, so it is taken to be TensorFlow's N{spatial}C."
+        graph.notes[:] = dict.fromkeys([*graph.notes, note])
+        return f"N{spatial}C"
+    raise ConversionError(
+        f"the model does not tell in which order {name!r} has its axes",
+        remedy=f"Give that order first, as in --layout NAME=NHWC:NCHW, with {wanted} after the colon.",
+    )
+
+
+def _channel_axes(program: Program, start: Value, *, forwards: bool) -> Iterator[int]:
+    """The axes of `start` that the nearest convolutions and poolings take for the channels."""
+    users: dict[Value | None, list[Node]] = {}
+    for node in program.block.nodes if forwards else ():
+        for each in node.inputs:
+            users.setdefault(each, []).append(node)
+    rank, seen = len(start.shape or ()), {start}
+    # Each value that is reached, with the axis of `start` that each of its own axes is.
+    pending = [(start, list(range(rank)))]
+    while pending:
+        value, axes = pending.pop()
+        for node in users.get(value, ()) if forwards else filter(None, [value.producer]):
+            if node.op in _CHANNELS_FIRST and (not forwards or node.inputs[0] is value):
+                yield axes[1]
+            elif node.op in _KEEP_AXES:
+                order = node.attributes.get("perm", range(rank))
+                moved = [axes[at] for at in order] if forwards else [axes[order.index(at)] for at in range(rank)]
+                reached = [each for each in (node.outputs if forwards else node.inputs) if each and each not in seen]
+                seen.update(reached)
+                pending += [(each, moved) for each in reached if len(each.shape or ()) == rank]
+
+
+class _Transposing(Rewriter):
+    """The optimiser then cancels these transposes against those around the convolutions."""
+
+    def __init__(self, program: Program, orders: Mapping[str, Sequence[int]]) -> None:
+        super().__init__(program)
+        self._orders = orders
+
+    def rewrite(self, node: Node, inputs: list[Value | None]) -> None:
+        return None
+
+    def run(self) -> Program:
+        b, old = self.builder, self.program
+        for name, value in zip(old.input_names, old.block.inputs, strict=True):
+            b.block.inputs.append(self._input(b, value, self._orders[name]) if name in self._orders else value)
+        for node in old.block.nodes:
+            self.visit(node)
+        for name, value in zip(old.output_names, map(self.new, old.block.outputs), strict=True):
+            b.origin = name
+            if name in old.input_names:
+                value = b.block.inputs[old.input_names.index(name)]
+            elif name in self._orders:
+                value = b.Transpose(value, perm=self._orders[name])
+            b.block.outputs.append(value)
+        return Program(b.block, old.opset, old.input_names, old.output_names)
+
+    def _input(self, b: Builder, old: Value, order: Sequence[int]) -> Value:
+        assert old.shape is not None
+        new = Value(old.dtype, tuple(old.shape[axis] for axis in order), old.name)
+        b.origin = old.name
+        self.replacements[old] = b.Transpose(new, perm=[order.index(axis) for axis in range(len(order))])
+        return new
