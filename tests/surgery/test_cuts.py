@@ -147,3 +147,9 @@ def test_what_cannot_be_done_is_refused(saved, options, cause):
     path = saved(placeholder("k", "DT_INT32") + node("y", "Neg", "k") + node("z", "Abs", "k"))
     with pytest.raises(ConversionError, match=cause):
         nd4j2onnx.convert(path, **options)
+
+
+def test_a_cut_takes_its_shape_from_that_of_an_input_that_is_cut_off(saved):
+    path = saved(placeholder(shape="unknown_rank: true") + node("h", "Neg", "x") + node("y", "Abs", "h"))
+    (cut,) = nd4j2onnx.inspect(path, cut_at=["h"], input_shapes={"x": ["N", 5]})["inputs"]
+    assert (cut["name"], cut["shape"]) == ("h", ("N", 5))

@@ -90,7 +90,9 @@ def _drop_what_is_cut_off(graph: Graph, cuts: Sequence[Value], options: Options)
             f"the outputs do not depend on {idle[0]!r}, so a cut there changes nothing",
             remedy="Cut at a value on the way to the outputs, outside any loop or branch.",
         )
-    graph.inputs = [value for value in graph.inputs if value in needed]
+    # The shape of an input that is cut off may still be stated, to give the cut its own.
+    stated = {graph.named.get(name) for name in options.input_shapes or ()}
+    graph.inputs = [value for value in graph.inputs if value in needed or value in stated]
     graph.kept_inputs = [value for value in graph.kept_inputs if value in needed]
     graph.fitting_ranges = {}
 
