@@ -86,6 +86,10 @@ public class Layers {
         public SDVariable defineLayer(SameDiff sd, SDVariable x) {
             return x.mul(sd.nn.sigmoid(x)).mul(factor);
         }
+
+        public InputType getOutputType(int index, InputType type) {
+            return type;
+        }
     }
 
     public static class MeanOfKnownLength extends SameDiffLambdaLayer {
@@ -171,6 +175,9 @@ public class Layers {
         save(folder, "distributed", rnn(), new TimeDistributed(new Wave().of(3, 3), RNNFormat.NCW), pooling(), output(3));
         save(folder, "mask_zero", new MaskZeroLayer(new Gain().of(2, 2), 0), rnn(), pooling(), output(3));
         save(folder, "reads_shape", rnn(), new MeanOfKnownLength(), output(3));
+        save(folder, "image", new MultiLayerNetwork(new NeuralNetConfiguration.Builder()
+                .list(new ConvolutionLayer.Builder(3, 3).stride(2, 2).nOut(2).build(), new Swell(), output(40))
+                .setInputType(InputType.convolutional(9, 11, 3)).build()));
         save(folder, "restless", new DenseLayer.Builder().nIn(2).nOut(3).build(), new Restless(), output(3));
         ComputationGraph graph = new ComputationGraph(new NeuralNetConfiguration.Builder().graphBuilder()
                 .addInputs("a", "b")

@@ -41,6 +41,7 @@ FEEDS = {
     "distributed": ("distributed", {"input": floats(4, 2, 7)}),
     "mask_zero": ("mask_zero", {"input": floats(2, 2, 3) * np.float32([1, 0, 1])}),
     "reads_shape": ("reads_shape", {"input": floats(4, 2, 12)}),
+    "image": ("image", {"input": floats(4, 3, 9, 11)}),
     "vertex": ("vertex", {"a": floats(4, 2, 7), "b": floats(4, 2, 7)}),
     "vertex, masked": ("vertex", sequence("a", 6, 2, 4) | sequence("b", 3, 6, 4)),
     "lambda_vertex": ("lambda_vertex", {"a": floats(4, 3), "b": floats(4, 3)}),

@@ -32,6 +32,8 @@ public class Capturer {
     static final int MASK_ROWS = 32;
     /** Every subset of a vertex's masks is tried, up to this many inputs. */
     static final int MOST_MASKS = 6;
+    /** A guess must run at both of its first batch sizes, since one may fit a weight by chance. */
+    static final int NEEDED_RUNS = 2;
     static File folder;
     static int files;
 
@@ -39,7 +41,7 @@ public class Capturer {
         public boolean isGraph;
         public String dtype;
         public List<String> keys;
-        /** Guesses, of which the first that runs is taken. Each has the inputs' shapes for several runs. */
+        /** Guesses, of which the first that suits is taken. Each has the inputs' shapes for several runs. */
         public List<List<List<long[]>>> guesses;
     }
 
@@ -203,10 +205,10 @@ public class Capturer {
                     runs.add(run(net, job, shapes));
                 } catch (RuntimeException | AssertionError failure) {
                     result.putIfAbsent("runError", describe(failure));
-                    if (runs.isEmpty()) break;
+                    if (runs.size() < NEEDED_RUNS) break;
                 }
             }
-            if (runs.isEmpty()) continue;
+            if (runs.size() < NEEDED_RUNS) continue;
             Map<String, Captured> layers = new LinkedHashMap<>();
             for (String key : job.keys) layers.put(key, capture(key, runs));
             result.put("guess", guess);

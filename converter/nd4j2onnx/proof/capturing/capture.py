@@ -19,14 +19,13 @@ from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.capturing.capturer import Job, run_capturer
 from nd4j2onnx.proof.capturing.folder import file_names, replaceable, write_folder
-from nd4j2onnx.proof.capturing.guesses import guesses
+from nd4j2onnx.proof.capturing.guesses import guesses, keeping_shapes
 from nd4j2onnx.proof.capturing.judging import MismatchError, check_runs
 from nd4j2onnx.readers import dl4j
 from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.dl4j.files import Files
 from nd4j2onnx.readers.dl4j.network import NetworkGraph, read_network
 from nd4j2onnx.readers.dl4j.own.captured import fingerprint
-from nd4j2onnx.readers.dl4j.own.fields import declared_parameters
 from nd4j2onnx.readers.dl4j.releases import LAST, releases_from
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.splicing.grafts import load_capture, needed_masks
@@ -72,6 +71,7 @@ def _plan(request: Request) -> _Plan:
             raise ConversionError("only a DL4J network has layers to capture", remedy="Convert it as it is.")
         with collected_warnings():
             graph = read_network(source, options, table, {})
+            presumed = read_network(source, options, table, {}, keeping_shapes)
         classes = {each.key: each for each in graph.own_classes if each.needs == "capture"}
         if not classes:
             raise _nothing_to_capture(graph)
@@ -83,7 +83,7 @@ def _plan(request: Request) -> _Plan:
         files = Files(source, options)
         stored = files.parameters()
         flat = np.array([] if stored is None else stored.array, graph.build.parameters.dtype)
-        job = Job(files.configuration().fields, flat, list(classes), guesses(graph, inputs, options, _widths(graph)))
+        job = Job(files.configuration().fields, flat, list(classes), guesses(graph, presumed))
         return _Plan(request, table, inputs, classes, fingerprint(stored), job)
 
 
@@ -104,16 +104,6 @@ def _check_stated_shapes(inputs: Sequence[Value], options: Options) -> None:
             raise ConversionError(f"the model has no input named {name!r}", remedy=remedy)
         if len(stated) < 2:
             raise ConversionError(f"the shape of {name!r} needs an axis for the batch, and at least one more")
-
-
-def _widths(graph: NetworkGraph) -> list[int]:
-    """The sizes that the layers name, from the first layer on."""
-    widths: list[Any] = []
-    for vertex in graph.network.vertices:
-        layer = vertex.settings.unwrapped()[-1]
-        widths += [layer.raw("nIn"), *(size for shape in declared_parameters(layer).values() for size in shape)]
-        widths += [size for each in graph.own_classes if each.key == vertex.key for size in each.fields.values()]
-    return list(dict.fromkeys(width for width in widths if type(width) is int))
 
 
 def _finish(plan: _Plan, folder: Path) -> Report:

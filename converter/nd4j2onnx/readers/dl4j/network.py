@@ -27,7 +27,7 @@ from nd4j2onnx.readers.dl4j.own.subclasses import with_built_in_classes
 from nd4j2onnx.readers.dl4j.parameters import Parameters
 from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
 from nd4j2onnx.readers.dl4j.releases import Change, Releases
-from nd4j2onnx.readers.dl4j.scope import Build, Scope
+from nd4j2onnx.readers.dl4j.scope import Build, OwnClassHandler, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import UNKNOWN, Input, Signal, unknown_layout
 from nd4j2onnx.readers.dl4j.vectors import TEXT_FORM
@@ -49,7 +49,9 @@ class NetworkGraph(Graph):
     signals: dict[str, Signal] = field(init=False)
 
 
-def read_network(source: Source, options: Options, table: Table, captures: Captures) -> NetworkGraph:
+def read_network(
+    source: Source, options: Options, table: Table, captures: Captures, handler: OwnClassHandler = own_class
+) -> NetworkGraph:
     files = Files(source, options)
     network, stored = describe(with_built_in_classes(files.configuration(), table)), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
@@ -58,7 +60,7 @@ def read_network(source: Source, options: Options, table: Table, captures: Captu
     if releases.run_by is not None:
         graph.run_by = releases.run_by
         graph.notes.append(f"The model follows DL4J {releases.run_by}, as --run-by asks.")
-    build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS, own_class, captures)
+    build = Build(graph, options, table, releases, Parameters(_dtype(network, stored)), LAYERS, handler, captures)
     files.tell(graph.notes)
     normalizer = Normalizer("")
     with _deferred(graph):
