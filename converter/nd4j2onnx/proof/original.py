@@ -12,13 +12,15 @@ from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, collected_warnings, located
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof import java
+from nd4j2onnx.readers import dl4j
 from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.dl4j.arrays import is_array
+from nd4j2onnx.readers.dl4j.files import WITHOUT_CLASSPATH, Files
 from nd4j2onnx.readers.dl4j.vectors import read_vector
+from nd4j2onnx.readers.java_stream import is_stream
 from nd4j2onnx.readers.source import Source, read_file
 
 Arrays = dict[str, Array]
-_ENTRIES = ("configuration.json", "coefficients.bin", "normalizer.bin")
 
 
 class Original:
@@ -40,7 +42,7 @@ class Original:
                 )
         self._source, self._classpath = source, str(classpath)
         self._job = java.Job(
-            _unpacked(source, scratch / "model"),
+            _model(source, options, scratch / "model"),
             [],
             params=_parameters(options.params, scratch / "params") if options.params else None,
             normalizer=_unpacked(options.normalizer, scratch / "normalizer") if options.normalizer else None,
@@ -83,16 +85,23 @@ def _parameters(path: FilePath, copy: Path) -> Path | Array:
         return _unpacked(path, copy) if is_array(data) else read_vector(data).array
 
 
-def _unpacked(path: FilePath, copy: Path) -> Path:
+def _model(path: FilePath, options: Options, copy: Path) -> Path:
     """The file as the library wrote it, which is the only form that it loads."""
     with located(file=str(path)), Source(path) as source:
+        entries = Files(source, options).ordinary_entries() if dl4j.recognises(source) else {}
         if not source.members:
             copy.write_bytes(source.data)
             return copy
-        configurations = [name for name in source.members if name.rpartition("/")[2] == _ENTRIES[0]]
-        folder = min(configurations, key=len, default="").removesuffix(_ENTRIES[0])
         with zipfile.ZipFile(copy, "w") as archive:
-            for name in _ENTRIES:
-                if folder + name in source.members:
-                    archive.writestr(name, source.read(folder + name))
+            for name, member in entries.items():
+                archive.writestr(name, source.read(member))
+    return copy
+
+
+def _unpacked(path: FilePath, copy: Path) -> Path:
+    """A file that goes with the model, without its gzip or zip."""
+    with located(file=str(path)):
+        if is_stream(data := read_file(path)):
+            raise ConversionError("--classpath cannot load a serialised normalizer", remedy=WITHOUT_CLASSPATH)
+    copy.write_bytes(data)
     return copy

@@ -232,3 +232,17 @@ def test_what_else_weka_does_around_a_network_is_refused(saved, content, cause):
     with pytest.raises(ConversionError, match=f"(?s){cause} works on the data outside.*--no-normalizer"):
         nd4j2onnx.convert(saved(content))
     assert cases.names(nd4j2onnx.convert(saved(content, "bare"), normalizer=False).graph.output) == ["output"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("v091_dense", "object by object"),
+        ("weka_regression", "the Weka classifier"),
+        ("ranged", "serialised normalizer"),
+    ],
+)
+def test_what_dl4j_itself_cannot_be_handed_is_not_verified_against_it(tmp_path, name, cause):
+    case = cases.load(f"wrapped/{name}")
+    with pytest.raises(ConversionError, match=f"--classpath cannot .*{cause}"):
+        nd4j2onnx.verify(case.model, classpath=tmp_path, **case.options())

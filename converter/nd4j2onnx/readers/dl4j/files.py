@@ -30,6 +30,10 @@ from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.near_misses import holding_models
 from nd4j2onnx.readers.source import Source, read_file
 
+WITHOUT_CLASSPATH = (
+    "Give --no-normalizer to compare the bare network, or give what your application returned as --data."
+)
+
 
 class Files:
     def __init__(self, source: Source, options: Options) -> None:
@@ -77,6 +81,21 @@ class Files:
 
     def embeds_normalizer(self) -> bool:
         return self._contents.normalizer is not None or self._normalizer_member() is not None
+
+    def ordinary_entries(self) -> dict[str, str]:
+        """The source's member for each entry of a zip that DL4J itself would load as the same model."""
+        if self._contents.objects is not None:
+            raise ConversionError(
+                "--classpath cannot load a network that Java wrote object by object",
+                remedy="Save it with ModelSerializer.writeModel, or give what your application returned as --data.",
+            )
+        if (outside := self._contents.normalizer) is not None and self._options.normalizer is None:
+            raise ConversionError(
+                f"--classpath cannot run the normalizer of {outside.origin}", remedy=WITHOUT_CLASSPATH
+            )
+        entries = {name: self._contents.entries.get(name) for name in (CONFIGURATION, PARAMETERS)}
+        entries[NORMALIZER] = self._normalizer_member()
+        return {name: member for name, member in entries.items() if member is not None}
 
     def tell(self, notes: list[str]) -> None:
         """Add what another tool's file says of its network, and warn of what else a stream holds."""
