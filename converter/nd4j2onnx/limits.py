@@ -16,7 +16,7 @@ MAX_WRAPPINGS = 4
 MAX_MEMBERS = 10_000
 # FlatBuffers tables can share content. Reading may cover the file this many times over.
 MAX_REREADING = 4
-MAX_STREAM_NESTING, MAX_STREAM_ITEMS = 150, 5_000_000
+MAX_STREAM_NESTING, MAX_STREAM_ITEMS = 150, 1_000_000
 
 MAX_IMAGE_SIDE = 1 << 14
 MAX_RANK = 32

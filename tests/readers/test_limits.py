@@ -98,7 +98,7 @@ MODELS = {
     "members": (many_members, "the limit of 10,000"),
     "large JSON": (lambda: with_configuration(b" " * (33 << 20)), "the limit of 32 MiB"),
     "deep JSON": (lambda: with_configuration(b"[" * 10**7), "the limit of 100 levels"),
-    "values in a stream": (lambda: MAGIC + b"\x70" * 10**7, "the limit of 5,000,000 values"),
+    "values in a stream": (lambda: MAGIC + b"\x79" * 10**7, "the limit of 1,000,000 values"),
     "deep stream": (lambda: MAGIC + b"\x73" * 10**6, "the limit of 150 levels"),
     "shared weights": (shared_weights, "the limit of 4 times its size"),
     "shared inputs": (shared_inputs, "the limit of 4 times its size"),
