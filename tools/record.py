@@ -36,7 +36,8 @@ ROUTES = {
 
 def compile_recipe(recipe: Path, library: Path, classes: Path) -> None:
     sources = os.pathsep.join(map(str, (TOOLS / "recording", java.RECORDER.parent, recipe.parent)))
-    options = ["-proc:none", "-nowarn", "-d", str(classes), "-cp", str(library / "*"), "-sourcepath", sources]
+    paths = ["-d", str(classes), "-cp", str(library / "*"), "-sourcepath", sources]
+    options = ["-proc:none", "-nowarn", "-encoding", "UTF-8", *paths]
     command = [java.jdk_tool("javac"), *(f"-J{option}" for option in QUICK_START), *options, str(recipe)]
     process = subprocess.run(command, capture_output=True, text=True, check=False)
     if process.returncode:
