@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 import tensorflow as tf
-from tensorflow_recording import calls, functions, ops
+from tensorflow_recording import calls, functions, ops, saved
 
 CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
 
@@ -20,14 +20,17 @@ CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
 def record(recipe: Path, match: str, into: Path) -> bool:
     calls.RECIPE = calls.Recipe()
     functions.CASES.clear()
+    saved.CASES.clear()
     runpy.run_path(str(recipe))
     names = fnmatch.filter(functions.CASES, match)
     for name in names:
         functions.write_case(name, into / "graphdef" / name)
+    for name in (models := fnmatch.filter(saved.CASES, match)):
+        saved.CASES[name](into / "saved" / name)
     complaints = ops.write_case(calls.RECIPE, into / "tensorflow" / recipe.stem) if calls.RECIPE.calls else []
     for complaint in complaints:
         print("FAILED", complaint)
-    count = len(names) + len(calls.RECIPE.calls)
+    count = len(names) + len(models) + len(calls.RECIPE.calls)
     print(f"{recipe.stem}: recorded {count - len(complaints)} of {count}")
     return count > 0 and not complaints
 

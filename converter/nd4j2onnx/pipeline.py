@@ -64,6 +64,8 @@ def _read_with_recipe(source: Source, options: Options, table: Table) -> Graph:
 
 def convert_graph(graph: Graph, table: Table, options: Options, metadata: Mapping[str, str]) -> Conversion:
     progress.report("converting")
+    if graph.problems and not graph.named:
+        raise graph.problems[0]
     request = select(graph, options)
     compiled = _compile if options.opset else _compile_at_lowest_opset
     try:

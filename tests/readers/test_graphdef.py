@@ -112,7 +112,7 @@ REFUSED = {
     "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
     "does not account for: Truncate": node("y", "Neg", "x", Truncate="b: true"),
     "complex64 is not supported": node("y", "Cast", "x", DstT="type: DT_COMPLEX64"),
-    "(?s)not frozen.*convert_variables_to_constants": node("v", "VariableV2") + node("y", "Add", "x", "v"),
+    "(?s)not frozen.*SavedModel": node("v", "VariableV2") + node("y", "Add", "x", "v"),
     "'gone', which the graph does not have": node("y", "Add", "x", "gone"),
     "two nodes have this name": node("x", "Neg", "x"),
     "its own result": node("a", "Add", "x", "b") + node("b", "Neg", "a") + node("y", "Neg", "b"),

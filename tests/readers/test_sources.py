@@ -37,6 +37,7 @@ def convert(folder, content, name="модель 模型.txt"):
 
 MACOS = {"__MACOSX/model/._configuration.json": b"\0\5\x16\7", "model/.DS_Store": b"\0", "model/": b""}
 FORMS = {
+    "tar": (EXAMPLE, tarred()),
     "renamed": (EXAMPLE, EXAMPLE.read_bytes()),
     "gzip": (EXAMPLE, gzip.compress(EXAMPLE.read_bytes())),
     "under a folder": (EXAMPLE, zipped(under("a/b/"))),
@@ -89,7 +90,8 @@ REFUSALS = {
     "trailing comma": (CONFIGURATION.rstrip()[:-1] + b",}", "trailing commas"),
     "bzip2": (zipped(MEMBERS, zipfile.ZIP_BZIP2), "another method than deflate"),
     "other parameters": (zipped(MEMBERS | {"coefficients.bin": OTHER_PARAMETERS}), "belong to another"),
-    "tar": (tarred(), "neither zip nor gzip"),
+    "xz": (b"\xfd7zXZ\0" + bytes(24), "not zip, tar or gzip"),
+    "cut-off tar": (gzip.decompress(tarred())[:3000], "the tar is cut off"),
     "two models": (zipped(under("a/") | under("b/")), "holds 2 models"),
     "repeated member": (zipped(MEMBERS | {"./configuration.json": b"{}"}), "'configuration.json' twice"),
     "claimed size": (claiming(2**32 - 2), "expands past the limit"),

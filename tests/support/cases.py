@@ -78,7 +78,7 @@ class Case:
             "gradient_of": gradient.get("of"),
             "wrt": gradient.get("wrt"),
         }
-        return {key: value for key, value in options.items() if value}
+        return {key: value for key, value in options.items() if value} | facts.get("options", {})
 
     def convert(self, **overrides):
         """Convert from the file alone, and state the input shapes only where it leaves a rank open."""
@@ -104,7 +104,7 @@ class Case:
         """Assert that a converted model is standard ONNX and gives the recorded values."""
         onnx.checker.check_model(model, full_check=True)
         domains = {imported.domain for imported in model.opset_import}
-        assert domains <= {"", "ai.onnx", *(function.domain for function in model.functions)}
+        assert domains <= {"", "ai.onnx", "ai.onnx.ml", *(function.domain for function in model.functions)}
         gradients = [f"{name}-grad" for name in self.facts.get("gradient", {}).get("wrt", [])]
         assert [output.name for output in model.graph.output] == self.facts["outputs"] + gradients
         assert self.runs

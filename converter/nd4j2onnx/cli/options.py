@@ -110,7 +110,7 @@ params_option = click.option(
 reading_options = together(
     list_option("--outputs", "The values or layers to keep, in this order."),
     shapes_option,
-    click.option("--signature", metavar="KEY", help="The SavedModel's signature to convert."),
+    click.option("--signature", metavar="KEY", help="The SavedModel's signature; `inspect` lists them."),
     click.option("--cut-at", metavar="A,B", multiple=True, help="Inner values that become the inputs."),
     _pair_option("--set", "constants", metavar="NAME=VALUE", help="Replace an input by a constant."),
     _pair_option("--rename", metavar="OLD=NEW", help="Give an input or an output another name."),
@@ -130,7 +130,7 @@ reading_options = together(
     click.option("--saved-by", metavar="RELEASE", help="The release that wrote the file, where the file cannot tell."),
     click.option("--run-by", metavar="RELEASE", help="Give the values of the later DL4J that you run the file with."),
     list_option("--masks", "Inputs that each get a further input NAME_mask."),
-    click.option("--state", is_flag=True, help="Give recurrent layers inputs and outputs for their state."),
+    click.option("--state", is_flag=True, help="Give recurrent layers and written variables inputs and outputs."),
     click.option("--float32", is_flag=True, help="Convert a half or double model to float."),
     click.option(
         "--dropout", type=click.Choice(["keep", "mean"]), help="Keep SameDiff's dropout random, or take its mean."

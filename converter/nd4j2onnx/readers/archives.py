@@ -1,4 +1,4 @@
-"""A zip or a folder as a set of named members."""
+"""A zip, a tar or a folder as a set of named members."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, TypeVar, cast
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION_FACTOR, MAX_MEMBERS
@@ -46,12 +46,34 @@ def zip_members(stream: IO[bytes], *, tidy: bool = True) -> dict[str, Member]:
         archive = zipfile.ZipFile(stream)
     except DAMAGE:
         raise ConversionError("the zip is cut off or damaged", remedy=COPY_AGAIN) from None
-    # Windows PowerShell writes backslashes.
-    named = [(info.filename.replace("\\", "/").removeprefix("./"), info) for info in _counted(archive.infolist())]
-    if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
-        raise ConversionError(f"the zip holds {twice[0]!r} twice", remedy="Pack it again with the one that you want.")
-    members = {name: Member(info.file_size, partial(_open, archive, info)) for name, info in named}
+    listed = _counted(archive.infolist())
+    members = _by_name(
+        "zip", [(info.filename, Member(info.file_size, partial(_open, archive, info))) for info in listed]
+    )
     return _tidied(members) if tidy else members
+
+
+def tar_members(stream: IO[bytes]) -> dict[str, Member]:
+    """Its regular files. A link is left out, so nothing outside the tar is ever read."""
+    import tarfile
+
+    try:
+        archive = tarfile.TarFile(fileobj=stream)
+        files = [info for info in _counted(archive) if info.isreg() and not info.issparse()]
+    except (tarfile.TarError, *DAMAGE):
+        raise ConversionError("the tar is cut off or damaged", remedy=COPY_AGAIN) from None
+    extract = cast("Callable[[tarfile.TarInfo], IO[bytes]]", archive.extractfile)
+    return _tidied(_by_name("tar", [(info.name, Member(info.size, partial(extract, info))) for info in files]))
+
+
+def _by_name(kind: str, members: Iterable[tuple[str, Member]]) -> dict[str, Member]:
+    # Windows PowerShell writes backslashes.
+    named = [(name.replace("\\", "/").removeprefix("./"), member) for name, member in members]
+    if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
+        raise ConversionError(
+            f"the {kind} holds {twice[0]!r} twice", remedy="Pack it again with the one that you want."
+        )
+    return dict(named)
 
 
 def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:

@@ -37,8 +37,8 @@ _BY_START = {
     ),
     rb"(?s).{4}TFL3": ("a TensorFlow Lite model", "Give the SavedModel or the graph that it was made from."),
     rb"\x93NUMPY": ("a NumPy array", "Give the model's file; recorded inputs go with `verify --data`."),
-    rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|(?s:.{257}ustar(\x0000|  \x00))": (
-        "an archive that is neither zip nor gzip",
+    rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd": (
+        "an archive that is not zip, tar or gzip",
         "Unpack it, and give the model's file or folder.",
     ),
 }

@@ -24,16 +24,18 @@ from nd4j2onnx.readers.archives import (
     check_expansion,
     file_member,
     folder_members,
+    tar_members,
     zip_members,
 )
 from nd4j2onnx.readers.entries import is_own
 
 _CHUNK = 1 << 20
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
+_TAR, _TAR_AT = (b"ustar\x0000", b"ustar  \x00"), 257
 
 
 class Source:
-    """A plain file, which has `data`, or a zip or folder, which has `members`. Use it in a `with` block.
+    """A plain file, which has `data`, or an archive or folder, which has `members`. Use it in a `with` block.
 
     Gzip is undone, and an archive of one file stands for that file, unless `unpack` is off to keep a look brief.
     `data` stays valid after the block.
@@ -41,6 +43,9 @@ class Source:
 
     def __init__(self, path: FilePath, *, unpack: bool = True) -> None:
         self.path, self._unpack = os.fspath(path), unpack
+        # TensorFlow names a checkpoint by what its files' names start with.
+        if not os.path.exists(self.path) and os.path.isfile(f"{self.path}.index"):
+            self.path += ".index"
         self.data = memoryview(b"")
         self._plain: IO[bytes] = io.BytesIO()
         self._members: dict[str, Member] = {}
@@ -147,7 +152,7 @@ class Source:
 
     def _take(self, stream: IO[bytes]) -> IO[bytes] | None:
         """Take the stream as the model, or return the file that it merely wraps."""
-        head = stream.read(4)
+        head = stream.read(_TAR_AT + 8)
         stream.seek(0)
         if not head:
             raise ConversionError("the file is empty", remedy="Copy or save it again.")
@@ -155,13 +160,14 @@ class Source:
             return self._spilled(
                 "the gzip file", Member(0, lambda: cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb")))
             )
-        if head not in _ZIP:
+        is_zip = head.startswith(_ZIP)
+        if not is_zip and head[_TAR_AT:] not in _TAR:
             self._plain = stream
             self.data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
             return None
-        members = zip_members(stream)
+        members = zip_members(stream) if is_zip else tar_members(stream)
         if not members:
-            raise ConversionError("the zip is empty", remedy="Save the model again.")
+            raise ConversionError(f"the {'zip' if is_zip else 'tar'} is empty", remedy="Save the model again.")
         if len(members) == 1:
             return self._spilled(*members.popitem())
         self._members = members

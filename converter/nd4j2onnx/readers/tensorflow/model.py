@@ -19,7 +19,8 @@ from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, parse
 from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
-from nd4j2onnx.readers.tensorflow.ops import Op
+from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op
+from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
 from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
 from nd4j2onnx.readers.tensorflow.tensors import Constants
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
@@ -29,7 +30,8 @@ from nd4j2onnx.table.table import Table
 _EFFECTS = tuple(
     TENSORFLOW_PREFIX + name
     for name in """NoOp Assert Assign Apply ResourceApply Save Restore MergeV2Checkpoints PrintV2 TensorArrayClose
-    VarIsInitializedOp IsVariableInitialized MergeSummary ScalarSummary HistogramSummary ImageSummary""".split()
+    VarIsInitializedOp IsVariableInitialized MergeSummary ScalarSummary HistogramSummary ImageSummary
+    InitializeTable LookupTableImport""".split()
 )
 _GIVES_LIST = re.compile(r"tf\.Tensor(Array(V|Write|Scatter|Split)|List(Reserve|FromTensor|SetItem|PushBack|Scatter))")
 # tf.function names its results so. Whatever else nothing uses in such a graph is left over from tracing.
@@ -41,6 +43,10 @@ def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
     written = parse(data, "Graph", "GraphDef")
     if not written.node:
         raise ConversionError("the GraphDef has no nodes", remedy=DAMAGED)
+    if any(TABLE_OP.fullmatch(op) for op in {node.op for node in written.node}):
+        from nd4j2onnx.readers.tensorflow.saved.loading import read_with_tables
+
+        return read_with_tables(written, options, table)
     library = Library(written.library.function)
     decoder = Decoder(Constants(data if is_binary_graph(data) else None), library.body)
     context = Context(table, decoder, written.versions.producer, library)
@@ -66,6 +72,7 @@ def graph_of(form: str, ops: Sequence[Op], nodes: Nodes, options: Options, extra
     if leftovers and options.outputs is None:
         listed = ", ".join(map(repr, leftovers[:5])) + (" and more" if len(leftovers) > 5 else "")
         graph.notes.append(f"Left out what depends on no input: {listed}. --outputs can name it.")
+    settle_ranks(graph, options)
     describe(graph, ops, nodes)
     # Old files wrote an unknown shape as a scalar's, and freezing often dropped the version that tells.
     if not nodes.context.producer:

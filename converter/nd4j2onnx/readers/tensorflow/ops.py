@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ from nd4j2onnx.readers.tensorflow.outputs import output_ranges
 
 # `node`, `node:1`, `^node` for a control input, or a value that exists already.
 Reference: TypeAlias = str | Value
+TABLE_OP = re.compile(r"(Anonymous)?(Mutable(Dense)?)?HashTable(OfTensors)?(V2)?")
 
 
 @dataclass(eq=False, slots=True)

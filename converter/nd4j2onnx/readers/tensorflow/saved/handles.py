@@ -13,7 +13,6 @@ from nd4j2onnx.readers.tensorflow.ops import Op, Reference, output_index
 from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
 
 VARIABLE_OPS = ("VarHandleOp", "Variable", "VariableV2")
-TABLE_OP = re.compile(r"(Anonymous)?(Mutable(Dense)?)?HashTable(OfTensors)?(V2)?")
 LOOPS = ("While", "StatelessWhile")
 # The ops that change a variable of TensorFlow 1, and hand it on.
 WRITES_REFERENCE = re.compile(

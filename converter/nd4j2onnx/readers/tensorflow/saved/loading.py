@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Mapping
 
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.advice import listed
+from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Array, Graph, Node, Value, constant
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.tensorflow import STATEFUL_FORMATS
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
-from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse
+from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse, parse_binary
 from nd4j2onnx.readers.tensorflow.model import asked_for, describe, graph_of, read_nodes
 from nd4j2onnx.readers.tensorflow.nodes import DISTINCT_SCALARS, Nodes
 from nd4j2onnx.readers.tensorflow.ops import Op, ancestors, node_name
+from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
 from nd4j2onnx.readers.tensorflow.saved.files import Files, find_parts
 from nd4j2onnx.readers.tensorflow.saved.handles import Variable
 from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
@@ -26,7 +29,11 @@ from nd4j2onnx.readers.tensorflow.saved.stored import Stored
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES, dtype_name
 from nd4j2onnx.table.table import Table
 
-_MOST_SHOWN = 4
+_MOST_SHOWN, _MOST_OFFERED = 4, 8
+_TRAINING = re.compile(r"(Resource)?(Sparse)?Apply[A-Z]")
+_GRADIENT_SCOPE = re.compile(r"(^|/)(gradients|save)(_\d+)?/")
+_LAST_OPS = ("tf.Softmax", "tf.LogSoftmax", "tf.Sigmoid", "tf.ArgMax", "tf.TopKV2", "tf.Identity")
+_UNNAMED_COPY = re.compile(r"(^|/)(read|Identity|ReadVariableOp|control_dependency|switch_[tf]|pred_id)(_\d+)?$")
 
 
 def read_saved(source: Source, options: Options, table: Table) -> Graph:
@@ -37,13 +44,20 @@ def read_saved(source: Source, options: Options, table: Table) -> Graph:
     else:
         written = parse(parts.graph, "MetaGraph", "checkpoint's graph")
     form = STATEFUL_FORMATS[0 if parts.is_saved_model else 1]
-    graph = read_meta_graph(form, written, Stored(files, parts.prefix), options, table)
+    graph = _read_meta_graph(form, written, Stored(files, parts.prefix), options, table)
     graph.notes[:0] = filter(None, [parts.note])
     graph.companions += files.opened
     return graph
 
 
-def read_meta_graph(form: str, written: Message, stored: Stored, options: Options, table: Table) -> Graph:
+def read_with_tables(written: Message, options: Options, table: Table) -> Graph:
+    """A GraphDef whose tables must be filled before it can run."""
+    whole = parse_binary(b"", "MetaGraph", "GraphDef")
+    whole.graph_def.CopyFrom(written)
+    return _read_meta_graph("TensorFlow GraphDef", whole, Stored(), options, table)
+
+
+def _read_meta_graph(form: str, written: Message, stored: Stored, options: Options, table: Table) -> Graph:
     if not written.graph_def.node:
         raise ConversionError("the graph has no nodes", remedy=DAMAGED)
     signatures = signatures_of(written)
@@ -66,15 +80,19 @@ class _Reading:
     def __init__(self, session: Session, stored: Stored, signature: Signature | None, options: Options) -> None:
         self._session, self._stored, self._signature, self._options = session, stored, signature, options
         self._tensors = {port.key: port.tensor for port in signature.outputs} if signature else {}
-        wanted = [*(options.outputs or self._tensors), *filter(None, [options.gradient_of])]
-        self._roots = [self._tensors.get(name, name) for name in wanted]
+        wanted = [*(options.outputs or ()), *filter(None, [options.gradient_of])]
+        # A signature runs as a whole, with all its writes.
+        self._roots = [*self._tensors.values(), *(name for name in wanted if name not in self._tensors)]
 
     def graph(self, form: str) -> Graph:
         session, options = self._session, self._options
-        named = [*self._tensors.values(), *self._roots, *(options.wrt or ())]
+        named = [*self._roots, *(options.wrt or ())]
         scope = session.flattened(ancestors(session.ops, named) if self._signature else session.ops)
         fed = self._cut_at_inputs(scope)
-        running = ancestors(scope.ops, (str(scope.reference(each)) for each in self._roots))
+        cuts = {node_name(str(scope.reference(name))) for name in options.cut_at or ()}
+        uncut = {name: op for name, op in scope.ops.items() if name not in cuts}
+        running = ancestors(uncut, (str(scope.reference(each)) for each in self._roots))
+        trains = not self._roots and any(_TRAINING.match(op.op) for op in scope.ops.values())
         effects = session.resolver(follows_writes=options.state).resolve(scope, running)
         written = sorted(effects.written, key=lambda variable: variable.declaration.name)
         states = {variable: self._feed(variable, scope, effects) for variable in written}
@@ -84,9 +102,13 @@ class _Reading:
         last = [_copy(nodes.value(effects.written[each]), f"{each.declaration.name}_next") for each in written]
         if self._signature:
             graph = self._signed(Graph(form), self._signature, fed, nodes, last)
+            settle_ranks(graph, options)
             describe(graph, ops, nodes)
         else:
             graph = graph_of(form, ops, nodes, options, last)
+        if trains:
+            graph.outputs = _likely_outputs(graph, nodes) or graph.outputs
+            graph.problems.append(_no_outputs(graph))
         self._add_state(graph, states)
         chosen = [graph.named.get(name) for name in (*(options.outputs or [""]), *(options.wrt or ()))]
         needed = [*filter(None, [*chosen, graph.named.get(options.gradient_of or "")]), *graph.extra_outputs]
@@ -100,9 +122,11 @@ class _Reading:
         for port in self._signature.inputs if self._signature else ():
             tensor = str(scope.reference(port.tensor)).removesuffix(":0")
             with located(node=port.key):
-                if tensor not in by_tensor:
-                    by_tensor[tensor] = self._input(port, self._session.ops.get(node_name(port.tensor)))
-            fed[port.key] = by_tensor[tensor]
+                fed[port.key] = self._input(port, self._session.ops.get(node_name(port.tensor)))
+            if tensor in by_tensor:
+                earlier = by_tensor[tensor].name
+                warn(f"the inputs {earlier!r} and {port.key!r} feed the same tensor, so {earlier!r} has no effect")
+            by_tensor[tensor] = fed[port.key]
         scope.replace(by_tensor)
         for tensor, value in by_tensor.items():
             if (op := scope.ops.get(tensor)) and op.output_ranges() is None:
@@ -128,7 +152,7 @@ class _Reading:
         self, graph: Graph, signature: Signature, fed: Mapping[str, Value], nodes: Nodes, last: list[Value]
     ) -> Graph:
         options = self._options
-        graph.inputs = list(dict.fromkeys([*fed.values(), *nodes.inputs]))
+        graph.inputs = [*fed.values(), *nodes.inputs]
         graph.named = nodes.named() | asked_for(nodes, options) | dict(fed)
         for port in signature.outputs:
             with located(node=port.key):
@@ -136,7 +160,7 @@ class _Reading:
         graph.named |= {value.name: value for value in (*graph.outputs, *last)}
         if nodes.has_frames:
             frames.structure(graph, nodes.after, TENSORFLOW)
-        if options.outputs is None:
+        if options.outputs is None and not options.cut_at:
             # A caller feeds all the inputs of a signature, and a runtime rejects one that the model lacks.
             graph.kept_inputs = [value for value in fed.values() if value.shape is not None]
         graph.notes.append(f"The signature is {signature.key!r}.")
@@ -177,6 +201,21 @@ class _Reading:
                 graph.notes.append(f"The state {name!r} was saved as {_shown(saved, name)}.")
         if self._options.state and not states:
             graph.notes.append("The model writes no variable, so --state adds nothing.")
+
+
+def _likely_outputs(graph: Graph, nodes: Nodes) -> list[Value]:
+    """The last nodes of the kinds that a network ends in, and copies that its author named."""
+    forward = [node for node in nodes.nodes.values() if not _GRADIENT_SCOPE.search(node.name)]
+    ends = [node for node in forward if node.op in _LAST_OPS and not _UNNAMED_COPY.search(node.name)]
+    return [graph.named[node.name] for node in ends[-_MOST_OFFERED:]]
+
+
+def _no_outputs(graph: Graph) -> ConversionError:
+    candidates = listed([repr(value.name) for value in graph.outputs], _MOST_OFFERED)
+    return ConversionError(
+        "the graph trains a network, and does not say which values are its results",
+        remedy=f"Name them with --outputs. Candidates are {candidates}; `inspect --format json` lists all names.",
+    )
 
 
 def _copy(value: Value, name: str) -> Value:

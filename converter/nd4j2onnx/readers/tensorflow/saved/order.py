@@ -50,9 +50,16 @@ def hold_up(scope: Scope, refused: Iterable[Op]) -> None:
         fresh = [op for op in dict.fromkeys(users.get(pending.pop().name, ())) if op.name not in held]
         held |= {op.name for op in fresh}
         pending += fresh
-    for op in [op for op in scope.ops.values() if op.name in held and not op.problem]:
-        if awaited := [name for each in op.controls if (name := node_name(str(each))) in held]:
+    # A NoOp that only groups others, such as a training step, stays one.
+    waiting = [op for op in scope.ops.values() if op.name in held and op.op != "NoOp"]
+    seen = set(waiting)
+    for op in waiting:  # grows while it is walked
+        awaited = [name for each in op.controls if (name := node_name(str(each))) in held]
+        if awaited and not op.problem:
             _await(op, awaited, scope)
+            groups = [scope.ops[name] for name in awaited if scope.ops[name] not in seen]
+            seen.update(groups)
+            waiting += groups
 
 
 def after(first: Reference, awaited: Iterable[str], name: str, scope: Scope) -> str:

@@ -18,11 +18,10 @@ from nd4j2onnx.limits import MAX_CONTROL_NESTING
 from nd4j2onnx.readers.tensorflow.functions import body_of
 from nd4j2onnx.readers.tensorflow.messages import Message
 from nd4j2onnx.readers.tensorflow.nodes import Context
-from nd4j2onnx.readers.tensorflow.ops import Op, Reference, tensor_name
+from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op, Reference, tensor_name
 from nd4j2onnx.readers.tensorflow.saved import tables, variables
 from nd4j2onnx.readers.tensorflow.saved.handles import (
     LOOPS,
-    TABLE_OP,
     VARIABLE_OPS,
     Handle,
     Handles,
@@ -176,7 +175,8 @@ class Resolver:
             raise ConversionError("it writes a variable that it does not take once", remedy=_NO_WRITES)
         for key, group in functions.items():
             bodies = [self._body(each, _results(op.op, key, each, written, places)) for each in group]
-            op.args[key] = bodies if op.attributes.pop(key).list.func else bodies[0]
+            op.args[key] = bodies if named[key].list.func else bodies[0]
+        op.attributes = {key: each for key, each in op.attributes.items() if key not in named}
         if op.op in LOOPS:
             return {variable: places[variable] for variable in written}
         count = len(every[0].scope.results)

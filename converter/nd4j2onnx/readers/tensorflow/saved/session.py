@@ -85,7 +85,9 @@ class Session:
                 return [output.value.name for output in entry.value.outputs]
         if key := next((key for key in _INIT_COLLECTIONS if key in self._collections), None):
             return list(self._collections[key].node_list.value)
-        return [op.name for op in self.ops.values() if is_change(op) and op.op.startswith("InitializeTable")]
+        # A bare graph does not say what to run. A static table can be filled only once, so there is no doubt.
+        static = {op.name for op in self.ops.values() if op.op.startswith("HashTable")}
+        return [op.name for op in self.ops.values() if is_change(op) and static.intersection(op.sources()[:1])]
 
     def _run(self, roots: list[str]) -> None:
         scope = self.flattened(ancestors(self.ops, roots))

@@ -23,13 +23,19 @@ _SLICE = re.compile(r"((?:\d{1,18} )+)((?:-|\d{1,18},\d{1,18})(?::(?:-|\d{1,18},
 
 
 class Stored:
-    def __init__(self, files: Files, prefix: str) -> None:
+    def __init__(self, files: Files | None = None, prefix: str = "") -> None:
+        """A bare GraphDef has no files."""
         self._files, self._prefix = files, prefix
         self._unread: dict[Value, Callable[[], Array]] = {}
         self._assets: dict[Value, str] = {}
 
     @functools.cached_property
     def _opened(self) -> Bundle | ConversionError:
+        if self._files is None:
+            return ConversionError(
+                "the graph is not frozen: the file holds no value for its variables",
+                remedy="Give the SavedModel's folder, or the checkpoint's .meta file, in place of the bare graph.",
+            )
         try:
             return Bundle(self._files, self._prefix)
         except ConversionError as error:
@@ -66,7 +72,7 @@ class Stored:
 
     def file_of(self, path: Value) -> tuple[str, memoryview]:
         name = self._assets.get(source_of(path, TENSORFLOW))
-        if name is None:
+        if name is None or self._files is None:
             written = self.array_of(path)
             called = repr(written.item()) if written is not None and written.size == 1 else "a file"
             raise ConversionError(
