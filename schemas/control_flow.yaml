@@ -20,6 +20,29 @@ ops:
     examples:
       - op(given(True), floats(2, 3), if_true=body("tanh"), if_false=body("neg"))
 
+  - name: case
+    internal: true
+    summary: the results of the branch that the index names, or else of the last
+    inputs: [index, xs...]
+    args:
+      branches: any
+    lower: {python: control_flow.case}
+    examples:
+      - op(given(1), floats(2, 3), branches=[body("tanh"), body("neg"), body("sin")])
+
+  - name: switch_n
+    internal: true
+    summary: x for each of the branches that an index chooses among; the reader makes a case of it
+    inputs: [x, index]
+    args:
+      count: int -- the number of branches
+    tensorflow:
+      - _SwitchN(x, index, *, num_outs): switch_n(x, index, count=num_outs)
+    lower: |
+      check_count(count, "branches")
+      [x] * count
+    examples: ["op(floats(2, 3), given(1), count=2)"]
+
   - name: while
     internal: true
     summary: the variables after a body ran on them while a condition held

@@ -55,7 +55,9 @@ ops:
     ignores: ["bArgs[0]"]
     tensorflow:
       - Gather(x, indices, *, validate_indices=True): gather(x, indices)
-      - GatherV2(x, indices, axis, *, batch_dims=0): {python: slicing.batched_gather}
+      - GatherV2(x, indices, axis, *, batch_dims=0): |
+          (batched_gather(x, indices, axis, batch_dims=batch_dims) if is_const(axis) else
+           gathered_along(x, indices, axis, batch_dims=batch_dims))
     onnx: Gather
     lower: |
       assert indices is not None or listed, "it has no indices"
@@ -73,7 +75,9 @@ ops:
     args: &reversal
       axes: ints = iArgs | [] -- the axes to reverse, unless a second input gives them
     tensorflow:
-      - Reverse(x, flags): reverse(x, axes=[axis for axis, flag in enumerate(integers(flags)) if flag])
+      - Reverse(x, flags): |
+          (reverse(x, axes=[axis for axis, flag in enumerate(integers(flags)) if flag]) if is_const(flags) else
+           reversed_along(x, flags))
     onnx: null
     lower: {python: slicing.reverse}
     gradient:
@@ -86,7 +90,8 @@ ops:
     ids: {custom: -7955104617638660508}
     inputs: *reversed
     args: *reversal
-    tensorflow: [ReverseV2]
+    tensorflow:
+      - ReverseV2(x, axes): reverse_v2(x, axes) if is_const(axes) else reversed_along(x, named_axes(x, axes))
     onnx: null
     lower: reverse(x, places, axes=axes)
     examples: ["op(floats(2, 3), [1])"]

@@ -111,6 +111,7 @@ ops:
     lower: like(diagonal_numbers(dim(x, -2), dim(x, -2)) == 0, x)
     gradient: zero
 
+  # For the schemas of users alone, since release 0.1.0 had it.
   - name: one_diagonal
     summary: the diagonal that TensorFlow's k names, as a scalar
     internal: true
@@ -161,9 +162,8 @@ ops:
     tensorflow:
       - MatrixDiag
       - BatchMatrixDiag
-      - MatrixDiagV2(x, k, rows, columns, padding): padded_diag(x, padding, k=one_diagonal(k), rows=rows, columns=columns)
-      - MatrixDiagV3(x, k, rows, columns, padding, *, align="RIGHT_LEFT"):
-          padded_diag(x, padding, k=one_diagonal(k), rows=rows, columns=columns)
+      - MatrixDiagV2(x, k, rows, columns, padding): padded_band(x, k, rows, columns, padding)
+      - MatrixDiagV3(x, k, rows, columns, padding, *, align="RIGHT_LEFT"): padded_band(x, k, rows, columns, padding, align=align)
     onnx: null
     lower: padded_diag(x, like(0, x))
     notes:
@@ -206,9 +206,8 @@ ops:
     tensorflow:
       - MatrixSetDiag
       - BatchMatrixSetDiag
-      - MatrixSetDiagV2(x, diagonal, k): on_diagonal(diagonal, x, dim(x, -2), dim(x, -1), k=one_diagonal(k))
-      - MatrixSetDiagV3(x, diagonal, k, *, align="RIGHT_LEFT"):
-          on_diagonal(diagonal, x, dim(x, -2), dim(x, -1), k=one_diagonal(k))
+      - MatrixSetDiagV2(x, diagonal, k): with_band(x, diagonal, k)
+      - MatrixSetDiagV3(x, diagonal, k, *, align="RIGHT_LEFT"): with_band(x, diagonal, k, align=align)
     onnx: null
     lower: on_diagonal(like(diagonal, x), x, dim(x, -2), dim(x, -1))
     notes:
@@ -225,8 +224,8 @@ ops:
     tensorflow:
       - MatrixDiagPart
       - BatchMatrixDiagPart
-      - MatrixDiagPartV2(x, k, padding): matrix_diag_part(x, k=one_diagonal(k))
-      - MatrixDiagPartV3(x, k, padding, *, align="RIGHT_LEFT"): matrix_diag_part(x, k=one_diagonal(k))
+      - MatrixDiagPartV2(x, k, padding): band_of(x, k, padding)
+      - MatrixDiagPartV3(x, k, padding, *, align="RIGHT_LEFT"): band_of(x, k, padding, align=align)
     onnx: null
     lower: |
       rows, columns, down, right = dim(x, -2), dim(x, -1), greatest(-k, 0), greatest(k, 0)

@@ -84,7 +84,8 @@ ops:
                      [old * (1 - share) + new * share for old, new in zip([mean, variance], latest)])
           is_empty = tensor(prod(dims(x)) == 0)
           reported = [where(is_empty, nan, each) for each in running]
-          batchnorm(x, *used, scale, offset, epsilon=epsilon, axes=[channels]), *reported, *used
+          # The sixth result, which only V3 has, is working space for a GPU.
+          batchnorm(x, *used, scale, offset, epsilon=epsilon, axes=[channels]), *reported, *used, like(0, scale)
       - BatchNormWithGlobalNormalization(x, mean, variance, beta, gamma, *, variance_epsilon, scale_after_normalization):
           batchnorm(x, mean, variance, gamma if scale_after_normalization else None, beta, epsilon=variance_epsilon)
     onnx: BatchNormalization

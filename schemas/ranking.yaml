@@ -33,7 +33,9 @@ ops:
     # A legacy reduction's second flag marks the file format, and is always true.
     ignores: &format ["bArgs[1]"]
     tensorflow:
-      - ArgMax(x, axis, *, output_type="int64"): argmax(x, axes=axis, to=output_type)
+      - ArgMax(x, axis, *, output_type="int64"): |
+          (argmax(x, axes=axis, to=output_type) if is_const(axis) else
+           view(argmax(around_axis(x, axis), axes=[1], to=output_type), other_sizes(x, axis)))
     onnx: null
     lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom")), to)
     gradient: zero
@@ -49,7 +51,9 @@ ops:
     args: *index
     ignores: *format
     tensorflow:
-      - ArgMin(x, axis, *, output_type="int64"): argmin(x, axes=axis, to=output_type)
+      - ArgMin(x, axis, *, output_type="int64"): |
+          (argmin(x, axes=axis, to=output_type) if is_const(axis) else
+           view(argmin(around_axis(x, axis), axes=[1], to=output_type), other_sizes(x, axis)))
     onnx: null
     lower: tensor(arg_over(x, axes=axes, keep=keep and (axes is not None or family != "custom"), smallest=True), to)
     gradient: zero

@@ -34,7 +34,8 @@ ops:
     # A legacy reduction's second flag marks the file format, and is always true.
     ignores: &format ["bArgs[1]"]
     tensorflow:
-      - Sum(x, axes, *, keep_dims=False): sum_over(x, axes=axes, keep=keep_dims)
+      - Sum(x, axes, *, keep_dims=False):
+          sum_over(x, axes=axes, keep=keep_dims) if is_const(axes) else reduced_over(x, axes, how="sum", keep=keep_dims)
     onnx: Sum
     lower: sum_over(x, axes=axes, keep=keep)
     notes:
@@ -50,7 +51,8 @@ ops:
     args: *reduction
     ignores: *format
     tensorflow:
-      - Prod(x, axes, *, keep_dims=False): prod_over(x, axes=axes, keep=keep_dims)
+      - Prod(x, axes, *, keep_dims=False):
+          prod_over(x, axes=axes, keep=keep_dims) if is_const(axes) else reduced_over(x, axes, how="prod", keep=keep_dims)
     onnx: ReduceProd
     lower: prod_over(x, axes=axes, keep=keep)
     examples: *reduced
@@ -62,7 +64,8 @@ ops:
     args: *reduction
     ignores: *format
     tensorflow:
-      - Max(x, axes, *, keep_dims=False): max_over(x, axes=axes, keep=keep_dims)
+      - Max(x, axes, *, keep_dims=False):
+          max_over(x, axes=axes, keep=keep_dims) if is_const(axes) else reduced_over(x, axes, how="max", keep=keep_dims)
     onnx: ReduceMax
     lower: max_over(x, axes=axes, keep=keep)
     notes: &ties
@@ -76,7 +79,8 @@ ops:
     args: *reduction
     ignores: *format
     tensorflow:
-      - Min(x, axes, *, keep_dims=False): min_over(x, axes=axes, keep=keep_dims)
+      - Min(x, axes, *, keep_dims=False):
+          min_over(x, axes=axes, keep=keep_dims) if is_const(axes) else reduced_over(x, axes, how="min", keep=keep_dims)
     onnx: ReduceMin
     lower: min_over(x, axes=axes, keep=keep)
     notes: *ties
@@ -130,9 +134,10 @@ ops:
     ignores: *format
     tensorflow:
       - Mean(x, axes, *, keep_dims=False): |
-          count = greatest(count_over(x, axes=axes), 1)
-          truncated = None if is_float(x) else like(divide(sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims), count), x)
-          x if not entries(axes) else reduce_mean(x, axes=axes, keep=keep_dims) if is_float(x) else truncated
+          (reduced_over(x, axes, how="mean", keep=keep_dims) if not is_const(axes) else
+           x if not entries(axes) else
+           reduce_mean(x, axes=axes, keep=keep_dims) if is_float(x) else
+           like(divide(sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims), greatest(count_over(x, axes=axes), 1)), x))
     onnx: ReduceMean
     lower: |
       mean = mean_over(as_real(x, to=to), axes=axes, keep=keep)
@@ -171,7 +176,9 @@ ops:
     args: *fractional
     ignores: *format
     tensorflow:
-      - EuclideanNorm(x, axes, *, keep_dims=False): like(reduce_norm2(x, axes=axes, keep=keep_dims), x) if entries(axes) else abs(x)
+      - EuclideanNorm(x, axes, *, keep_dims=False): |
+          (reduced_over(x, axes, how="norm", keep=keep_dims) if not is_const(axes) else
+           like(reduce_norm2(x, axes=axes, keep=keep_dims), x) if entries(axes) else abs(x))
     onnx: Norm
     lower: ReduceL2(as_real(x, to=to), axes and wrap(axes, x), keepdims=keep)
     gradient:
@@ -332,7 +339,9 @@ ops:
     args: *reduction
     ignores: *format
     tensorflow:
-      - Any(x, axes, *, keep_dims=False): any(x, axes=axes, keep=keep_dims) if entries(axes) else x
+      - Any(x, axes, *, keep_dims=False): |
+          (reduced_over(x, axes, how="any", keep=keep_dims) if not is_const(axes) else
+           any(x, axes=axes, keep=keep_dims) if entries(axes) else x)
     onnx: Any
     lower: countNonZero(x, axes=axes, keep=keep) > 0
     gradient: zero
@@ -345,7 +354,9 @@ ops:
     args: *reduction
     ignores: *format
     tensorflow:
-      - All(x, axes, *, keep_dims=False): all(x, axes=axes, keep=keep_dims) if entries(axes) else x
+      - All(x, axes, *, keep_dims=False): |
+          (reduced_over(x, axes, how="all", keep=keep_dims) if not is_const(axes) else
+           all(x, axes=axes, keep=keep_dims) if entries(axes) else x)
     onnx: All
     lower: countZero(x, axes=axes, keep=keep) == 0
     gradient: zero
@@ -420,7 +431,9 @@ ops:
       reverse: bool = iArgs[1] | False -- whether to run from the end
       axes: axes = inputs[1] | iArgs[2:] | None -- the axes to run along, or None for all
     tensorflow:
-      - Cumsum(x, axis, *, exclusive=False, reverse=False): cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse)
+      - Cumsum(x, axis, *, exclusive=False, reverse=False): |
+          (cumsum(x, axes=axis, exclusive=exclusive, reverse=reverse) if is_const(axis) else
+           view(cumsum(around_axis(x, axis), axes=[1], exclusive=exclusive, reverse=reverse), dims(x)))
     onnx: null
     lower: |
       merged, axis, named = merge_axes(x, axes=axes)
@@ -438,7 +451,9 @@ ops:
     inputs: [x]
     args: *running
     tensorflow:
-      - Cumprod(x, axis, *, exclusive=False, reverse=False): cumprod(x, axes=axis, exclusive=exclusive, reverse=reverse)
+      - Cumprod(x, axis, *, exclusive=False, reverse=False): |
+          (cumprod(x, axes=axis, exclusive=exclusive, reverse=reverse) if is_const(axis) else
+           view(cumprod(around_axis(x, axis), axes=[1], exclusive=exclusive, reverse=reverse), dims(x)))
     onnx: null
     lower: {python: reductions.cumprod}
     notes: *wrong_gradient

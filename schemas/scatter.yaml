@@ -341,6 +341,8 @@ ops:
     tensorflow:
       - SegmentSum
       - SparseSegmentSum(x, indices, ids, *, sparse_gradient=False): segment_sum(gather(x, indices), ids)
+      - SparseSegmentSumWithNumSegments(x, indices, ids, count, *, sparse_gradient=False):
+          segments(gather(x, indices), ids, count, how="add")
     onnx: null
     lower: segments(x, ids, how="add")
     notes:
@@ -355,6 +357,8 @@ ops:
     tensorflow:
       - SegmentMean
       - SparseSegmentMean(x, indices, ids, *, sparse_gradient=False): segment_mean(gather(x, indices), ids)
+      - SparseSegmentMeanWithNumSegments(x, indices, ids, count, *, sparse_gradient=False):
+          segments(gather(x, indices), ids, count, how="mean")
     onnx: null
     lower: segments(x, ids, how="mean")
     examples: *sorted
@@ -470,6 +474,8 @@ ops:
     ignores: ["dArgs[0]"]
     tensorflow:
       - SparseSegmentSqrtN(x, indices, ids, *, sparse_gradient=False): segments(gather(x, indices), ids, how="sqrt_n")
+      - SparseSegmentSqrtNWithNumSegments(x, indices, ids, count, *, sparse_gradient=False):
+          segments(gather(x, indices), ids, count, how="sqrt_n")
     onnx: null
     lower: segments(x, ids, count if number is None else number, how="sqrt_n")
     examples: *unsorted

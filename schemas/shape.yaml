@@ -196,7 +196,8 @@ ops:
     inputs: *permuted
     args: *permutation
     ignores: ["dArgs[0]"]
-    tensorflow: [Transpose]
+    tensorflow:
+      - Transpose(x, perm): permuted(x, perm)
     onnx: Transpose
     lower: permute(x, order, perm=perm)
     examples: ["op(floats(2, 3, 4))"]
@@ -213,8 +214,8 @@ ops:
       axis_is_last_input: bool = bArgs[0] | False -- whether the last input is the axis, not a tensor to join
     ignores: ["dArgs[0]"]
     tensorflow:
-      - Concat(axis, *xs): concat(*xs, axis=axis)
-      - ConcatV2(*xs): concat(*xs, axis_is_last_input=True)
+      - Concat(axis, *xs): joined_along(axis, *xs)
+      - ConcatV2(*xs): joined_along(xs[-1], *xs[:-1])
     onnx: Concat
     lower: |
       parts = xs[:-1] if axis_is_last_input else xs
@@ -304,7 +305,9 @@ ops:
       count: int = iArgs[0] -- the number of pieces
       axis: int = iArgs[1] | None -- the axis to cut, unless an input gives it
     tensorflow:
-      - Split(axis, x, *, num_split): split(x, count=num_split, axis=axis)
+      - Split(axis, x, *, num_split): |
+          (split(x, count=num_split, axis=axis) if is_const(axis) else
+           [back_from_axis(each, x, axis) for each in split(around_axis(x, axis), count=num_split, axis=1)])
     onnx: null
     lower: |
       # ND4J takes the two inputs in either order.
@@ -328,7 +331,10 @@ ops:
     # The number of pieces, which the sizes tell.
     ignores: ["iArgs[1:3]"]
     tensorflow:
-      - SplitV(x, sizes, axis, *, num_split): split_v(x, assume(sizes, [num_split]), axis=axis)
+      - SplitV(x, sizes, axis, *, num_split): |
+          lengths = assume(sizes, [num_split])
+          (split_v(x, lengths, axis=axis) if is_const(axis) else
+           [back_from_axis(each, x, axis) for each in split_v(around_axis(x, axis), lengths, axis=1)])
     onnx: null
     lower: {python: layout.split_v}
     notes:

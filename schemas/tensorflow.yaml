@@ -8,9 +8,9 @@ ops:
     tensorflow:
       - GuaranteeConst
       - Snapshot
-      # Complex dtypes are refused, and these leave real numbers alone.
+      # These leave real numbers alone.
       - Conj
-      - ConjugateTranspose(x, perm): reorder(x, perm=wrap(entries(perm), x))
+      - ConjugateTranspose(x, perm): permuted(x, perm)
       - EnsureShape(x, *, shape): x if shape is None else with_shape(x, shape=shape)
       - PlaceholderWithDefault(x, *, dtype=None, shape=None): x
       # What one branch returns in place of a value that only the other one has.

@@ -63,7 +63,8 @@ class Node:
         return _values_in([*self.inputs, *self.args.values()])
 
     def bodies(self) -> list[Body]:
-        return [arg for arg in self.args.values() if isinstance(arg, Body)]
+        listed = (item for arg in self.args.values() for item in (arg if isinstance(arg, list) else [arg]))
+        return [item for item in listed if isinstance(item, Body)]
 
     def add_output(self, name: str = "", dtype: str | None = None) -> Value:
         self.outputs.append(Value(name, dtype, producer=self))

@@ -111,7 +111,7 @@ REFUSED = {
     + const("n", [], "int_val: 1", "DT_INT32"),
     "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
     "does not account for: Truncate": node("y", "Neg", "x", Truncate="b: true"),
-    "complex64 is not supported": node("y", "Cast", "x", DstT="type: DT_COMPLEX64"),
+    "float8_e5m2 is not supported": node("y", "Cast", "x", DstT="type: DT_FLOAT8_E5M2"),
     "(?s)not frozen.*SavedModel": node("v", "VariableV2") + node("y", "Add", "x", "v"),
     "'gone', which the graph does not have": node("y", "Add", "x", "gone"),
     "two nodes have this name": node("x", "Neg", "x"),

@@ -32,10 +32,57 @@ def cond_twice(x):
     return tf.cond(positive, lambda: y + tf.stop_gradient(x), lambda: y * 3)
 
 
-@case((None, 2), forms=("v1", "functional"))
+@case((None, 2))
 def switch_case(x):
     branches = [lambda: x + 1, lambda: x * 2, lambda: -x, lambda: x * x]
     return [tf.switch_case(tf.shape(x)[0] - shift, branches) for shift in (1, 3, 4)]
+
+
+@case((None, 2), forms=("lowered",))
+def switch_case_nested(x):
+    def inner():
+        return tf.switch_case(tf.shape(x)[0] - 4, [lambda: (x, x * 3), lambda: (tf.ones([1, 2]), -x)])
+
+    def turn(i, y):
+        return i + 1, tf.switch_case(i, [lambda: y + x, lambda: y * 2, lambda: tf.sin(y)])
+
+    pair = tf.switch_case(tf.shape(x)[0] - 3, [lambda: (x + 1, x), lambda: (x, x * x), inner])
+    return *pair, tf.while_loop(lambda i, y: i < 4, turn, (0, x))[1]
+
+
+@case((None, 2))
+def gather_uneven_rows(x):
+    def turn(i, rows):
+        return i + 1, rows.write(i, tf.boolean_mask(x, x[:, 0] > x[i, 1]))
+
+    rows = tf.TensorArray(tf.float32, tf.shape(x)[0], infer_shape=False)
+    rows = tf.while_loop(lambda i, rows: i < tf.shape(x)[0], turn, (0, rows))[1]
+    return rows.concat(), rows.size()
+
+
+@case((None, None), forms=("functional", "lowered"))
+def gather_uneven_sometimes(x):
+    def turn(i, rows):
+        return i + 1, tf.cond(i % 2 == 0, lambda: rows.write(rows.size(), x[:i] * 2), lambda: rows)
+
+    rows = tf.TensorArray(tf.float32, 0, dynamic_size=True, infer_shape=False).write(0, x[:1])
+    rows = tf.while_loop(lambda i, rows: i < tf.shape(x)[0], turn, (0, rows))[1]
+    return rows.concat(), rows.read(2), rows.write(1, x).concat()
+
+
+@case((None, 2), forms=("functional", "lowered"))
+def complex_through_control_flow(x):
+    z = tf.complex(x, x * x)
+    chosen = tf.cond(x[0, 0] > 0, lambda: z * z, lambda: tf.signal.fft(z))
+    last = tf.while_loop(lambda i, w: i < 3, lambda i, w: (i + 1, w * z + (1 - 2j)), (0, chosen))[1]
+    return tf.math.real(last), tf.math.imag(last)
+
+
+@case((None, 40), forms=("functional",), gradient=True)
+def signal_features(x):
+    spectra = tf.signal.stft(x, 12, 5, 16)
+    again = tf.signal.inverse_stft(spectra * tf.cast(tf.abs(spectra), tf.complex64), 12, 5, 16)
+    return again, tf.signal.mfccs_from_log_mel_spectrograms(tf.abs(spectra)), tf.signal.idct(x[:, :7], norm="ortho")
 
 
 @case((None, 2))

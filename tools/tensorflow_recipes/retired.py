@@ -63,3 +63,4 @@ for version in ("", "V2"):
     flow = node(f"TensorArrayScatter{version}", array, [2, 1], floats(2, 2), flow)
     flow = node(f"TensorArrayWrite{version}", array, 3, ROW, flow)
     call(f"TensorArrayGather{version}", array, [0, 1, 2, 3], flow, **FLOAT)
+call("QuantizeAndDequantize", floats(N, 9), num_bits=4, range_given=each(False, True), input_min=-1.0, input_max=1.5)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import itertools
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from tensorflow.python.framework import op_def_registry
+from tensorflow.python.framework import op_def_library, op_def_registry
 from tensorflow_recording import files
 from tensorflow_recording.calls import Call, Data, Dynamic, Node, Output, Recipe
 
@@ -64,9 +65,14 @@ class Builder:
         if node not in self._built:
             if (definition := op_def_registry.get(node.op)) is None:
                 raise ValueError(f"TensorFlow has no op {node.op}")
-            function = getattr(tf.raw_ops, node.op)
             tensors = [self._input(arg, given) for arg, given in zip(definition.input_arg, node.inputs, strict=True)]
-            inputs = dict(zip(inspect.signature(function).parameters, tensors, strict=False))
+            # The ops that only TensorFlow's optimisers make have no function.
+            if function := getattr(tf.raw_ops, node.op, None):
+                names = list(inspect.signature(function).parameters)
+            else:
+                function = functools.partial(op_def_library.apply_op, node.op, **left_to_default(definition))
+                names = [arg.name for arg in definition.input_arg]
+            inputs = dict(zip(names, tensors, strict=False))
             with v1.name_scope(f"{self.name}_/"):
                 # A name that ends in a slash is taken as it is, outside the scope.
                 function(**inputs, **node.attributes, name=name and f"{name}/")
@@ -114,6 +120,17 @@ class Part:
         return {"name": self.name, "uses": sorted(self.uses), "inputs": sorted(self.inputs), "outputs": self.outputs}
 
 
+def left_to_default(definition: Any) -> dict[str, None]:
+    counts = {arg.number_attr for arg in definition.input_arg}
+    return {attr.name: None for attr in definition.attr if attr.HasField("default_value") and attr.name not in counts}
+
+
+def plain(value: np.ndarray) -> np.ndarray:
+    """A quantised tensor as its integers."""
+    fields = np.asarray(value).dtype.names
+    return value[fields[0]] if fields else value
+
+
 def without_defaults(node: v1.NodeDef) -> v1.NodeDef:
     """The node as an older release, or an export that strips them, writes it."""
     defaults = {attr.name: attr.default_value for attr in op_def_registry.get(node.op).attr}
@@ -132,8 +149,8 @@ class Recording:
         op = call.saved_as.op if isinstance(call.saved_as, Node) else call.saved_as
         part = self.parts.setdefault(op, Part(op))
         part.count += 1
-        builder = Builder(call, f"{part.name}_{part.count}", self.version)
-        values = builder.run()
+        builder = Builder(call, f"{part.name.lstrip('_')}_{part.count}", self.version)
+        values = [plain(value) for value in builder.run()]
         if isinstance(call.saved_as, Node):
             builder = Builder(replace(call, node=call.saved_as), builder.name, self.version)
         graph = builder.frozen()

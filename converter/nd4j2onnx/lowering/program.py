@@ -10,6 +10,7 @@ from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, Refusals
 from nd4j2onnx.graph import Graph, Node, Value, all_nodes
 from nd4j2onnx.lowering.autodiff import gradients
+from nd4j2onnx.lowering.complex_values import refuse_complex
 from nd4j2onnx.lowering.image_sizes import note_fitting_sizes, warn_of_other_sizes
 from nd4j2onnx.lowering.input_shapes import input_shapes
 from nd4j2onnx.lowering.ranks import advise_on_scalars, unranked_refusal
@@ -75,6 +76,7 @@ def _name_apart(parameters: list[Value], taken: set[str]) -> None:
 
 
 def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.Program:
+    refuse_complex({each.name: each.dtype for each in request.inputs}, "Take two real inputs, joined by tf.complex.")
     g = Tracer(table, options, len(request.nodes))
     blocked = {node: problem for node in request.nodes if (problem := _problem(node, table))}
     walk = Walk(g, list(request.wrt.values()), blocked)
@@ -106,6 +108,7 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
         if options.feed_gradient:
             seed = Tensor(g, inputs.setdefault(f"{options.gradient_of}-grad", ir.Value(of.dtype, of.shape)))
         outputs |= zip((f"{name}-grad" for name in request.wrt), gradients(g, [(of, seed)], wrt), strict=True)
+    refuse_complex({name: each.dtype for name, each in outputs.items()}, "Output its tf.math.real and tf.math.imag.")
     if lists := [name for name, tensor in outputs.items() if tensor.value.is_sequence]:
         raise ConversionError(
             f"{lists[0]!r} is a list of tensors", remedy="Choose the op that stacks it as the output."

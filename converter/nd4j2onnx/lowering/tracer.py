@@ -234,9 +234,10 @@ def _values(operand: Any) -> Any:
 
 
 def _value(tensor: Tensor) -> ir.Value:
-    # A list of tensors is a subclass, which only the list ops can take apart.
+    # Lists and complex tensors are subclasses, which only their own ops can take apart.
     if type(tensor) is not Tensor:
-        raise ConversionError("it takes a tensor, but is given a list of tensors")
+        given = "a list of tensors" if tensor.value.is_sequence else "a complex one"
+        raise ConversionError(f"it takes a tensor, but is given {given}")
     return tensor.value
 
 

@@ -10,8 +10,10 @@ import numpy as np
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, Refusals, located
-from nd4j2onnx.graph import Body, Node, Value, Verbatim, schedule
+from nd4j2onnx.graph import Body, Node, Value, Verbatim, constant, schedule
+from nd4j2onnx.lowering.complex_values import ComplexTensor, apply_to_complex, concerns_complex
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.lowering.uneven_lists import as_uneven, joined_later
 from nd4j2onnx.rules.tensor import Tensor
 
 # What a Body is when it reaches a rule function.
@@ -34,6 +36,8 @@ class Walk:
         self._tracked = set(tracked)
         # Nodes whose refusals the caller already knows.
         self._blocked = blocked
+        # The variables of loops that are lists of elements whose lengths may differ.
+        self._uneven: set[tuple[Node, int]] = set()
 
     def dtype(self, declared: str) -> str:
         return "float32" if self.g.options.float32 and declared in _OTHER_FLOATS else declared
@@ -46,7 +50,11 @@ class Walk:
         origin = self.g.builder.origin
         failed: set[Node | None] = set()
         errors = []
-        for node in schedule(outputs):
+        nodes = schedule(outputs)
+        # Only a stack has a gradient.
+        if not self._tracked:
+            self._uneven |= joined_later(nodes)
+        for node in nodes:
             if node in self._blocked or (failed and any(value.producer in failed for value in node.operands())):
                 failed.add(node)
                 continue
@@ -68,8 +76,14 @@ class Walk:
 
     def _lower_node(self, node: Node, known: dict[Value, Tensor]) -> None:
         operands = [self._operand(each, known) for each in node.inputs]
+        if self._uneven:
+            operands = [as_uneven(self.g, x) if (node, at) in self._uneven else x for at, x in enumerate(operands)]
         args = {name: self._operand(each, known) for name, each in node.args.items()}
-        result = self.g.apply(self.g.table.called(node.op) or self.g.table[node.op], operands, args)
+        entry = self.g.table.called(node.op) or self.g.table[node.op]
+        if concerns_complex(operands, args):
+            result = apply_to_complex(self.g, entry, operands, args)
+        else:
+            result = self.g.apply(entry, operands, args)
         results = result if isinstance(result, list | tuple) else [result]
         if len(results) < len(node.outputs):
             raise ConversionError(f"the file gives it {len(node.outputs)} outputs, but the op has {len(results)}")
@@ -110,6 +124,9 @@ class Walk:
             return self.lower(body.outputs, dict(zip(body.inputs, tensors, strict=True)))
 
     def _leaf(self, value: Value) -> Tensor:
+        if value not in self.leaves and value.array is not None and value.array.dtype.kind == "c":
+            parts = (self._leaf(constant(np.array(part))) for part in (value.array.real, value.array.imag))
+            self.leaves[value] = ComplexTensor(self.g, *parts)
         if value not in self.leaves:
             if value.array is None:
                 source = (

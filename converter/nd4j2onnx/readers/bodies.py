@@ -10,7 +10,7 @@ from nd4j2onnx.graph import Body, Node, Value
 from nd4j2onnx.readers.dialect import Dialect
 
 # Inside a body these hand their first input on.
-_MOVES = frozenset({"switch", "enter", "next_iteration", "loop_cond"})
+_MOVES = frozenset({"switch", "switch_n", "enter", "next_iteration", "loop_cond"})
 
 
 def source_of(value: Value, dialect: Dialect) -> Value:

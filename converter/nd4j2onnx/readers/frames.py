@@ -1,4 +1,4 @@
-"""Nests the flat control flow of SameDiff and TensorFlow 1 into `if` and `while` nodes.
+"""Nests the flat control flow of SameDiff and TensorFlow 1 into `if`, `case` and `while` nodes.
 
 Each value gets a scope: the branches and loops that it exists in. Switch, enter and next_iteration only move a value
 into a scope. Merges and exits leave one, and become nodes whose bodies are copies of what lies in that scope.
@@ -21,10 +21,10 @@ from nd4j2onnx.limits import MAX_CONTROL_NESTING
 from nd4j2onnx.readers.bodies import Extraction, source_of, unchanged
 from nd4j2onnx.readers.dialect import Dialect
 
-# A loop's frame, or a predicate with the side that it takes.
-Region: TypeAlias = str | tuple[Value, bool]
+# A loop's frame, a predicate with the side that it takes, or an index with the branch that it chooses.
+Region: TypeAlias = str | tuple[Value, int]
 Scope: TypeAlias = frozenset[Region]
-_INPUT_COUNTS = {"switch": 2, "enter": 1, "exit": 1, "next_iteration": 1, "loop_cond": 1}
+_INPUT_COUNTS = {"switch": 2, "switch_n": 2, "enter": 1, "exit": 1, "next_iteration": 1, "loop_cond": 1}
 # A conditional has a merge for each result, and their nodes are named alike. Names survive an import into SameDiff.
 _SIBLING = re.compile(r"(.+)/(?:Merge|output/)(?:_\d+)?")
 _OUTSIDE = "Name a result of the whole conditional or loop."
@@ -44,7 +44,7 @@ class _Loop:
 class _Conditional:
     node: Node
     predicate: Value
-    results: dict[bool, list[Value]] = field(default_factory=lambda: {True: [], False: []})
+    results: dict[int, list[Value]] = field(default_factory=dict)
 
 
 def structure(graph: Graph, after: Mapping[Node, Sequence[Value]], dialect: Dialect) -> None:
@@ -85,6 +85,8 @@ class _Nesting:
         self.conditionals: dict[Node, _Conditional] = {}
         self._siblings: dict[object, _Conditional] = {}
         self._loop_switches: set[Node] = set()
+        # The indices that choose a branch, each with the number that it chooses among.
+        self._choices: set[tuple[Value, int]] = set()
 
     def run(self, roots: list[Value]) -> None:
         nodes = list(self._dependencies(roots))
@@ -113,7 +115,8 @@ class _Nesting:
         used = list(node.operands())
         for value in self.after.get(node, ()):
             # To wait for a switch is not to take a side.
-            used += switch.operands() if (switch := _made_by(value, "switch")) else [value]
+            switch = _made_by(value, "switch") or _made_by(value, "switch_n")
+            used += switch.operands() if switch else [value]
         return used
 
     def _in_order(self, roots: list[Value]) -> Iterator[Node]:
@@ -181,29 +184,44 @@ class _Nesting:
             sides = (False,) if node in self._loop_switches else (False, True)
             for value, side in zip(node.outputs, sides, strict=False):
                 self.scopes[value] = scope | {(predicate, side)}
+        elif node.op == "switch_n" and not node.problem:
+            index = source_of(list(node.operands())[1], self.dialect)
+            self._choices.add((index, node.args["count"]))
+            self.scopes.update({value: scope | {(index, branch)} for branch, value in enumerate(node.outputs)})
 
     def _join(self, merge: Node, scope: Scope) -> Scope:
         """Make the merge a result of its conditional, and return the scope of that."""
         sides = list(merge.operands())
         scopes = [self.scopes.get(value, frozenset()) for value in sides]
-        deciding = [region for region in scopes[0] - scopes[-1] if _opposite(region) in scopes[-1] - scopes[0]]
-        if len(sides) != 2 or len(deciding) != 1 or isinstance(deciding[0], str):
+        deciding = self._indices_between(scopes) or _predicates_between(scopes)
+        if len(deciding) != 1:
             _refuse(merge, "its inputs are not the two sides of one condition", self.dialect.merge_remedy)
             return frozenset()
-        predicate, first_side = deciding[0]
-        scope -= {(predicate, True), (predicate, False)}
-        key = (name[1], predicate, scope) if (name := _SIBLING.fullmatch(merge.name)) else merge
+        predicate, taken = deciding[0]
+        scope -= {(predicate, side) for side in taken}
+        key = (name[1], predicate, len(taken), scope) if (name := _SIBLING.fullmatch(merge.name)) else merge
         if key not in self._siblings:
-            made = self._siblings[key] = _Conditional(Node("if", [predicate], name=merge.name), predicate)
+            op = "case" if (predicate, len(taken)) in self._choices else "if"
+            made = self._siblings[key] = _Conditional(Node(op, [predicate], name=merge.name), predicate)
             self.conditionals[made.node] = made
         conditional = self._siblings[key]
         conditional.node.inputs += sides
-        for index, (value, side) in enumerate(zip(sides, (first_side, not first_side), strict=True)):
+        for index, (value, side) in enumerate(zip(sides, taken, strict=True)):
             # A merge's second output tells which input it took.
-            conditional.results[side] += [value, _number(index)][: len(merge.outputs)]
+            conditional.results.setdefault(side, []).extend([value, _number(index)][: len(merge.outputs)])
         for value in merge.outputs[:2]:
             _adopt(conditional.node, value)
         return scope
+
+    def _indices_between(self, scopes: list[Scope]) -> list[tuple[Value, list[int]]]:
+        """The indices that choose each of the scopes in turn, and no other."""
+        branches = list(range(len(scopes)))
+        return [
+            (region[0], branches)
+            for region in scopes[0] - scopes[-1]
+            if not isinstance(region, str) and (region[0], len(scopes)) in self._choices
+            if all((region[0], branch) in scopes[branch] for branch in branches)
+        ]
 
     def _extraction(self, region: Region, shared: dict[Value, Value] | None = None) -> Extraction:
         return Extraction(lambda value: region in self.scopes.get(value, ()), shared)
@@ -212,11 +230,13 @@ class _Nesting:
         captured: dict[Value, Value] = {}
         results = {
             side: self._extraction((conditional.predicate, side), captured).copy(values)
-            for side, values in conditional.results.items()
+            for side, values in sorted(conditional.results.items(), reverse=True)
         }
         formal = list(captured.values())
         conditional.node.inputs = [conditional.predicate, *captured]
-        conditional.node.args = {"if_true": Body(formal, results[True]), "if_false": Body(formal, results[False])}
+        bodies = [Body(formal, results[side]) for side in sorted(results)]
+        is_case = conditional.node.op == "case"
+        conditional.node.args = {"branches": bodies} if is_case else {"if_true": bodies[1], "if_false": bodies[0]}
 
     def _fill_loop(self, loop: _Loop) -> None:
         """Only the variables that the exits or the condition need are kept."""
@@ -238,8 +258,12 @@ class _Nesting:
         loop.node.args = {"cond": Body(formal, condition), "body": body, "unchanged": unchanged(body, self.dialect)}
 
 
-def _opposite(region: Region) -> Region | None:
-    return None if isinstance(region, str) else (region[0], not region[1])
+def _predicates_between(scopes: list[Scope]) -> list[tuple[Value, list[int]]]:
+    """The predicates that take one side in the first of two scopes and the other in the second, with those sides."""
+    sided = [region for region in scopes[0] - scopes[-1] if not isinstance(region, str) and len(scopes) == 2]
+    return [
+        (predicate, [side, not side]) for predicate, side in sided if (predicate, not side) in scopes[1] - scopes[0]
+    ]
 
 
 def _number(index: int) -> Value:

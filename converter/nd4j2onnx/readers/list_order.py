@@ -60,7 +60,7 @@ class _Lists:
         earlier = self._gathered(lambda node: [*node.operands(), *self._after.get(node, ())])
         known = self._gathered(self._state_inputs)
         # Across branches and loops, a write's flow may not exist where the op runs.
-        is_straight = not any(node.op in ("switch", "enter") for node in self._nodes)
+        is_straight = not any(node.op in ("switch", "switch_n", "enter") for node in self._nodes)
         for node, place in self._flows.items():
             due = earlier[node] & self._writes_to[self._list_of(node)]
             if node in self._bits and _is_in_loop(next(node.operands()), self._handing_on):

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering import control
+from nd4j2onnx.lowering.composites import flattened, owners, rejoined
 from nd4j2onnx.lowering.lists import TensorList, sizes_outside
 from nd4j2onnx.lowering.loops import WhileLoop, trial
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.lowering.uneven_lists import UnevenList
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.rules.tensor import Size, Tensor
 
@@ -42,16 +44,25 @@ def either(g: Tracer, predicate: Tensor, xs: list[Tensor], if_true: LoweredBody,
         return branches[not predicate.array.all()](xs)
     elements = _elements_written(g, xs, branches)
     lists: dict[int, TensorList] = {}
+    models: dict[int, Tensor] = {}
 
     def run(branch: LoweredBody) -> list[Tensor]:
-        results = branch(xs)
+        returned = branch(xs)
+        # A branch that writes to a list knows more of it than one that does not.
+        models.update({at: each for at, each in enumerate(returned) if at not in models or not _is_blank(each)})
+        results = flattened(returned)
         lists.update({at: each for at, each in enumerate(results) if isinstance(each, TensorList)})
         return [
             each.stacked(elements.get(at)) if isinstance(each, TensorList) else each for at, each in enumerate(results)
         ]
 
     results = control.cond(g, predicate, lambda: run(if_true), lambda: run(if_false))
-    return [lists[at].holding(each) if at in lists else each for at, each in enumerate(results)]
+    results = [lists[at].holding(each) if at in lists else each for at, each in enumerate(results)]
+    return rejoined(g, results, list(models.values()))
+
+
+def _is_blank(value: Tensor) -> bool:
+    return isinstance(value, UnevenList) and value.row_shape is None
 
 
 def _elements_written(g: Tracer, xs: list[Tensor], branches: Sequence[LoweredBody]) -> dict[int, list[Size] | None]:
@@ -83,4 +94,12 @@ def case(g: Tracer, index: Tensor, xs: list[Tensor], branches: list[LoweredBody]
 
 @rule
 def repeat(g: Tracer, xs: list[Tensor], cond: LoweredBody, body: LoweredBody, unchanged: list[int]) -> list[Tensor]:
-    return WhileLoop(g, xs, _checked(cond), _checked(body), unchanged).results()
+    holds, step, latest = _checked(cond), _checked(body), list(xs)
+
+    def turn(flat: Sequence[Tensor]) -> list[Tensor]:
+        latest[:] = step(rejoined(g, flat, xs))
+        return flattened(latest)
+
+    kept = [at for at, owner in enumerate(owners(xs)) if owner in unchanged]
+    loop = WhileLoop(g, flattened(xs), lambda flat: holds(rejoined(g, flat, xs)), turn, kept)
+    return rejoined(g, loop.results(), latest)

@@ -12,11 +12,20 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.lists import TensorList, resized
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.lowering.uneven_lists import UnevenList
 from nd4j2onnx.rules.builtins import check_ranks, entries, same
 from nd4j2onnx.rules.tensor import Size, Tensor
 
 
+def _uneven(handle: Any, flow: Any = None) -> UnevenList | None:
+    return next((each for each in (flow, handle) if isinstance(each, UnevenList)), None)
+
+
 def _list(handle: Any, flow: Any = None) -> TensorList:
+    if _uneven(handle, flow) is not None:
+        raise ConversionError(
+            "a loop fills its list with elements whose shapes may differ", remedy="State the list's element_shape."
+        )
     # Before V3, a tensor array's first flow is a plain zero.
     found = flow if isinstance(flow, TensorList) else handle
     if not isinstance(found, TensorList):
@@ -89,11 +98,14 @@ def unstack(g: Tracer, value: Tensor) -> Tensor:
 
 @rule
 def size(g: Tracer, handle: Any, flow: Any = None) -> Tensor:
-    return g.tensor(_list(handle, flow).length(), "int32")
+    uneven = _uneven(handle, flow)
+    return g.tensor((_list(handle, flow) if uneven is None else uneven).length(), "int32")
 
 
 @rule
 def read(g: Tracer, handle: Any, index: Any, flow: Any = None, element_shape: Any = None) -> Tensor:
+    if (uneven := _uneven(handle, flow)) is not None:
+        return uneven.read(_size(g, index))
     is_scalar = isinstance(index, Tensor) and index.array is None and index.value.shape == ()
     return _list(handle, flow).read(index if is_scalar else _size(g, index), _element(g, element_shape))
 
@@ -102,6 +114,8 @@ def read(g: Tracer, handle: Any, index: Any, flow: Any = None, element_shape: An
 def write(
     g: Tracer, handle: Any, index: Any, value: Tensor, flow: Any = None, resize_if_index_out_of_bounds: bool = False
 ) -> Tensor:
+    if (uneven := _uneven(handle, flow)) is not None:
+        return uneven.written(_size(g, index), value)
     target = _list(handle, flow)
     if resize_if_index_out_of_bounds and not target.grows:
         target = target.derived()
@@ -160,6 +174,8 @@ def unpack(g: Tracer, handle: Any, value: Tensor) -> Tensor:
 @rule
 def concat(g: Tracer, handle: Any, flow: Any = None) -> list[Tensor]:
     """The elements joined along their first axis, and the length of each."""
+    if (uneven := _uneven(handle, flow)) is not None:
+        return uneven.joined()
     source = _list(handle, flow)
     if items := source.items():
         return [g.join(*items), g.tensor([item.dim(0) for item in items], "int64")]
@@ -182,6 +198,8 @@ def split(g: Tracer, value: Tensor, lengths: Tensor, handle: Any = None, flow: A
 
 @rule
 def push(g: Tracer, handle: Any, value: Tensor) -> Tensor:
+    if isinstance(handle, UnevenList):
+        return handle.written(handle.length(), value)
     target = _list(handle)
     target.used = True
     if target.stack is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lowering.complex_values import ComplexTensor
 from nd4j2onnx.lowering.native import rule
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries
@@ -22,6 +23,16 @@ def with_shape(g: Tracer, x: Tensor, shape: list[int]) -> Tensor:
         return x
     # A reshape, since the promise holds only where the node runs, and x may be used elsewhere.
     return g.view(x, [x.dim(axis) if size is None else size for axis, size in enumerate(sizes)])
+
+
+@rule
+def as_complex(g: Tracer, real: Tensor, imaginary: Tensor) -> Tensor:
+    return ComplexTensor(g, real, imaginary)
+
+
+@rule
+def parts_of(g: Tracer, z: Tensor) -> list[Tensor]:
+    return z.parts() if isinstance(z, ComplexTensor) else [z, g.full_like(z, 0)]
 
 
 @rule

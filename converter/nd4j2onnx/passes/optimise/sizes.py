@@ -34,7 +34,7 @@ class Sizes:
         if value.sizes is None or value.sizes.ndim > 1 or value.array is not None:
             return value
         entries = value.sizes.reshape(-1).tolist()
-        if not all(isinstance(entry, int) or entry in self._sources for entry in entries):
+        if not entries or not all(isinstance(entry, int) or entry in self._sources for entry in entries):
             return value
         b = self._builder
         if value.sizes.ndim == 1:

@@ -12,5 +12,5 @@ TENSORFLOW = Dialect(
     identities=frozenset({"tf.Identity", "identity"}),
     list_creators=_in_every_version(""),
     list_writers=_in_every_version("Write", "Scatter", "Split", "Unpack"),
-    merge_remedy="Freeze tf.switch_case with lower_control_flow=False.",
+    merge_remedy="Freeze the graph with lower_control_flow=False.",
 )

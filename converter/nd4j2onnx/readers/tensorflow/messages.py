@@ -40,7 +40,7 @@ _MESSAGES = {
     "Dim": "size:1:int64",
     "Tensor": "dtype:1:DataType tensor_shape:2:Shape tensor_content:4:bytes float_val:5:float* double_val:6:double*"
     " int_val:7:int32* string_val:8:bytes* int64_val:10:int64* bool_val:11:bool* half_val:13:int32*"
-    " uint32_val:16:uint32* uint64_val:17:uint64*",
+    " scomplex_val:9:float* dcomplex_val:12:double* uint32_val:16:uint32* uint64_val:17:uint64*",
     "SavedModel": "meta_graphs:2:MetaGraph*",
     "MetaGraph": "meta_info_def:1:MetaInfo graph_def:2:Graph saver_def:3:Saver collection_def:4:CollectionEntry*"
     " signature_def:5:ServingEntry* asset_file_def:6:Asset* object_graph_def:7:Unread",

@@ -28,7 +28,7 @@ FLAT_CONTROL = {
     "NextIteration": "next_iteration",
     "Switch": "switch",
 }
-FLAT_CONTROL |= {f"Ref{name}": op for name, op in FLAT_CONTROL.items()}
+FLAT_CONTROL |= {f"Ref{name}": op for name, op in FLAT_CONTROL.items()} | {"_SwitchN": "switch_n"}
 VARIABLES = frozenset("Variable VariableV2 VarHandleOp ReadVariableOp ResourceGather ResourceGatherNd".split())
 # A graph from before this version writes an unknown shape as it writes a scalar's.
 DISTINCT_SCALARS = 22
@@ -165,7 +165,10 @@ class Nodes:
         op, attributes = written.op, written.attributes
         if op in FLAT_CONTROL:
             node.op = FLAT_CONTROL[op]
-            node.args = {"frame": self._required(attributes, "frame_name", "s")} if node.op == "enter" else {}
+            if node.op == "enter":
+                node.args = {"frame": self._required(attributes, "frame_name", "s")}
+            elif node.op == "switch_n":
+                node.args = {"count": self._required(attributes, "num_outs", "i")}
         elif op in VARIABLES:
             raise _unfrozen()
         elif op in self.context.functions:

@@ -17,10 +17,14 @@ from nd4j2onnx.readers.tensorflow.messages import DAMAGED, DATA_TYPES, REFERENCE
 # Shorter contents are not worth finding in the file.
 _WEIGHT_BYTES = 4096
 _RENAMED = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16"}
+# A quantised tensor is its integers. Its range is in tensors of its own.
+_RENAMED |= {f"Q{name.upper()}": name for name in ("int8", "uint8", "int16", "uint16", "int32")}
 # Where a tensor without raw content lists its values. The 16-bit floats are listed as their bits.
 _VALUE_FIELDS = {
     "float32": "float_val",
     "float64": "double_val",
+    "complex64": "scomplex_val",
+    "complex128": "dcomplex_val",
     "int64": "int64_val",
     "uint32": "uint32_val",
     "uint64": "uint64_val",
@@ -123,6 +127,8 @@ def _listed(tensor: Message, name: str, dtype: np.dtype[np.generic]) -> Array:
     values = getattr(tensor, field)
     if name == "string":
         return decoded(values)
+    if dtype.kind == "c":
+        return np.fromiter(values, np.float64, len(values) // 2 * 2).view(np.complex128).astype(dtype)
     if field in ("half_val", "int_val"):
         wide = np.fromiter(values, np.int32, len(values))
         return wide.astype(np.uint16).view(dtype) if field == "half_val" else wide.astype(dtype)
