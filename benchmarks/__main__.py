@@ -18,6 +18,7 @@ from benchmarks.bench import Bench
 
 SECTIONS = {
     "tf2onnx": tensorflow.against_tf2onnx,
+    "savedmodel": tensorflow.saved_model,
     "zoo": dl4j.conversions,
     "dl4j": dl4j.against_dl4j,
     "growth": growth.chains,

@@ -20,7 +20,7 @@ class Bench:
 
     def graphs(self, generator: str, kind: str, names: Sequence[str]) -> list[Path]:
         """The folders of models that TensorFlow makes."""
-        if missing := [name for name in names if not (self.folder / kind / name / "model.pb").exists()]:
+        if missing := [name for name in names if not any((self.folder / kind / name).glob("model.*"))]:
             _run([self.tensorflow, GENERATORS / generator, self.folder / kind, *missing])
         return [self.folder / kind / name for name in names]
 

@@ -1,4 +1,4 @@
-"""Five frozen Keras graphs, converted by nd4j2onnx and by tf2onnx."""
+"""Five frozen Keras graphs and a SavedModel, converted by nd4j2onnx and by tf2onnx."""
 
 from __future__ import annotations
 
@@ -36,6 +36,23 @@ def against_tf2onnx(bench: Bench) -> None:
     print_table(["Model", "File, MiB", "tf2onnx, MiB", "`--no-check`, MiB", "Less"], peaks, mean=True)
     header = ["Model", "tf2onnx, nodes", "nd4j2onnx, nodes", "tf2onnx, ms", "nd4j2onnx, ms", "Faster"]
     print_table(header, speeds, mean=True)
+
+
+def saved_model(bench: Bench) -> None:
+    (case,) = bench.graphs("keras_graphs.py", "keras", ["resnet50_saved"])
+    model, ours, theirs = case / "model.savedmodel", bench.scratch / "ours.onnx", bench.scratch / "theirs.onnx"
+    command = [bench.tensorflow, "-m", "tf2onnx.convert", "--saved-model", model, "--opset", "18", "--output", theirs]
+    peer = processes.cost(command, 1, theirs)
+    costs = {"nd4j2onnx": processes.conversion(model, ours)}
+    costs["nd4j2onnx `--no-check`"] = processes.conversion(model, ours, "--no-check")
+    for result in (theirs, ours):
+        results.checked_session(result, case)
+    rows: list[list[object]] = [["tf2onnx", peer.seconds, "", peer.processor_seconds, "", peer.mebibytes, ""]]
+    for name, cost in costs.items():
+        rows.append([name, cost.seconds, Ratio(peer.seconds / cost.seconds)])
+        rows[-1] += [cost.processor_seconds, Ratio(peer.processor_seconds / cost.processor_seconds)]
+        rows[-1] += [round(cost.mebibytes), Ratio(peer.mebibytes / cost.mebibytes)]
+    print_table(["Converter", "Time, s", "Faster", "Processor, s", "Less", "Peak, MiB", "Less"], rows)
 
 
 def _tf2onnx(bench: Bench, case: Path, output: Path) -> processes.Cost:

@@ -24,6 +24,8 @@ from pathlib import Path
 import atheris
 
 CPU_SECONDS, MEMORY_BYTES = 10, 2 << 30
+# The tests' writers of file formats serve here too.
+sys.path.append(str(Path(__file__).resolve().parents[1]))
 FORK = multiprocessing.get_context("fork")
 
 

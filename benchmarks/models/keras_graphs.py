@@ -1,4 +1,4 @@
-"""Freeze full-size Keras models and record them with TensorFlow, as cases.
+"""Freeze or export full-size Keras models and record them with TensorFlow, as cases.
 
     python benchmarks/models/keras_graphs.py FOLDER [NAME...]
 
@@ -56,6 +56,7 @@ def transformer() -> tuple[keras.Model, float]:
 # Each builder returns the model and the range of its input.
 MODELS = {
     "resnet50": partial(application, keras.applications.ResNet50),
+    "resnet50_saved": partial(application, keras.applications.ResNet50),
     "mobilenet_v2": partial(application, keras.applications.MobileNetV2),
     "efficientnet_b0": partial(application, keras.applications.EfficientNetB0, 255),
     "lstm_functional": lstm,
@@ -82,7 +83,11 @@ def write_case(name: str, folder: Path) -> None:
     source, result = frozen.inputs[0].op.name, frozen.outputs[0].op.name
 
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "model.pb").write_bytes(graph.SerializeToString())
+    if name.endswith("saved"):
+        model.export(folder / "model.savedmodel", input_signature=[spec], verbose=False)
+        source, result = "input", "output_0"
+    else:
+        (folder / "model.pb").write_bytes(graph.SerializeToString())
     for number, batch in enumerate(BATCHES):
         x = sample(model, batch, extent)
         y = function(tf.constant(x)).numpy()

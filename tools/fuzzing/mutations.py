@@ -2,17 +2,21 @@
 
 import copy
 import functools
+import io
 import json
 import math
 import re
 import struct
+import zipfile
 
 from google.protobuf import text_format
 
 from nd4j2onnx import ConversionError
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable
 from nd4j2onnx.readers.tensorflow import messages
+from nd4j2onnx.readers.tensorflow.saved.index import read_index
 from nd4j2onnx.table.table import builtin_table
+from tests.support import bundles
 
 INTEGERS = [0, 0, 1, 1, 2, 3, 4, 5, 7, -1, -1, -2, -5, 40, 1000, 10**5, 10**6, 10**9, 2**31 - 1, -(2**31)]
 LONGS = [*INTEGERS, 2**40, 2**63 - 1, -(2**63)]
@@ -110,13 +114,75 @@ def _array(shape, items, choices, chance):
 
 def graphdef(data, chance, *, text=False):
     try:
-        graph = messages.parse(memoryview(data))
+        graph = messages.parse(memoryview(data), "Graph", "GraphDef")
         nodes = chance.choice([graph.node, graph.node, *(function.node_def for function in graph.library.function)])
         for _ in range(chance.choice([1, 1, 2, 3])):
             _node_def(chance.choice(nodes), nodes, chance)
     except (ConversionError, IndexError, struct.error, ValueError):
         return None
     return text_format.MessageToBytes(graph) if text else graph.SerializeToString()
+
+
+def saved_model(data, chance):
+    """Changes the graph, the index or another file. The checksums are made to fit, so that the change is read."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        name = chance.choice([*files, *(name for name in files if name.endswith((".pb", ".meta", ".index")))])
+        if name.endswith(".index"):
+            files[name] = _bundle_index(files[name], chance)
+        elif name.endswith((".pb", ".meta")):
+            files[name] = _meta_graph(files[name], "SavedModel" if name.endswith(".pb") else "MetaGraph", chance)
+        else:
+            files[name] = bytes(varied(files[name], b"\0\n\r;-1\xff", chance))
+    except (ConversionError, IndexError, struct.error, ValueError, zipfile.BadZipFile):
+        return None
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def _meta_graph(data, kind, chance):
+    whole = messages.parse_binary(data, kind, kind)
+    meta = whole.meta_graphs[0] if kind == "SavedModel" else whole
+    graph = meta.graph_def
+    for _ in range(chance.choice([1, 1, 2, 3])):
+        nodes = chance.choice([graph.node, graph.node, *(function.node_def for function in graph.library.function)])
+        node, change = chance.choice(nodes), chance.random()
+        if change < 0.15:
+            node.op = chance.choice([each.name for each in meta.meta_info_def.stripped_op_list.op])
+        elif change < 0.25:
+            signature = chance.choice(meta.signature_def).value
+            _any_field(chance.choice([*signature.inputs, *signature.outputs]), [each.name for each in nodes], chance)
+        elif change < 0.3:
+            _any_field(chance.choice(graph.library.function), [each.name for each in nodes], chance)
+        else:
+            _node_def(node, nodes, chance)
+    return whole.SerializeToString()
+
+
+def _bundle_index(data, chance):
+    entries = read_index(memoryview(data), "")
+    key = chance.choice(list(entries))
+    if chance.random() < 0.3:
+        content = bundles.block(sorted(entries.items()))
+        return bundles.index_of([(key, bytes(varied(content, range(256), chance)))], snappy=chance.random() < 0.5)
+    entry = messages.parse_binary(entries[key], "BundleEntry" if key else "BundleHeader", "index")
+    _any_field(entry, [""], chance)
+    return bundles.index(entries | {key: entry.SerializeToString()}, chance.choice([1, 100]))
+
+
+def _any_field(message, texts, chance):
+    field = chance.choice(message.DESCRIPTOR.fields)
+    value = getattr(message, field.name)
+    if chance.random() < 0.2:
+        message.ClearField(field.name)
+    elif field.message_type:
+        _any_field(value if hasattr(value, "DESCRIPTOR") else chance.choice(value), texts, chance)
+    elif isinstance(value, str | int):
+        setattr(message, field.name, chance.choice(texts if isinstance(value, str) else LONGS))
 
 
 def _node_def(node, nodes, chance):

@@ -176,7 +176,21 @@ def wrapped_seeds():
 
 def text_seeds():
     graphs = [content for content in files("model.pb") if len(content) < 6000]
-    return [text_format.MessageToBytes(messages.parse(memoryview(content))) for content in graphs[::3]]
+    return [text_format.MessageToBytes(messages.parse(content, "Graph", "GraphDef")) for content in graphs[::3]]
+
+
+def saved_model(data, scratch):
+    chance = random.Random(zlib.crc32(data))
+    options = chance.choice([{}, {"state": True}, {"outputs": ["y"]}])
+    convert(written(scratch, data), chance, **options)
+
+
+def saved_model_seeds():
+    for index in (path for folder in FOLDERS for path in sorted(folder.rglob("*.index"))):
+        folder = index.parents[1] if index.parent.name == "variables" else index.parent
+        paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+        if sum(path.stat().st_size for path in paths) < 1.5 * SEED_BYTES:
+            yield zipped({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
 
 
 def schema(data, scratch):
@@ -217,6 +231,7 @@ TARGETS = {
     "configurations": Target(configuration, configuration_seeds, mutations.json_mutator(configuration_seeds)),
     "graphdef": Target(model, lambda: files("model.pb"), mutations.graphdef),
     "textgraph": Target(model, text_seeds, functools.partial(mutations.graphdef, text=True)),
+    "savedmodel": Target(saved_model, saved_model_seeds, mutations.saved_model),
     "schemas": Target(schema, schema_seeds, mutations.tokens),
     "recordings": Target(recording, recording_seeds),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 from typing import Literal
 
@@ -50,7 +51,7 @@ def kind_of(source: Source) -> Kind | None:
         return "shard"
     if is_binary_graph(source.data):
         return "graph"
-    if _BINARY_SAVED_MODEL.match(head):
+    if _BINARY_SAVED_MODEL.match(head) or os.path.basename(source.path) == SAVED_MODEL_FILES[0]:
         return "saved model"
     if _BINARY_META_GRAPH.match(head):
         return "meta graph"

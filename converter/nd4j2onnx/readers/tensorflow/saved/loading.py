@@ -15,10 +15,11 @@ from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.tensorflow import STATEFUL_FORMATS
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse, parse_binary
-from nd4j2onnx.readers.tensorflow.model import asked_for, describe, graph_of, read_nodes
+from nd4j2onnx.readers.tensorflow.model import asked_for, describe, graph_of, read_graph, read_nodes
 from nd4j2onnx.readers.tensorflow.nodes import DISTINCT_SCALARS, Nodes
 from nd4j2onnx.readers.tensorflow.ops import Op, ancestors, node_name
 from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
+from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
 from nd4j2onnx.readers.tensorflow.saved.files import Files, find_parts
 from nd4j2onnx.readers.tensorflow.saved.handles import Variable
 from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
@@ -39,6 +40,9 @@ _UNNAMED_COPY = re.compile(r"(^|/)(read|Identity|ReadVariableOp|control_dependen
 def read_saved(source: Source, options: Options, table: Table) -> Graph:
     files = Files(source)
     parts = find_parts(source, files)
+    if is_binary_graph(parts.graph):
+        # A frozen graph that was only given a SavedModel's name.
+        return read_graph(parts.graph, options, table)
     if parts.is_saved_model:
         written = serving_graph(parse(parts.graph, "SavedModel", "SavedModel").meta_graphs, options.signature)
     else:
