@@ -238,4 +238,4 @@ ops:
     ids: {custom: null}
     tensorflow: [RestoreV2]
     onnx: null
-    unsupported: an ONNX model cannot read files; freeze the graph
+    unsupported: an ONNX model cannot read files. The variables of a SavedModel or a checkpoint are read during conversion

@@ -1,4 +1,4 @@
-"""Convert Deeplearning4j, ND4J SameDiff and frozen TensorFlow models to ONNX."""
+"""Convert Deeplearning4j, ND4J SameDiff and TensorFlow models to ONNX."""
 
 import importlib
 from typing import TYPE_CHECKING

@@ -200,6 +200,13 @@ def test_a_keras_archive_is_refused_with_the_way_to_export_it(tmp_path):
         nd4j2onnx.convert(tmp_path / "model.keras")
 
 
+def test_an_input_gets_the_only_rank_that_its_op_takes(convert):
+    unranked = node("x", "Placeholder", dtype="type: DT_FLOAT") + const("w", [2, 1], "float_val: 3")
+    row = const("axis", [], "int_val: 0", "DT_INT32") + node("row", "ExpandDims", "x", "axis")
+    model = convert(unranked + row + node("y", "MatMul", "row", "w"))
+    assert cases.run(model, {"x": X})["y"].tolist() == [[-3]]
+
+
 def test_an_attribute_of_the_wrong_kind(tmp_path):
     (tmp_path / "model").write_text(placeholder() + node("y", "LeakyRelu", "x", alpha='s: "steep"'))
     with pytest.raises(ConversionError, match="alpha must be a number, not 'steep'"):

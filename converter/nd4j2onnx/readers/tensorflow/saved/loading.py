@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Mapping
 
-from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Array, Graph, Node, Value, constant
 from nd4j2onnx.options import Options
@@ -20,6 +18,7 @@ from nd4j2onnx.readers.tensorflow.nodes import DISTINCT_SCALARS, Nodes
 from nd4j2onnx.readers.tensorflow.ops import Op, ancestors, node_name
 from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
 from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
+from nd4j2onnx.readers.tensorflow.saved import training
 from nd4j2onnx.readers.tensorflow.saved.files import Files, find_parts
 from nd4j2onnx.readers.tensorflow.saved.handles import Variable
 from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
@@ -30,11 +29,7 @@ from nd4j2onnx.readers.tensorflow.saved.stored import Stored
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES, dtype_name
 from nd4j2onnx.table.table import Table
 
-_MOST_SHOWN, _MOST_OFFERED = 4, 8
-_TRAINING = re.compile(r"(Resource)?(Sparse)?Apply[A-Z]")
-_GRADIENT_SCOPE = re.compile(r"(^|/)(gradients|save)(_\d+)?/")
-_LAST_OPS = ("tf.Softmax", "tf.LogSoftmax", "tf.Sigmoid", "tf.ArgMax", "tf.TopKV2", "tf.Identity")
-_UNNAMED_COPY = re.compile(r"(^|/)(read|Identity|ReadVariableOp|control_dependency|switch_[tf]|pred_id)(_\d+)?$")
+_MOST_SHOWN = 4
 
 
 def read_saved(source: Source, options: Options, table: Table) -> Graph:
@@ -96,13 +91,15 @@ class _Reading:
         cuts = {node_name(str(scope.reference(name))) for name in options.cut_at or ()}
         uncut = {name: op for name, op in scope.ops.items() if name not in cuts}
         running = ancestors(uncut, (str(scope.reference(each)) for each in self._roots))
-        trains = not self._roots and any(_TRAINING.match(op.op) for op in scope.ops.values())
+        trains = not self._roots and training.trains(scope.ops.values())
         effects = session.resolver(follows_writes=options.state).resolve(scope, running)
         written = sorted(effects.written, key=lambda variable: variable.declaration.name)
         states = {variable: self._feed(variable, scope, effects) for variable in written}
         ops = list(scope.ops.values())
         nodes = read_nodes(ops, session.context, options)
         nodes.aliases = scope.aliases
+        # What only marks the start and the end of a call is no part of the model.
+        ops = [op for op in ops if op.op != "NoOp" and not op.name.endswith(")")]
         last = [_copy(nodes.value(effects.written[each]), f"{each.declaration.name}_next") for each in written]
         if self._signature:
             graph = self._signed(Graph(form), self._signature, fed, nodes, last)
@@ -111,8 +108,7 @@ class _Reading:
         else:
             graph = graph_of(form, ops, nodes, options, last)
         if trains:
-            graph.outputs = _likely_outputs(graph, nodes) or graph.outputs
-            graph.problems.append(_no_outputs(graph))
+            training.ask_for_outputs(graph, nodes)
         self._add_state(graph, states)
         chosen = [graph.named.get(name) for name in (*(options.outputs or [""]), *(options.wrt or ()))]
         needed = [*filter(None, [*chosen, graph.named.get(options.gradient_of or "")]), *graph.extra_outputs]
@@ -205,21 +201,6 @@ class _Reading:
                 graph.notes.append(f"The state {name!r} was saved as {_shown(saved, name)}.")
         if self._options.state and not states:
             graph.notes.append("The model writes no variable, so --state adds nothing.")
-
-
-def _likely_outputs(graph: Graph, nodes: Nodes) -> list[Value]:
-    """The last nodes of the kinds that a network ends in, and copies that its author named."""
-    forward = [node for node in nodes.nodes.values() if not _GRADIENT_SCOPE.search(node.name)]
-    ends = [node for node in forward if node.op in _LAST_OPS and not _UNNAMED_COPY.search(node.name)]
-    return [graph.named[node.name] for node in ends[-_MOST_OFFERED:]]
-
-
-def _no_outputs(graph: Graph) -> ConversionError:
-    candidates = listed([repr(value.name) for value in graph.outputs], _MOST_OFFERED)
-    return ConversionError(
-        "the graph trains a network, and does not say which values are its results",
-        remedy=f"Name them with --outputs. Candidates are {candidates}; `inspect --format json` lists all names.",
-    )
 
 
 def _copy(value: Value, name: str) -> Value:
