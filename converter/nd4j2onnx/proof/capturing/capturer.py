@@ -18,7 +18,7 @@ from nd4j2onnx.proof.capturing.guesses import Feed
 
 CAPTURER = Path(__file__).with_name("Capturer.java")
 _JAVA_DTYPES = {"float16": "HALF", "bfloat16": "BFLOAT16", "float32": "FLOAT", "float64": "DOUBLE"}
-_NEEDS = "It takes a JDK, version 11 or later, your own classes, and DL4J 1.0.0-beta4 or later with nd4j-native."
+_NEEDS = "It takes a JDK, version 11 or later, your own classes, and DL4J 1.0.0-beta6 or later with nd4j-native."
 
 
 @dataclass(frozen=True)
