@@ -206,6 +206,20 @@ def test_a_write_in_a_branch_counts_if_the_branch_can_run(state):
         nd4j2onnx.convert(cases.load("saved/write_in_branch").model, input_shapes={"training": []}, state=state)
 
 
+def test_setting_the_condition_drops_a_write():
+    case = cases.load("saved/write_in_branch")
+    case.check(nd4j2onnx.convert(case.model, constants={"training": False}))
+
+
+def test_an_unknown_op_on_a_variable_may_write_it(tmp_path):
+    def disguise(saved):
+        nodes = (each for function in saved.meta_graphs[0].graph_def.library.function for each in function.node_def)
+        next(each for each in nodes if each.op == "AssignSubVariableOp").op = "Mystery"
+
+    with pytest.raises(ConversionError, match="it uses 'count' in a way that is not supported"):
+        nd4j2onnx.convert(edited(cases.load("saved/state"), tmp_path, disguise), state=True)
+
+
 def test_a_read_that_races_a_write_is_refused(tmp_path):
     def race(saved):
         nodes = {each.name: each for each in saved.meta_graphs[0].graph_def.node}

@@ -17,7 +17,7 @@ from nd4j2onnx.graph import Body, constant
 from nd4j2onnx.limits import MAX_CONTROL_NESTING
 from nd4j2onnx.readers.tensorflow.functions import body_of
 from nd4j2onnx.readers.tensorflow.messages import Message
-from nd4j2onnx.readers.tensorflow.nodes import Context
+from nd4j2onnx.readers.tensorflow.nodes import FLAT_CONTROL, Context
 from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op, Reference, tensor_name
 from nd4j2onnx.readers.tensorflow.saved import tables, variables
 from nd4j2onnx.readers.tensorflow.saved.handles import (
@@ -122,6 +122,7 @@ class Resolver:
             effects.fillers[op] = target
             return {}
         if not variables.is_write(op):
+            self._check_known(op, taken)
             writes = self._read_functions(op, taken, effects)
         elif not isinstance(target, Variable):
             raise ConversionError("it writes a variable that is chosen at run time", remedy=_NO_WRITES)
@@ -136,6 +137,15 @@ class Resolver:
                 cause = f"it writes the variable {_name(handle.resource)} inside a branch or a loop of TensorFlow 1"
                 raise ConversionError(cause, remedy=_NO_WRITES)
         return writes
+
+    def _check_known(self, op: Op, taken: Mapping[int, Handle]) -> None:
+        """An unknown op that takes a handle may write through it, and so counts even if nothing takes its result."""
+        held = [each.resource for each in taken.values()]
+        if all(isinstance(each, Variable) and each.is_reference for each in held):
+            return
+        is_known = variables.only_looks(op) or tables.only_looks(op) or op.op in FLAT_CONTROL
+        if not is_known and self.context.table.get(TENSORFLOW_PREFIX + op.op) is None:
+            raise ConversionError(f"it uses {_name(held[0])} in a way that is not supported")
 
     def _rewrite_use(self, op: Op, handle: Handle | None) -> None:
         try:
@@ -263,7 +273,7 @@ def _uses(op: Op, resource: Resource, written: Mapping[Variable, str]) -> bool:
     if not isinstance(resource, Variable) or resource not in written:
         return False
     only_hands_on = handed_on(op, 0) is not None and keeps_handle(op, resource) and op.op not in LOOPS
-    return variables.is_write(op) or not (only_hands_on or op.op in ("DisableCopyOnRead", "VarIsInitializedOp"))
+    return variables.is_write(op) or not (only_hands_on or op.op in variables.IGNORE_THE_VALUE)
 
 
 def _declare(op: Op, resource: Resource) -> None:

@@ -23,6 +23,10 @@ def is_change(op: Op) -> bool:
     return _CHANGE.fullmatch(op.op) is not None
 
 
+def only_looks(op: Op) -> bool:
+    return op.op.removesuffix("V2") in ("LookupTableFind", "LookupTableSize", "LookupTableExport")
+
+
 class Tables:
     def __init__(
         self, array_of: Callable[[Value], Array | None], file_of: Callable[[Value], tuple[str, memoryview]]

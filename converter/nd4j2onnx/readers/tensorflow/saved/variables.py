@@ -16,6 +16,7 @@ _WRITES_RESOURCE = re.compile(
     r"|RngReadAndSkip|RngSkip|Stateful(?!PartitionedCall)\w+|DestroyResourceOp"
 )
 _READS = {"ReadVariableOp": "Identity", "ResourceGatherNd": "GatherNd", "VariableShape": "Shape"}
+IGNORE_THE_VALUE = ("DisableCopyOnRead", "VarIsInitializedOp")
 _SCATTER = re.compile(r"(?:Resource)?Scatter(Nd)?(Update|Add|Sub|Min|Max)")
 _SLICE_MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
@@ -26,6 +27,10 @@ def is_write(op: Op) -> bool:
 
 def is_read(op: Op) -> bool:
     return op.op in _READS or op.op == "ResourceGather"
+
+
+def only_looks(op: Op) -> bool:
+    return is_read(op) or op.op in IGNORE_THE_VALUE
 
 
 def rewrite_read(op: Op) -> None:
