@@ -163,14 +163,22 @@ def test_damage_ends_in_a_model_or_a_refusal(convert, name):
     assert refused >= 40
 
 
-@pytest.mark.parametrize("name", ["lstm_functional", "lstm_lowered", "lstm_bidirectional_functional"])
-def test_a_keras_lstm_becomes_one_op(name):
+@pytest.mark.parametrize(
+    ("name", "nodes"),
+    [
+        *((name, "LSTM LSTM") for name in ("lstm_functional", "lstm_lowered", "lstm_bidirectional_functional")),
+        *((name, "LSTM") for name in ("lstm_relu_functional", "lstm_masked_functional")),
+        *((name, "GRU RNN") for name in ("gru_functional", "gru_lowered")),
+        ("gaps_in_sequences_functional", "GRU GRU LSTM LSTM RNN"),
+        ("stacked_cells_v1", "GRU LSTM"),
+    ],
+)
+def test_recurrent_layers_become_onnxs_nodes(name, nodes):
     types = op_types(cases.load(f"graphdef/{name}").convert().graph)
-    assert types.count("LSTM") == 2
-    assert "Loop" not in types
+    assert sorted(op for op in types if op in ("GRU", "LSTM", "Loop", "RNN")) == nodes.split()
 
 
-@pytest.mark.parametrize("name", ["gru_functional", "gru_lowered", "scan_v1"])
+@pytest.mark.parametrize("name", ["nearly_a_cell_functional", "scan_v1"])
 def test_a_counted_loop_has_no_condition_and_copies_no_list(name):
     graph = nd4j2onnx.convert(cases.load(f"graphdef/{name}").model).graph
     bodies = [each.attribute[0].g for each in graph.node if each.op_type == "Loop"]

@@ -10,7 +10,7 @@ from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering import control
 from nd4j2onnx.lowering.lists import TensorList, resized, sizes_outside
-from nd4j2onnx.lowering.lstm_loop import fused_lstm
+from nd4j2onnx.lowering.recurrent_loops.replacing import fused_cells
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.rules.builtins import same
@@ -194,7 +194,7 @@ class WhileLoop:
         elif not differentiated:
             steps = [general.before[at] for at in counters if same(self.first[at], 0)]
             before, after = ([state[at] for at in carried] for state in (general.before, general.after))
-            fused = fused_lstm(g, trips, steps, first, before, after, list(general.items.values()))
+            fused = fused_cells(g, trips, steps, first, before, after, list(general.items.values()))
             results = fused or control.loop(g, body, first, times=trips)
         elif all(general.before[at].value.shape == self.first[at].value.shape for at in carried):
             results = self._scanned(body, first, trips, list(general.items.values()))

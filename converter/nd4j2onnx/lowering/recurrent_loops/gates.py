@@ -1,0 +1,163 @@
+"""Reads a value of a loop's body as a gate: an activation of a weighted sum, however that was joined and split."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nd4j2onnx.emit.ir import Array, Node, Value
+
+_ACTIVATIONS = frozenset({"Relu", "Sigmoid", "Softsign", "Tanh"})
+# A cell's sums are shallow. The limit keeps a long chain of additions, or one that branches at each step, cheap.
+_DEEPEST = 12
+
+
+@dataclass
+class Sum:
+    bias: Array
+    # A matrix for each value that is multiplied by one, and a vector for each that is scaled, as in a peephole.
+    matrices: dict[Value, Array] = field(default_factory=dict)
+    scales: dict[Value, Array] = field(default_factory=dict)
+    # The products of two computed values.
+    products: list[Value] = field(default_factory=list)
+
+    def plus(self, other: Sum) -> Sum | None:
+        if self.matrices.keys() & other.matrices.keys() or self.scales.keys() & other.scales.keys():
+            return None
+        matrices, scales = self.matrices | other.matrices, self.scales | other.scales
+        return Sum(self.bias + other.bias, matrices, scales, self.products + other.products)
+
+    def times(self, factor: Array) -> Sum | None:
+        if self.scales or self.products:
+            return None
+        return Sum(self.bias * factor, {value: matrix * factor for value, matrix in self.matrices.items()})
+
+
+@dataclass
+class Gate:
+    # ONNX's name. HardSigmoid is a clip to [0, 1], with its slope and offset in the sum.
+    activation: str
+    sum: Sum
+
+
+def plain(value: Value | None) -> Value | None:
+    while value and value.producer and value.producer.op == "Identity":
+        value = value.producer.inputs[0]
+    return value
+
+
+def inputs_of(value: Value | None, *ops: str) -> list[Value]:
+    """The inputs of the node that made the value, if it is one of these ops."""
+    node = (value := plain(value)) and value.producer
+    return [each for each in map(plain, node.inputs) if each] if node and node.op in ops else []
+
+
+def either_order(value: Value | None, op: str) -> Iterator[tuple[Value, Value]]:
+    if len(operands := inputs_of(value, op)) == 2:
+        yield operands[0], operands[1]
+        yield operands[1], operands[0]
+
+
+def is_number(value: Value, number: float) -> bool:
+    return value.array is not None and value.array.size == 1 and value.array.item() == number
+
+
+def width_of(value: Value) -> int | None:
+    width = value.shape[1] if value.shape and len(value.shape) == 2 else None
+    return width if isinstance(width, int) else None
+
+
+def activation_of(value: Value) -> tuple[str, Value] | None:
+    """The activation that gave the value, and what it took."""
+    node = value.producer
+    if node and node.op in _ACTIVATIONS and (operand := plain(node.inputs[0])):
+        return node.op, operand
+    match inputs_of(value, "Clip"):
+        case [operand, low, high] if is_number(low, 0) and is_number(high, 1):
+            return "HardSigmoid", operand
+    for capped, low in either_order(value, "Max"):
+        for operand, high in either_order(capped, "Min"):
+            if is_number(low, 0) and is_number(high, 1):
+                return "HardSigmoid", operand
+    return None
+
+
+def read_gate(value: Value) -> Gate | None:
+    if (width := width_of(value)) is None:
+        return None
+    whole, start = _uncut(value, 0)
+    found = activation_of(whole)
+    total = found and _sum(found[1], start, width, 0)
+    return Gate(found[0], total) if found and total else None
+
+
+def read_sum(value: Value) -> Sum | None:
+    width = width_of(value)
+    return _sum(value, 0, width, 0) if width else None
+
+
+def _uncut(value: Value, start: int) -> tuple[Value, int]:
+    """The matrix that the value is a run of columns of, and where column `start` of the value lies in it."""
+    while (
+        (node := value.producer) and (offset := _offset(node, value)) is not None and (whole := plain(node.inputs[0]))
+    ):
+        value, start = whole, start + offset
+    return value, start
+
+
+def _offset(node: Node, piece: Value) -> int | None:
+    whole = node.inputs[0] if node.inputs else None
+    if whole is None or (width := width_of(whole)) is None:
+        return None
+    if node.op == "Split" and node.attributes.get("axis", 0) in (1, -1):
+        earlier = [width_of(each) for each in node.outputs[: node.outputs.index(piece)]]
+        return None if None in earlier else sum(filter(None, earlier))
+    bounds = [each.array.tolist() if each and each.array is not None else None for each in node.inputs[1:]]
+    match bounds if node.op == "Slice" else []:
+        case [[start], [_], [1 | -1]] | [[start], [_], [1 | -1], [1]]:
+            return int(slice(start, None).indices(width)[0])
+    return None
+
+
+def _row(constant: Value, start: int, width: int) -> Array | None:
+    """Those columns of a constant that is the same for every example."""
+    array = constant.array
+    if array is None or array.ndim > 2 or array.shape[:-1] not in ((), (1,)):
+        return None
+    row = array.reshape(-1)
+    return np.broadcast_to(row, width) if row.size == 1 else row[start : start + width]
+
+
+def _sum(value: Value, start: int, width: int, depth: int) -> Sum | None:
+    if value.array is not None:
+        return None if (bias := _row(value, start, width)) is None else Sum(bias)
+    value, start = _uncut(value, start)
+    # A column that is broadcast has no run of columns to take.
+    if depth > _DEEPEST or (width_of(value) or 0) < start + width:
+        return None
+    if len(terms := inputs_of(value, "Add")) == 2:
+        first = _sum(terms[0], start, width, depth + 1)
+        second = first and _sum(terms[1], start, width, depth + 1)
+        return first.plus(second) if first and second else None
+    if factors := inputs_of(value, "MatMul"):
+        return _product(*factors, slice(start, start + width))
+    zeros, is_whole = np.zeros(width, value.dtype), width_of(value) == width
+    for constant, other in either_order(value, "Mul"):
+        if (factor := _row(constant, start, width)) is not None:
+            if (inner := _sum(other, start, width, depth + 1)) and (scaled := inner.times(factor)):
+                return scaled
+            return Sum(zeros, scales={other: factor}) if is_whole else None
+    return Sum(zeros, products=[value]) if is_whole and inputs_of(value, "Mul") else None
+
+
+def _product(rows: Value, weights: Value, columns: slice) -> Sum | None:
+    node = rows.producer
+    is_joined = node and node.op == "Concat" and node.attributes["axis"] in (1, -1)
+    pieces = inputs_of(rows, "Concat") if is_joined else [rows]
+    widths = [width for piece in pieces if (width := width_of(piece))]
+    if weights.array is None or weights.array.ndim != 2 or len(widths) < len(pieces) or len({*pieces}) < len(pieces):
+        return None
+    matrices = np.split(weights.array[:, columns], np.cumsum(widths)[:-1])
+    return Sum(np.zeros(matrices[0].shape[1], rows.dtype), dict(zip(pieces, matrices, strict=True)))

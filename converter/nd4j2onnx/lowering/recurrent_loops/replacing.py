@@ -1,0 +1,170 @@
+"""Gives a loop's results from recurrent nodes, if its body is nothing but cells, one feeding the next, and a mask."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from nd4j2onnx.emit.ir import Array, Value
+from nd4j2onnx.lowering.recurrent_loops.cells import Cell, read_cell
+from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of, plain
+from nd4j2onnx.lowering.recurrent_loops.masks import Mask, read_choice
+from nd4j2onnx.lowering.tracer import Tracer
+from nd4j2onnx.rules.builtins import same
+from nd4j2onnx.rules.tensor import Size, Tensor
+
+
+class _OtherLoopError(Exception):
+    """The body does something that the recurrent nodes cannot. What was emitted so far is read by nothing."""
+
+
+def fused_cells(
+    g: Tracer,
+    trips: Size,
+    steps: Sequence[Tensor],
+    first: Sequence[Tensor],
+    before: Sequence[Tensor],
+    after: Sequence[Tensor],
+    items: Sequence[Tensor],
+) -> list[Tensor] | None:
+    """The last state and the stacked items of the loop, or None if the target runs no such nodes for it.
+
+    `steps` are the body's counters from zero; `before`, `after` and `items` are one trace of the body.
+    """
+    if same(trips, 0):
+        return None
+    variables = [each.value for each in before]
+    following = {variable: plain(each.value) or each.value for variable, each in zip(variables, after, strict=True)}
+    try:
+        loop = _Loop(g, trips, {each.value for each in steps}, dict(zip(variables, first, strict=True)), following)
+        return [*map(loop.last, variables), *(loop.sequence(plain(each.value) or each.value) for each in items)]
+    except _OtherLoopError:
+        return None
+
+
+class _Loop:
+    def __init__(
+        self, g: Tracer, trips: Size, steps: set[Value], first: dict[Value, Tensor], following: dict[Value, Value]
+    ) -> None:
+        self._g, self._trips, self._steps, self._first, self._following = g, trips, steps, first, following
+        holding = {v: c for v, each in following.items() if (c := read_choice(each)) and c.otherwise is v}
+        # What each variable becomes at a step that is not masked.
+        unmasked = following | {variable: choice.taken for variable, choice in holding.items()}
+        self._cells = {unmasked[h]: cell for h in following if (cell := read_cell(h, unmasked))}
+        state = [each for cell in self._cells.values() for each in cell.state]
+        conditions = {holding[each].mask if each in holding else None for each in state}
+        if len(conditions) != 1:
+            raise _OtherLoopError
+        (self._condition,) = conditions
+        self._mask = self._condition and self._read_mask(self._condition)
+        self._results: dict[Value, list[Tensor] | None] = {}
+
+    def last(self, variable: Value) -> Tensor:
+        g = self._g
+        for output, cell in self._cells.items():
+            if variable in cell.state:
+                state = self._run(output)[1 + cell.state.index(variable)]
+                return self._mask.last(state, self._first[variable]) if self._mask else state
+        value = self._following[variable]
+        # A layer that returns only its last output keeps that in a list of one.
+        if (inner := inputs_of(value, "Unsqueeze")) and value.shape == (1, *(inner[0].shape or ())):
+            return g.pile(self._at_last_step(inner[0]))
+        return self._at_last_step(value)
+
+    def sequence(self, value: Value) -> Tensor:
+        """A result of the body at every step."""
+        if self._mask is None:
+            return self._packed(value)
+        choice = read_choice(value)
+        if choice is None or choice.mask is not self._condition:
+            raise _OtherLoopError
+        packed = self._packed(choice.taken)
+        if self._following.get(choice.otherwise) is value:
+            return self._mask.held(packed, self._first[choice.otherwise])
+        if not _is_zero(choice.otherwise):
+            raise _OtherLoopError
+        return self._g.where(self._mask.present, self._mask.held(packed, self._g.tensor(0, packed.dtype)), 0)
+
+    def _at_last_step(self, value: Value) -> Tensor:
+        if self._mask is None and value in self._cells:
+            return self._run(value)[1]
+        return self._g.take(self.sequence(value), -1)
+
+    def _packed(self, value: Value) -> Tensor:
+        """An input or a cell's output at the steps that are not masked."""
+        if value in self._cells:
+            return self._run(value)[0]
+        steps = self._stepped(value)
+        return self._mask.packed(steps) if self._mask else steps
+
+    def _stepped(self, value: Value) -> Tensor:
+        """The tensor from outside the loop of which each step takes one slice."""
+        match inputs_of(value, "Gather"):
+            case [whole, index] if (
+                self._is_step(index) and value.producer and not value.producer.attributes.get("axis")
+            ):
+                return self._g.narrow(self._outside(whole), 0, self._trips)
+        raise _OtherLoopError
+
+    def _is_step(self, index: Value) -> bool:
+        return index in self._steps or (index.dtype == "int64" and not self._steps.isdisjoint(inputs_of(index, "Cast")))
+
+    def _outside(self, value: Value) -> Tensor:
+        is_variable = value in self._following or value in self._steps
+        if is_variable or value.shape is None or (value.producer and value.producer not in self._g.builder.block.nodes):
+            raise _OtherLoopError
+        return Tensor(self._g, value)
+
+    def _read_mask(self, condition: Value) -> Mask:
+        g = self._g
+        match inputs_of(condition, "GreaterOrEqual", "Less"):
+            case [step, lengths] if self._is_step(step) and len(lengths.shape or ()) == 1:
+                present = g.view(g.iota(self._trips), [-1, 1, 1]) < g.add_axes(self._outside(lengths), axes=[1])
+                return Mask(g, present, self._trips, is_prefix=True)
+        present = self._stepped(condition)
+        return Mask(g, g.add_axes(present, axes=[2]) if present.ndim == 2 else present, self._trips, is_prefix=False)
+
+    def _run(self, output: Value) -> list[Tensor]:
+        """The cell's output at each step, and its last state."""
+        if output not in self._results:
+            # A cell that is asked for while it is being built feeds itself.
+            self._results[output] = None
+            cell = self._cells[output]
+            x, first = self._in_one_batch(self._packed(cell.x), [self._first[each] for each in cell.state])
+            self._results[output] = self._g.fuse(cell.op, functools.partial(self._emit, cell, x, first), [])
+        if (results := self._results[output]) is None:
+            raise _OtherLoopError
+        return results
+
+    def _in_one_batch(self, x: Tensor, first: Sequence[Tensor]) -> tuple[Tensor, list[Tensor]]:
+        """The loop would broadcast a batch of 1, and the node would not."""
+        g = self._g
+        if x.ndim != 3 or any(len(each.value.shape or ()) != 2 for each in first):
+            raise _OtherLoopError
+        batches = [x.dim(1), *(each.dim(0) for each in first)]
+        batch = next((size for size in batches if not same(size, 1)), 1)
+        if self._mask and same(self._mask.present.dim(1), 1) != same(batch, 1):
+            raise _OtherLoopError
+        x = g.broadcast(x, [batch, 1]) if same(x.dim(1), 1) else x
+        return x, [g.broadcast(each, [batch, 1]) if same(each.dim(0), 1) else each for each in first]
+
+    def _emit(self, cell: Cell, x: Tensor, first: Sequence[Tensor]) -> list[Tensor]:
+        g, units = self._g, cell.recurrent.shape[1]
+
+        def weights(array: Array | None) -> Array | None:
+            return None if array is None else array[None].astype(x.dtype, copy=False)
+
+        arrays = map(weights, (cell.weights, cell.recurrent, cell.bias if cell.bias.any() else None))
+        initial = [None if _is_zero(each.value) else g.pile(each) for each in first]
+        inputs = [x, *arrays, self._mask and self._mask.lengths, *initial, weights(cell.peepholes)]
+        sequence, *last = g.call(cell.op, *inputs, hidden_size=units, outputs=1 + len(first), **cell.attributes)
+        steps = g.assume(g.drop_axes(sequence, axes=[1]), [self._trips, x.shape[1], units])
+        return [steps, *(g.drop_axes(each, axes=[0]) for each in last)]
+
+
+def _is_zero(value: Value) -> bool:
+    node = value.producer
+    if node and node.op == "ConstantOfShape":
+        return not node.attributes["value"].any() if "value" in node.attributes else True
+    value = next(iter(inputs_of(value, "Expand")), value)
+    return value.array is not None and not value.array.any()

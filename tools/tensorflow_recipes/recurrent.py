@@ -1,0 +1,81 @@
+"""Loops that become LSTM, GRU and RNN nodes, and some that only look as if they could."""
+
+from __future__ import annotations
+
+import keras
+import numpy as np
+import tensorflow as tf
+from tensorflow_recording.functions import case
+
+L = keras.layers
+RANDOM = np.random.default_rng(0)
+LAYERS = [
+    L.LSTM(3, return_sequences=True, return_state=True, activation="softsign"),
+    L.LSTM(3, return_sequences=True, zero_output_for_mask=True, go_backwards=True),
+    L.GRU(3, return_sequences=True, return_state=True, reset_after=False, bias_initializer="random_normal"),
+    L.GRU(3, bias_initializer="random_normal"),
+    L.SimpleRNN(3, return_sequences=True, activation="relu", bias_initializer="random_normal"),
+]
+for layer in LAYERS:
+    layer.build((None, None, 2))
+
+
+def weights(*shape: int) -> tf.Tensor:
+    return tf.constant(RANDOM.uniform(-1, 1, shape), tf.float32)
+
+
+def lengths_of(x):
+    """0 for the first example, then 1 more for each."""
+    return tf.minimum(tf.range(tf.shape(x)[0]), tf.shape(x)[1])
+
+
+@case((None, 6, 2), forms=("functional",))
+def gaps_in_sequences(x):
+    mask = (x[:, :, 0] > -0.3) & (lengths_of(x)[:, None] > 0)
+    h = tf.tile(x[:, 0, :1], [1, 3])
+    states = [[h, -h], None, [h], None, [h]]
+    return tf.nest.flatten([each(x, mask=mask, initial_state=s) for each, s in zip(LAYERS, states, strict=True)])
+
+
+@case((None, 5, 2), forms=("v1",))
+def stacked_cells(x):
+    """As dynamic_rnn unrolls a MultiRNNCell with sequence lengths: an LSTM with peepholes, then a hard GRU."""
+    lengths, steps = lengths_of(x), tf.transpose(x, [1, 0, 2])
+    zeros = tf.zeros([tf.shape(x)[0], 3])
+    kernel, bias, peepholes = weights(5, 12), weights(12), [weights(3) for _ in range(3)]
+    gates, candidate = weights(6, 6), weights(6, 3)
+
+    def hard(value):
+        return tf.clip_by_value(0.2 * value + 0.5, 0, 1)
+
+    def body(time, outputs, c, h, top):
+        i, j, f, o = tf.split(tf.concat([tf.gather(steps, time), h], 1) @ kernel + bias, 4, 1)
+        next_c = tf.sigmoid(f + 1 + peepholes[0] * c) * c + tf.sigmoid(i + peepholes[1] * c) * tf.tanh(j)
+        next_h = tf.sigmoid(o + peepholes[2] * next_c) * tf.tanh(next_c)
+        r, z = tf.split(hard(tf.concat([next_h, top], 1) @ gates), 2, 1)
+        next_top = z * top + (1 - z) * tf.tanh(tf.concat([next_h, r * top], 1) @ candidate)
+        pairs = (zeros, next_top), (c, next_c), (h, next_h), (top, next_top)
+        output, *state = (tf.compat.v1.where(time >= lengths, old, new) for old, new in pairs)
+        return time + 1, outputs.write(time, output), *state
+
+    first = [0, tf.TensorArray(tf.float32, 5), zeros + 0.5, zeros - 0.25, zeros]
+    _, outputs, *state = tf.while_loop(lambda time, *_: time < 5, body, first)
+    return [outputs.stack(), *state]
+
+
+@case((None, 4, 2), forms=("functional",))
+def nearly_a_cell(x):
+    steps, zeros = tf.transpose(x, [1, 0, 2]), tf.zeros_like(x[:, 0])
+    w, r, scale = weights(2, 2), weights(2, 2), weights(2)
+    cells = [
+        lambda step, h: tf.tanh(step @ w + h @ r + h * scale),
+        lambda step, h: tf.tanh(step @ w + h @ r + step * h),
+        lambda step, h: tf.tanh(step @ w + h @ r) * 2,
+        lambda step, h: tf.tanh(step @ w + h @ r + (step @ r)[:, :1]),
+        lambda step, h: tf.where(step > 0, tf.tanh(step @ w + h @ r), h),
+    ]
+
+    def run(cell):
+        return tf.while_loop(lambda t, h: t < 4, lambda t, h: (t + 1, cell(tf.gather(steps, t), h)), [0, zeros])[1]
+
+    return [run(cell) for cell in cells]
