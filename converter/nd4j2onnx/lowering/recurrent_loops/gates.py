@@ -142,7 +142,7 @@ def _sum(value: Value, start: int, width: int, depth: int) -> Sum | None:
         second = first and _sum(terms[1], start, width, depth + 1)
         return first.plus(second) if first and second else None
     if factors := inputs_of(value, "MatMul"):
-        return _product(*factors, slice(start, start + width))
+        return _product(factors[0], factors[1], slice(start, start + width))
     zeros, is_whole = np.zeros(width, value.dtype), width_of(value) == width
     for constant, other in either_order(value, "Mul"):
         if (factor := _row(constant, start, width)) is not None:

@@ -56,7 +56,7 @@ class _Loop:
         if len(conditions) != 1:
             raise _OtherLoopError
         (self._condition,) = conditions
-        self._mask = self._condition and self._read_mask(self._condition)
+        self._mask = self._read_mask(self._condition) if self._condition else None
         self._results: dict[Value, list[Tensor] | None] = {}
 
     def last(self, variable: Value) -> Tensor:

@@ -68,9 +68,9 @@ def _along_one_axis(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
 
 def _resize(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
     """The region and the scales could be empty, but not absent."""
-    x, region, scales, *sizes = [*inputs, *[None] * (3 - len(inputs))]
+    x, region, scales = [*inputs, None, None][:3]
     empty = b.constant(np.empty(0, "float32"))
-    return with_attributes(b, node, [x, region or empty, scales or empty, *sizes])
+    return with_attributes(b, node, [x, region or empty, scales or empty, *inputs[3:]])
 
 
 def _or_equal(strictly: str) -> Callable[[Builder, Node, Inputs], list[Value]]:
