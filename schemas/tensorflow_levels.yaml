@@ -15,6 +15,9 @@ ops:
     tensorflow:
       - QuantizeV2(x, low, high, *, T, mode="MIN_COMBINED", round_mode="HALF_AWAY_FROM_ZERO", narrow_range=False, axis=-1, ensure_minimum_range=0.01): |
           assert round_mode in ["HALF_AWAY_FROM_ZERO", "HALF_TO_EVEN"], f"TensorFlow has no rounding {round_mode}"
+          caveat = ("The graph quantises values while it runs. A difference in the last bit of a float can move one by a "
+                    "whole level, and later layers may enlarge that. Compare the model with yours on real inputs.")
+          None if is_const(x) else warn(caveat)
           low, high = [for_each_slice(each, x, axis=axis) for each in (low, high)]
           # The range takes in zero, and is never empty.
           bottom, least_width = minimum(low, 0), maximum(maximum(abs(low), abs(high)), 1) * ensure_minimum_range
