@@ -38,7 +38,8 @@ ops:
       area = prod_over(high - low, axes=[1])
       covers = any((area >= 1) & (prod_over(maximum(shared, 0), axes=[2]) / area >= covered), axes=[1])
       crops = join(join(starts, sides, axis=1), view(pad_with(image, [2], [0]), [1, 4]))
-      start, extent = chop(first_accepted(crops, view(join(fits & covers, tensor([True])), [-1, 1])), [2, 2])
+      first = arg_over(tensor(join(fits & covers, tensor([True])), "float32"))
+      start, extent = chop(take(crops, first), [2, 2])
       box = view(join(start / image, (start + extent) / image), [1, 1, 4])
       like(pad_with(start, [0], [1]), size), like(pad_with(tensor(extent, "int64"), [0], [1], -1), size), box
     gradient: zero

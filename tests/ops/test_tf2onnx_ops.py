@@ -35,4 +35,4 @@ def test_only_these_are_refused():
 
 @pytest.mark.parametrize("name", sorted(READ - {"PlaceholderV2"}))
 def test_an_op_that_the_reader_deals_with_is_in_a_recorded_case(name):
-    assert any(name in case.facts["uses"] for case in cases.every())
+    assert any(name in case.facts.get("uses", ()) for case in cases.every())

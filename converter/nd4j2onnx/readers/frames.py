@@ -85,8 +85,8 @@ class _Nesting:
         self.conditionals: dict[Node, _Conditional] = {}
         self._siblings: dict[object, _Conditional] = {}
         self._loop_switches: set[Node] = set()
-        # The indices that choose a branch, each with the number that it chooses among.
-        self._choices: set[tuple[Value, int]] = set()
+        # The indices that choose a branch, each with the numbers of branches that it chooses among.
+        self._choices: dict[Value, set[int]] = {}
 
     def run(self, roots: list[Value]) -> None:
         nodes = list(self._dependencies(roots))
@@ -186,14 +186,15 @@ class _Nesting:
                 self.scopes[value] = scope | {(predicate, side)}
         elif node.op == "switch_n" and not node.problem:
             index = source_of(list(node.operands())[1], self.dialect)
-            self._choices.add((index, node.args["count"]))
+            self._choices.setdefault(index, set()).add(node.args["count"])
             self.scopes.update({value: scope | {(index, branch)} for branch, value in enumerate(node.outputs)})
 
     def _join(self, merge: Node, scope: Scope) -> Scope:
         """Make the merge a result of its conditional, and return the scope of that."""
         sides = list(merge.operands())
         scopes = [self.scopes.get(value, frozenset()) for value in sides]
-        deciding = self._indices_between(scopes) or _predicates_between(scopes)
+        conditions = [each for each in _predicates_between(scopes) if each[0] not in self._choices]
+        deciding = self._indices_between(scopes) or conditions
         if len(deciding) != 1:
             _refuse(merge, "its inputs are not the two sides of one condition", self.dialect.merge_remedy)
             return frozenset()
@@ -201,7 +202,7 @@ class _Nesting:
         scope -= {(predicate, side) for side in taken}
         key = (name[1], predicate, len(taken), scope) if (name := _SIBLING.fullmatch(merge.name)) else merge
         if key not in self._siblings:
-            op = "case" if (predicate, len(taken)) in self._choices else "if"
+            op = "case" if predicate in self._choices else "if"
             made = self._siblings[key] = _Conditional(Node(op, [predicate], name=merge.name), predicate)
             self.conditionals[made.node] = made
         conditional = self._siblings[key]
@@ -219,7 +220,7 @@ class _Nesting:
         return [
             (region[0], branches)
             for region in scopes[0] - scopes[-1]
-            if not isinstance(region, str) and (region[0], len(scopes)) in self._choices
+            if not isinstance(region, str) and len(scopes) in self._choices.get(region[0], ())
             if all((region[0], branch) in scopes[branch] for branch in branches)
         ]
 
