@@ -44,6 +44,7 @@ def convert(
     constants: Mapping[str, Any] | None = None,
     rename: Mapping[str, str] | None = None,
     layout: Mapping[str, str] | None = None,
+    target: FilePath = "onnxruntime",
 ) -> onnx.ModelProto:
     """Convert a model to ONNX. Raises ConversionError, and warns with ConversionWarning.
 
@@ -77,6 +78,7 @@ def convert(
         constants: values by name, as `--set` gives them. Each replaces an input or an inner value.
         rename: new names for inputs and outputs, by their old ones.
         layout: the order of axes, such as "NCHW", that an input or an output has in the result.
+        target: the engine that will run the result: "onnxruntime", "openvino", "opencv", "tract" or a target file.
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
     from nd4j2onnx import pipeline

@@ -117,6 +117,11 @@ reading_options = together(
     _pair_option("--layout", metavar="NAME=NCHW", help="The order of an input's or an output's axes in the result."),
     opset_option,
     click.option(
+        "--target",
+        metavar="ENGINE",
+        help="The engine that will run the result: onnxruntime (the default), openvino, opencv, tract or a file.",
+    ),
+    click.option(
         "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
     ),
     click.option(
