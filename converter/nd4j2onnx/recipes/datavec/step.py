@@ -27,7 +27,7 @@ class TableStep(Before):
         self.file = settings["transform"]
         text = self.file.file_text()
         with self.file.blamed(self.file.text()):
-            self.document = read_process(text)
+            self.document = read_process(text, self.file.text())
             self.types = initial_types(self.document)
 
     def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:
