@@ -134,6 +134,8 @@ public class TransformChains {
 
     Object step() throws ReflectiveOperationException {
         String any = pick(schema.getColumnNames()), kind = pick("Double", "Double", "Float", "Integer", "Long");
+        // Arrays come from one rare step, so they are used while they are there.
+        if (schema.getColumnTypes().contains(ColumnType.NDArray) && chance(0.7)) return arrayStep(of("NDArray"));
         switch (random.nextInt(34)) {
             case 0: return make("RemoveColumnsTransform", (Object) new String[] {any});
             case 1: return make("RemoveAllColumnsExceptForTransform", (Object) some(columns(), 2, 9).toArray(String[]::new));
@@ -145,7 +147,7 @@ public class TransformChains {
             case 7: return make("ConditionalReplaceValueTransformWithDefault", any, constant(kind), constant(kind), condition(2));
             case 8: return make("ConditionalCopyValueTransform", any, of(chance(0.7) ? typeOf(any) : kind), condition(2));
             case 9: return make("ConditionFilter", condition(2));
-            case 10: return chance(0.1) ? make("InvalidNumColumns") : chance(0.5) ? make("FilterInvalidValues")
+            case 10: return chance(0.1) ? make("InvalidNumColumns", schema) : chance(0.5) ? make("FilterInvalidValues")
                 : make("FilterInvalidValues", (Object) new String[] {any});
             case 11: return make(pick("ReplaceEmptyIntegerWithValueTransform", "ReplaceInvalidWithIntegerTransform"), of("Integer"), whole());
             case 12: return chance(0.1) ? make("ParseDoubleTransform")
@@ -325,8 +327,9 @@ public class TransformChains {
 
     @SuppressWarnings("unchecked")
     static <T> T make(String name, Object... args) throws ReflectiveOperationException {
-        for (Constructor<?> constructor : find(name).getConstructors()) {
+        for (Constructor<?> constructor : find(name).getDeclaredConstructors()) {
             try {
+                constructor.setAccessible(true);
                 return (T) constructor.newInstance(args);
             } catch (IllegalArgumentException otherParameters) {
                 // The constructor's own exceptions come wrapped.
