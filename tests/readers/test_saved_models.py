@@ -246,6 +246,20 @@ def test_an_asset_s_name_cannot_leave_the_folder(tmp_path, name):
         nd4j2onnx.convert(edited(TABLES, tmp_path, rename) / "saved_model.pb")
 
 
+def test_text_may_write_out_the_list_of_assets(tmp_path):
+    case = cases.load("saved/asset_of_version_1")
+    path = copied(case, tmp_path) / "saved_model.pb"
+    saved = parse(path.read_bytes(), "SavedModel", "")
+    saved.meta_graphs[0].ClearField("asset_file_def")
+    listed = next(each.value for each in saved.meta_graphs[0].collection_def if each.key == "saved_model_assets")
+    (packed,) = listed.any_list.value
+    packed.AssetFileDef.ParseFromString(packed.value)
+    packed.type_url, packed.value = "", b""
+    text = text_format.MessageToString(saved).replace("AssetFileDef", "[type.googleapis.com/tensorflow.AssetFileDef]")
+    path.rename(path.with_suffix(".pbtxt")).write_text(text)
+    case.check(nd4j2onnx.convert(path.parent))
+
+
 def test_an_asset_s_link_cannot_leave_the_folder(tmp_path):
     asset = copied(TABLES, tmp_path) / "assets" / "words.txt"
     asset.symlink_to(asset.rename(tmp_path / "secret.txt"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import Any, TypeAlias
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
@@ -53,7 +54,7 @@ _MESSAGES = {
     "Names": "value:1:string*",
     "Blobs": "value:1:bytes*",
     "Packed": "value:1:Any*",
-    "Any": "type_url:1:string value:2:bytes",
+    "Any": "type_url:1:string value:2:bytes AssetFileDef:3:Asset",
     "Asset": "tensor_info:1:TensorInfo filename:2:string",
     "ServingEntry": "key:1:string value:2:Serving",
     "Serving": "inputs:1:TensorEntry* outputs:2:TensorEntry*",
@@ -69,6 +70,8 @@ _MESSAGES = {
     "Slice": "extent:1:Extent*",
     "Extent": "start:1:int64 length:2:int64*",
 }
+# In text, a packed message is written out under its type's address. That is read as a field of the type's name.
+_PACKED_TYPE = re.compile(r"(?m)^[ \t]*\[type\.googleapis\.com/[\w.]*\.(\w+)\]")
 
 
 def parse(data: memoryview, kind: str, called: str) -> Message:
@@ -92,7 +95,7 @@ def _parse_text(data: memoryview, encoding: str, kind: str, called: str) -> Mess
 
     try:
         text = str(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
-        return text_format.Parse(text, _message_class(kind)(), allow_unknown_field=True)
+        return text_format.Parse(_PACKED_TYPE.sub(r"\1", text), _message_class(kind)(), allow_unknown_field=True)
     except (text_format.ParseError, ValueError, RecursionError) as error:
         raise ConversionError(f"the text is not a valid {called}: {error!s:.200}", remedy=DAMAGED) from None
 

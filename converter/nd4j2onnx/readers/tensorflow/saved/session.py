@@ -77,7 +77,9 @@ class Session:
         if self._written.asset_file_def or "saved_model_assets" not in self._collections:
             return list(self._written.asset_file_def)
         packed = self._collections["saved_model_assets"].any_list.value
-        return [parse_binary(each.value, "Asset", "list of assets") for each in packed]
+        return [
+            parse_binary(each.value, "Asset", "list of assets") if each.value else each.AssetFileDef for each in packed
+        ]
 
     def _initialisers(self) -> list[str]:
         for entry in self._written.signature_def:
