@@ -55,7 +55,8 @@ def sizes(shape: Message) -> list[int] | None:
 def stored_dtype(name: str) -> np.dtype[np.generic]:
     if name in HANDLES:
         raise ConversionError(f"a constant of the dtype {name} is not supported")
-    return np.dtype({"bfloat16": ml_dtypes.bfloat16, "string": object}.get(name, name))
+    dtype: np.dtype[np.generic] = np.dtype({"bfloat16": ml_dtypes.bfloat16, "string": object}.get(name, name))
+    return dtype
 
 
 def stored_shape(stated: Message) -> list[int]:

@@ -129,7 +129,7 @@ def box_in(shape: Sequence[int], extents: Sequence[tuple[int, int]]) -> Box | No
 
 
 def part_of(array: Array, box: Box) -> Array:
-    return array[(*(slice(each.start, each.stop) for each in box), ...)]
+    return array[tuple(slice(each.start, each.stop) for each in box)] if box else array
 
 
 def _strings(content: memoryview, count: int, expected: int, called: str) -> Array:
