@@ -37,17 +37,19 @@ ops:
     internal: true
     inputs: [x]
     # Java's words go on across a number, or one dash, apostrophe, quote, dot or underscore.
+    # They end after a letter beyond U+FFFF, unless it is the token's first.
     lower: |
-      marks = r"[\p{Mn}\p{Me}\p{Cf}]*"
+      marks = r"(?:[\p{Mn}\p{Me}]|[^\P{Cf}\xAD])*"
       number = rf"\pN{marks}(?:[\x22',.]?\pN{marks})*"
-      gap = rf"{marks}(?:[\p{{Pd}}\p{{Pc}}\x22'.\x{{2027}}]{marks}|{number})?"
+      gap = rf"{marks}(?:[\p{{Pd}}\p{{Pc}}\x22'.\xAD\x{{2027}}]|{number})?"
       cased = r"[\p{Lu}\p{Ll}\p{Lt}]"
-      letter = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}]"
+      letter = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}\x{10000}-\x{10FFFF}]"
+      first = rf"(?:.*(?:[^\P{{Lu}}\x{{10000}}-\x{{10FFFF}}]|[^\P{{Ll}}\x{{10000}}-\x{{10FFFF}}]|\p{{Lt}})|(?:.* )?{cased})"
       pieces, counts = split_text(x, at="Σ")
       places, last = iota(dim(pieces, 1)), add_axes(counts, axes=[1]) - 1
       before = Where(places > 0, "Σ" + pieces, pieces)
       after = take(Where(places < last, pieces + "Σ", pieces), (places + 1) % dim(pieces, 1), axis=1)
-      follows_cased = matches_text(before, pattern=rf"(?s).*{cased}(?:{gap}{letter})*{gap}")
+      follows_cased = matches_text(before, pattern=rf"(?s){first}(?:{gap}{letter})*{gap}")
       precedes_cased = matches_text(after, pattern=rf"(?s)(?:{gap}{letter})*{gap}{cased}.*")
       join_text(Where(places < last, Where(follows_cased & ~precedes_cased, pieces + "ς", pieces + "σ"), pieces))
     examples: ['op(given(["ΟΔΟΣ ΣΑΣ", ""]))']
@@ -100,13 +102,14 @@ ops:
       drop: bool = False -- whether rows of -1 are left out
       most: int = None -- where a text is cut
       steps: int = None -- the length of the result, if it is not that of the longest text
-    # A text without words gets one step, since no network takes none.
+    # A text without words gets one step, since no network takes none. Taking the first count fails the run on a
+    # batch without texts, on which onnxruntime's LSTM would abort the process.
     lower: |
       counted = is_token & (rows >= 0) if drop else is_token
       places = running_sum(like(counted, rows), axis=1, exclusive=True)
       kept = counted if most is None else counted & (places < most)
       counts = sum_over(like(kept, rows), axes=[1])
-      length = steps or max_over(join(counts, tensor([1])))
+      length = steps or max_over(join(counts, take(counts, [0]), tensor([1])))
       blank = full([dim(rows, 0), length + 1], value=-1, to="int64")
       packed = narrow(put_along(blank, where(kept, places, length), rows, axis=1, reduction="none"), 0, length, axis=1)
       assume(packed, [dim(rows, 0), steps]), counts, length - where(counts > 0, counts, 1)

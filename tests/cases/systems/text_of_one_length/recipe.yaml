@@ -1,0 +1,3 @@
+version: 1
+before:
+  - text: {vectors: vectors.zip, unknown_words: drop, unit_vectors: false, max_tokens: 5}
