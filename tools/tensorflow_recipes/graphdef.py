@@ -60,6 +60,13 @@ def gather_uneven_rows(x):
     return rows.concat(), rows.size()
 
 
+@case((None, 2), forms=("v1", "functional"))
+def gather_and_stack(x):
+    rows = tf.TensorArray(tf.float32, 3, infer_shape=False, clear_after_read=False)
+    rows = tf.while_loop(lambda i, rows: i < 3, lambda i, rows: (i + 1, rows.write(i, x * x[i])), (0, rows))[1]
+    return rows.concat(), rows.stack()
+
+
 @case((None, None), forms=("functional", "lowered"))
 def gather_uneven_sometimes(x):
     def turn(i, rows):

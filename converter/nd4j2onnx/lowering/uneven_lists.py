@@ -69,6 +69,17 @@ class UnevenList(Composite):
         elements = g.narrow(g.running_sum(g.put_sum(g.full_like(ends, 1), ends, total + 1)), 0, -1)
         return [g.take(self._rows(), g.iota(total) + g.take(firsts + counts - ends, elements)), counts]
 
+    def as_stack(self) -> TensorList:
+        """For the ops that need elements of one shape. One that was never written is zeros."""
+        g = self.tracer
+        firsts, counts = g.call("chop", self.spans, [1, 1], axis=1)
+        rows, steps = self._rows(), g.iota(g.max_over(g.pad_with(counts, [0, 0], [1, 0])))
+        rest = [0] * (rows.ndim - 1)
+        stack = g.take(g.pad_with(rows, [1, *rest], [0, *rest]), g.where(steps < counts, firsts + steps + 1, 0))
+        made = TensorList(g, 0, self.dtype).holding(stack)
+        made.may_be_ragged = True
+        return made
+
     def _row_count(self) -> Tensor:
         return self.tracer.max_over(self.tracer.pad_with(self.tracer.sum_over(self.spans, axes=[1]), [0], [1]))
 

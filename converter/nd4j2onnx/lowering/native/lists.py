@@ -22,10 +22,8 @@ def _uneven(handle: Any, flow: Any = None) -> UnevenList | None:
 
 
 def _list(handle: Any, flow: Any = None) -> TensorList:
-    if _uneven(handle, flow) is not None:
-        raise ConversionError(
-            "a loop fills its list with elements whose shapes may differ", remedy="State the list's element_shape."
-        )
+    if (uneven := _uneven(handle, flow)) is not None:
+        return uneven.as_stack()
     # Before V3, a tensor array's first flow is a plain zero.
     found = flow if isinstance(flow, TensorList) else handle
     if not isinstance(found, TensorList):
