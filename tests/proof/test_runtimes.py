@@ -9,9 +9,11 @@ import numpy as np
 import onnx
 import pytest
 
+import nd4j2onnx
 from tests.support import cases
 from tests.support.command import REPOSITORY
 from tests.support.pages import blocks
+from tests.support.recipes import EXAMPLES, SYSTEMS
 from tools import runtimes
 
 NETWORKS = [cases.load(f"dl4j/train_{kind}") for kind in ("mlp", "cnn", "lstm")]
@@ -34,6 +36,20 @@ const nested = (values, [size, ...rest]) => !rest.length ? values : Array.from({
         const session = await ort.InferenceSession.create(fs.readFileSync(job.model), {executionProviders: ["wasm"]});
         const {output} = await session.run({input: new ort.Tensor("float32", job.x.flat(Infinity), job.shape)});
         console.log(JSON.stringify(nested(Array.from(output.data), output.dims)));
+    }
+})();
+"""
+# The whole batch of each system, and then its first example through the manual's functions.
+WEB_SYSTEMS = """
+const fs = require("fs"), ort = require("onnxruntime-web"), answers = require("./answers.js");
+ort.env.wasm.numThreads = 1;
+(async () => {
+    for (const job of JSON.parse(fs.readFileSync("systems.json"))) {
+        const session = await ort.InferenceSession.create(fs.readFileSync(job.model), {executionProviders: ["wasm"]});
+        const inputs = Object.entries(job.inputs).map(([name, tensor]) => [name, new ort.Tensor(...tensor)]);
+        const {output, label} = await session.run(Object.fromEntries(inputs));
+        const first = await answers[job.function](session, ...job.arguments);
+        console.log(JSON.stringify([Array.from(output.data), label.data, first]));
     }
 })();
 """
@@ -84,23 +100,35 @@ def jobs(tmp_path_factory):
     return folder, listed
 
 
-def assert_prints(command, folder, expected, **environment):
+def printed(command, folder, **environment):
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, env=os.environ | environment)
     assert result.returncode == 0, result.stderr
-    for line, values in zip(result.stdout.splitlines(), expected, strict=True):
+    return result.stdout.splitlines()
+
+
+def assert_prints(command, folder, expected, **environment):
+    for line, values in zip(printed(command, folder, **environment), expected, strict=True):
         NETWORKS[0].assert_close(np.array(json.loads(line), np.float32), values)
 
 
+def files_of(*pages):
+    texts = ((REPOSITORY / "docs" / page).read_text("utf-8") for page in pages)
+    return {each.file: each.code for text in texts for each in blocks(text) if each.file}
+
+
 def assert_java_prints(statements, folder, expected):
-    """The statements use the classes of docs/migrating.md."""
+    assert_prints(compiled(statements, folder), folder, expected)
+
+
+def compiled(statements, folder):
+    """The command that runs the statements, which use the classes of the manual."""
     classpath = os.pathsep.join([str(runtime("java", "javac") / "*"), "."])
-    page = (REPOSITORY / "docs" / "migrating.md").read_text("utf-8")
-    sources = {each.file: each.code for each in blocks(page) if each.language == "java"}
+    sources = {name: code for name, code in files_of("migrating.md", "recipes.md").items() if name.endswith(".java")}
     sources["Main.java"] = JAVA % "\n".join(statements)
     for name, code in sources.items():
         (folder / name).write_text(code, "utf-8")
     subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-cp", classpath, *sources], cwd=folder, check=True)
-    assert_prints(["java", "-cp", classpath, "Main"], folder, expected)
+    return ["java", "-cp", classpath, "Main"]
 
 
 def literal(array):
@@ -160,3 +188,51 @@ def test_the_migration_pages_classes_give_dl4js_values(tmp_path):
     expected = [rows.expected()["output"], images.expected()["output"][0], masked.expected()["output"]]
     expected += [stepped.expected(f"step{number}")["output"] for number in range(3)]
     assert_java_prints(statements, tmp_path, expected)
+
+
+@pytest.fixture(scope="module")
+def systems(tmp_path_factory):
+    """A folder with the bundled systems as ONNX, and the recorded run of each."""
+    folder = tmp_path_factory.mktemp("systems")
+    for name in SYSTEMS:
+        example = EXAMPLES / name
+        nd4j2onnx.convert_file(example / "model.zip", folder / name, recipe=example / "recipe.yaml", check=False)
+    return folder, {name: dict(np.load(EXAMPLES / name / "run.npz")) for name in SYSTEMS}
+
+
+def test_the_bundled_systems_in_onnxruntime_web(systems):
+    folder, runs = systems
+    modules, (height, width, _) = runtime("web", "node") / "node_modules", runs["image"]["in:image"][0].shape
+    rgba = np.pad(runs["image"]["in:image"][0], [(0, 0), (0, 0), (0, 1)], constant_values=255)
+    calls = {
+        "table": ("ofOrder", [runs["table"][f"in:{name}"][0].item() for name in ("amount", "country", "placed")]),
+        "text": ("ofText", [runs["text"]["in:text"][0].item()]),
+        "image": ("ofImage", [{"height": height, "width": width, "data": rgba.ravel().tolist()}]),
+    }
+    jobs = []
+    for name, (function, arguments) in calls.items():
+        given = {key.removeprefix("in:"): x for key, x in runs[name].items() if key.startswith("in:")}
+        inputs = {
+            k: ["string" if x.dtype.kind == "U" else x.dtype.name, x.ravel().tolist(), x.shape]
+            for k, x in given.items()
+        }
+        jobs.append({"model": name, "inputs": inputs, "function": function, "arguments": arguments})
+    (folder / "systems.json").write_text(json.dumps(jobs))
+    (folder / "answers.js").write_text(files_of("recipes.md")["answers.js"], "utf-8")
+    for name, line in zip(calls, printed(["node", "-e", WEB_SYSTEMS], folder, NODE_PATH=str(modules)), strict=True):
+        output, labels, first = json.loads(line)
+        NETWORKS[0].assert_close(np.array(output, np.float32), runs[name]["out:output"].ravel())
+        assert [*labels, first] == [*runs[name]["out:label"], runs[name]["out:label"][0]]
+
+
+def test_the_bundled_systems_in_onnxruntime_for_java(systems):
+    folder, runs = systems
+    orders = zip(*(runs["table"][f"in:{name}"].tolist() for name in ("amount", "country", "placed")), strict=True)
+    picture = json.dumps(str(EXAMPLES / "image" / "sign.png"))
+    calls = [f"ofOrder(table, {json.dumps(order)[1:-1]})" for order in orders]
+    calls += [f"ofText(text, {json.dumps(text)})" for text in runs["text"]["in:text"].tolist()]
+    calls.append(f"ofImage(image, javax.imageio.ImageIO.read(new java.io.File({picture})))")
+    statements = [f'Model {name} = new Model("{name}");' for name in SYSTEMS]
+    statements += [f"System.out.println(Answers.{call});" for call in calls]
+    expected = [*runs["table"]["out:label"], *runs["text"]["out:label"], runs["image"]["out:label"][0]]
+    assert printed(compiled(statements, folder), folder) == expected

@@ -8,6 +8,7 @@ from tests.support import cases
 from tests.support.command import REPOSITORY
 
 EXAMPLES = REPOSITORY / "examples"
+SYSTEMS = ("table", "text", "image")
 
 
 def written(folder, steps):
