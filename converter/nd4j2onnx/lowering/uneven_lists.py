@@ -21,16 +21,18 @@ _STEPS = frozenset({"tf.Identity", "tf.TensorListSetItem", "tf.TensorListPushBac
 class UnevenList(Composite):
     """The rows of every element that was written, end to end, and which of them each element is."""
 
-    __slots__ = ("cells", "row", "row_shape", "spans")
+    __slots__ = ("cells", "grows", "row", "row_shape", "spans")
 
     tracer: Tracer
 
-    def __init__(self, g: Tracer, cells: Tensor, spans: Tensor, row: Tensor, row_shape: list[int | None] | None):
+    def __init__(
+        self, g: Tracer, cells: Tensor, spans: Tensor, row: Tensor, row_shape: list[int | None] | None, grows: bool
+    ):
         super().__init__(g, ir.Value(cells.dtype, None, is_sequence=True))
         # A vector, since not even the rank of the elements need be known before the first is written.
         self.cells = cells
         # For each element, its first row and its number of rows.
-        self.spans = spans
+        self.spans, self.grows = spans, grows
         # The sizes of a row, and what is known of them during conversion.
         self.row, self.row_shape = row, row_shape
 
@@ -38,23 +40,24 @@ class UnevenList(Composite):
         return [self.cells, self.spans, self.row]
 
     def with_parts(self, g: Tracer, parts: Sequence[Tensor]) -> UnevenList:
-        return UnevenList(g, parts[0], parts[1], parts[2], self.row_shape)
+        return UnevenList(g, parts[0], parts[1], parts[2], self.row_shape, self.grows)
 
     def length(self) -> Size:
         return self.spans.dim(0)
 
-    def written(self, index: Size, item: Tensor) -> UnevenList:
+    def written(self, index: Size, item: Tensor, *, grows: bool = False) -> UnevenList:
         g = self.tracer
         if item.ndim == 0:
             raise ConversionError("a list of scalars cannot be joined along their first axis")
-        spans = resized(g, self.spans, g.maximum(g.tensor(self.length()), index + 1))
+        length = g.maximum(g.tensor(self.length()), index + 1) if grows or self.grows else self.length()
+        spans = resized(g, self.spans, length)
         span = g.view(g.tensor([self._row_count(), item.dim(0)], "int64"), [1, 2])
         spans = g.ScatterND(spans, g.view(g.tensor(index, "int64"), [1, 1]), span)
         row, known = (
             g.tensor(item.dims()[1:], "int64"),
             [size if isinstance(size, int) else None for size in item.shape],
         )
-        return UnevenList(g, g.join(self.cells, g.view(item, [-1])), spans, row, known[1:])
+        return UnevenList(g, g.join(self.cells, g.view(item, [-1])), spans, row, known[1:], self.grows)
 
     def read(self, index: Size) -> Tensor:
         first, count = self.tracer.call("unpile", self.tracer.take(self.spans, index))
@@ -76,7 +79,7 @@ class UnevenList(Composite):
         rows, steps = self._rows(), g.iota(g.max_over(g.pad_with(counts, [0, 0], [1, 0])))
         rest = [0] * (rows.ndim - 1)
         stack = g.take(g.pad_with(rows, [1, *rest], [0, *rest]), g.where(steps < counts, firsts + steps + 1, 0))
-        made = TensorList(g, 0, self.dtype).holding(stack)
+        made = TensorList(g, 0, self.dtype).holding(g.assume(stack, [self.length(), *stack.shape[1:]]))
         made.may_be_ragged = True
         return made
 
@@ -116,7 +119,7 @@ def as_uneven(g: Tracer, given: Tensor) -> Tensor:
     if not isinstance(given, TensorList) or given.is_even or given.stack is not None:
         return given
     spans = g.full([given.length(), 2], to="int64")
-    made = UnevenList(g, g.full([0], to=given.dtype), spans, g.full([0], to="int64"), None)
+    made = UnevenList(g, g.full([0], to=given.dtype), spans, g.full([0], to="int64"), None, given.grows)
     for index, item in given.writes:
         made = made.written(index, item)
     return made

@@ -113,7 +113,7 @@ def write(
     g: Tracer, handle: Any, index: Any, value: Tensor, flow: Any = None, resize_if_index_out_of_bounds: bool = False
 ) -> Tensor:
     if (uneven := _uneven(handle, flow)) is not None:
-        return uneven.written(_size(g, index), value)
+        return uneven.written(_size(g, index), value, grows=resize_if_index_out_of_bounds)
     target = _list(handle, flow)
     if resize_if_index_out_of_bounds and not target.grows:
         target = target.derived()
@@ -197,7 +197,7 @@ def split(g: Tracer, value: Tensor, lengths: Tensor, handle: Any = None, flow: A
 @rule
 def push(g: Tracer, handle: Any, value: Tensor) -> Tensor:
     if isinstance(handle, UnevenList):
-        return handle.written(handle.length(), value)
+        return handle.written(handle.length(), value, grows=True)
     target = _list(handle)
     target.used = True
     if target.stack is not None:
