@@ -21,6 +21,8 @@ from nd4j2onnx.table.files import read_builtin
 from nd4j2onnx.table.table import Table
 
 FLOOR = 0.95
+# A harmless change to a primitive would otherwise meet thousands of tests. The cap can only lower the figure.
+MAX_TESTS = 200
 UNREACHED, UNNOTICED = "no test runs it", "unnoticed"
 
 
@@ -59,7 +61,7 @@ def try_changes(tests: trials.Tests, table: Table, state: State, changes: list[C
         if not visitors[change.site]:
             return UNREACHED
         trials.install(change.records(table.records), table)
-        return tests.notice(visitors[change.site]) or UNNOTICED
+        return tests.notice(visitors[change.site][:MAX_TESTS]) or UNNOTICED
 
     print(f"Trying {len(changes):,} changes", file=sys.stderr)
     for change, found in zip(changes, trials.in_forks(verdict, changes, on_crash=trials.CRASH), strict=True):

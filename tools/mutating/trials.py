@@ -27,6 +27,7 @@ TESTS = (
     "tests/readers/dl4j/test_training.py",
     "tests/ops",
     "tests/gradients",
+    "tests/recipes",
     "tests/readers/dl4j/test_quirks.py",
     "tests/targets/test_forms.py",
     "tests/table/test_examples.py",
