@@ -81,6 +81,8 @@ ops:
     tensorflow: null
     onnx: null
     lower: reduce_norm2(subtract(*paired(x, y, axes=axes, to=to, all_pairs=all_pairs)), axes=axes, keep=keep)
+    notes:
+      - Where x is one slice and y has many, ND4J returns only the first distance. Here every slice of y gets one.
     examples: *pairs
 
   - name: cosinesimilarity
