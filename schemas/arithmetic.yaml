@@ -6,7 +6,9 @@ ops:
     ids: {custom: -5176033361941572836}
     inputs: [x, y]
     ignores: ["bArgs[0]", "dArgs[0]"]
-    tensorflow: [Add, AddV2]
+    tensorflow:
+      - Add(x, y): x + y if dtype(x) == "string" else add(x, y)
+      - AddV2
     onnx: Add
     lower: Add(x, like(y, x))
     gradient:

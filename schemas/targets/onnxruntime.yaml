@@ -69,6 +69,12 @@ gaps:
     dtypes: [float64]
     effect: fails
     note: It fuses Relu into a Clip that follows, and then fails to load the model.
+  - ops: [Gather]
+    dtypes: [string]
+    when: axis != -1 and ndim(data) > 1
+    effect: wrong
+    note: It copies only the first string of each slice.
+    instead: Gather(view(data, [-1]), Gather(view(iota(prod(dims(data))), dims(data)), indices, axis=axis))
   - ops: [LRN]
     when: ndim(X) != 4 or alpha <= 0 or beta <= 0
     effect: fails

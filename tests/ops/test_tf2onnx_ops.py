@@ -19,29 +19,19 @@ NOT_IN_TENSORFLOW = set(
 READ = set("Const HashTableV2 LookupTableFindV2 LookupTableSizeV2 Placeholder PlaceholderV2".split())
 REFUSED = set(
     """CudnnRNN FIFOQueueV2 IteratorGetNext IteratorV2 NoOp QueueDequeueManyV2 QueueDequeueUpToV2
-    QueueDequeueV2""".split()
-)
-TEXT_AND_RAGGED = set(
-    """AsString RaggedGather RaggedTensorFromVariant RaggedTensorToSparse RaggedTensorToTensor RaggedTensorToVariant
-    ReduceJoin RegexSplitWithOffsets SentencepieceOp SentencepieceTokenizeOp SparseFillEmptyRows SparseReshape
-    StaticRegexReplace StringJoin StringLower StringSplit StringSplitV2 StringToHashBucketFast StringToNumber
-    StringUpper WordpieceTokenizeWithOffsets""".split()
+    QueueDequeueV2 RaggedTensorFromVariant RaggedTensorToVariant RegexSplitWithOffsets SentencepieceOp
+    SentencepieceTokenizeOp WordpieceTokenizeWithOffsets""".split()
 )
 ALIASES = {name: alias for name in LISTED if (alias := TABLE.get(TENSORFLOW_PREFIX + name))}
 
 
-def test_every_numeric_op_is_accounted_for():
+def test_every_op_is_accounted_for():
     assert len(LISTED) == 282
-    assert LISTED - set(ALIASES) - TEXT_AND_RAGGED == NOT_IN_TENSORFLOW | READ
-
-
-@pytest.mark.xfail(strict=True, reason="the table lacks these ops")
-def test_every_op_on_text_and_ragged_tensors_is_accounted_for():
-    assert not TEXT_AND_RAGGED - set(ALIASES)
+    assert LISTED - set(ALIASES) == NOT_IN_TENSORFLOW | READ
 
 
 def test_only_these_are_refused():
-    assert {name for name, alias in ALIASES.items() if alias.unsupported} - TEXT_AND_RAGGED == REFUSED
+    assert {name for name, alias in ALIASES.items() if alias.unsupported} == REFUSED
 
 
 @pytest.mark.parametrize("name", sorted(READ - {"PlaceholderV2"}))

@@ -134,7 +134,10 @@ def run(model, inputs):
     settings.intra_op_num_threads = 1
     settings.log_severity_level = 3
     session = onnxruntime.InferenceSession(model.SerializeToString(), settings, ["CPUExecutionProvider"])
-    results = session.run(None, {value.name: inputs[value.name] for value in session.get_inputs()})
+    fed = {value.name: inputs[value.name] for value in session.get_inputs()}
+    # onnxruntime would end a string of numpy's own dtype at its first NUL.
+    texts = {name: each.astype(object) for name, each in fed.items() if np.asarray(each).dtype.kind == "U"}
+    results = session.run(None, fed | texts)
     return {value.name: np.asarray(result) for value, result in zip(session.get_outputs(), results, strict=True)}
 
 

@@ -35,7 +35,7 @@ class Data:
 
     def array(self, position: int) -> np.ndarray:
         if self.content is not None:
-            return np.array(self.content, self.dtype)
+            return np.array(self.content, str if self.dtype == "string" else self.dtype)
         drawn = np.random.default_rng(list(self.name(position).encode())).uniform(self.low, self.high, self.shape)
         return np.asarray(drawn if "float" in self.dtype else np.floor(drawn)).astype(self.dtype)
 
@@ -58,7 +58,8 @@ def bools(*shape: int) -> Data:
 
 def given(content: Any, dtype: str | None = None) -> Data:
     array = np.array(content)
-    return Data(array.shape, dtype or array.dtype.name.replace("64", "32"), content=array.tolist())
+    usual = "string" if array.dtype.kind == "U" else array.dtype.name.replace("64", "32")
+    return Data(array.shape, dtype or usual, content=array.tolist())
 
 
 def constant(data: Data) -> Data:

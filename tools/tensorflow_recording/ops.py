@@ -126,7 +126,9 @@ def left_to_default(definition: Any) -> dict[str, None]:
 
 
 def plain(value: np.ndarray) -> np.ndarray:
-    """A quantised tensor as its integers."""
+    """A quantised tensor as its integers, and bytes as text."""
+    if np.asarray(value).dtype.kind in "OS":
+        return np.array([each.decode() for each in np.asarray(value, object).flat], str).reshape(np.shape(value))
     fields = np.asarray(value).dtype.names
     return value[fields[0]] if fields else value
 

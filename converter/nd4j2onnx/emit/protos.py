@@ -36,10 +36,15 @@ def tensor_header(array: Array, name: str = "") -> TensorProto:
 def tensor_proto(array: Array, name: str = "") -> TensorProto:
     proto = tensor_header(array, name)
     if proto.data_type == TensorProto.STRING:
-        proto.string_data.extend(item if isinstance(item, bytes) else str(item).encode() for item in array.flat)
+        proto.string_data.extend(map(_utf8, array.flat))
     else:
         proto.raw_data = little_endian(array).tobytes()
     return proto
+
+
+def _utf8(text: Any) -> bytes:
+    """A rule's `byte` gives a lone byte as Python's escape for it."""
+    return text if isinstance(text, bytes) else str(text).encode(errors="surrogateescape")
 
 
 def little_endian(array: Array) -> Array:
@@ -56,13 +61,13 @@ def set_attribute(proto: AttributeProto, name: str, kind: int, value: Any) -> No
         case AttributeProto.FLOAT:
             proto.f = value
         case AttributeProto.STRING:
-            proto.s = value.encode()
+            proto.s = _utf8(value)
         case AttributeProto.INTS:
             proto.ints.extend(map(int, value))
         case AttributeProto.FLOATS:
             proto.floats.extend(value)
         case AttributeProto.STRINGS:
-            proto.strings.extend(item if isinstance(item, bytes) else item.encode() for item in value)
+            proto.strings.extend(map(_utf8, value))
         case AttributeProto.TENSOR:
             if not isinstance(value, np.ndarray):
                 raise ConversionError(f"the attribute {name} is a tensor", remedy="Write tensor(values, dtype).")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -316,6 +317,31 @@ def _replaced(items: Any, index: int, item: Any) -> list[Any]:
 @builtin
 def _inverse(perm: Any) -> list[int]:
     return [as_list(perm).index(axis) for axis in range(len(perm))]
+
+
+# Text
+
+
+@builtin
+def _byte(code: int) -> str:
+    """Outside ASCII it is Python's escape for a byte that is no character, which the writer turns back."""
+    return bytes([code]).decode(errors="surrogateescape")
+
+
+@builtin
+def _text_of(x: Any) -> str:
+    if not _is_const(x):
+        raise ConversionError("its pattern or separator is computed, and ONNX needs it constant")
+    text = np.asarray(x.array if isinstance(x, Tensor) else x, object).item()
+    return text.decode() if isinstance(text, bytes) else str(text)
+
+
+@builtin
+def _find_all(pattern: str, text: str) -> list[str]:
+    try:
+        return [match[0] for match in re.finditer(pattern, text)]
+    except re.error as error:
+        raise ConversionError(f"{pattern!r:.80} is no pattern: {error}") from None
 
 
 # The conversion

@@ -93,6 +93,11 @@ def case(g: Tracer, index: Tensor, xs: list[Tensor], branches: list[LoweredBody]
 
 
 @rule
+def fold(g: Tracer, state: Tensor, steps: Tensor, step: str) -> Tensor:
+    return control.scan(g, lambda states, slices: ([g.call(step, *states, *slices)], []), [state], [steps])[0][0]
+
+
+@rule
 def repeat(g: Tracer, xs: list[Tensor], cond: LoweredBody, body: LoweredBody, unchanged: list[int]) -> list[Tensor]:
     holds, step, latest = _checked(cond), _checked(body), list(xs)
 

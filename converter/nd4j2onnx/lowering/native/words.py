@@ -42,8 +42,9 @@ def lower(g: Tracer, x: Tensor, letters: str | None) -> Tensor:
 
 
 def _if_any_has(g: Tracer, x: Tensor, characters: str, changed: Callable[[], Tensor]) -> Tensor:
-    listed = "".join(f"\\x{{{ord(each):x}}}" for each in characters)
-    found = g.sum_over(g.tensor(g.matches_text(x, pattern=f"(?s).*[{listed}].*"), "int64")) > 0
+    # A lone byte may be part of any character outside ASCII.
+    listed = "".join(f"\\x{{{ord(each):x}}}" if each.encode(errors="ignore") else "[:^ascii:]" for each in characters)
+    found = g.sum_over(g.tensor(~g.matches_text(x, pattern=f"[^{listed}]*"), "int64")) > 0
     return g.assume(control.cond(g, found, lambda: [changed()], lambda: [x])[0], x.shape)
 
 
