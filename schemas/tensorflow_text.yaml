@@ -46,14 +46,24 @@ ops:
       characters: str
       skip_empty: bool = True
     tensorflow:
-      - StringSplit(x, delimiter, *, skip_empty=True): split_at_characters(x, characters=text_of(delimiter), skip_empty=skip_empty)
+      - StringSplit(x, delimiter, *, skip_empty=True): |
+          split_at_characters(x, characters=text_of(delimiter), skip_empty=skip_empty) if text_of(delimiter) else split_into_bytes(x)
     lower: |
-      assert find_all(r"\A[\x00-\x7f]+\Z", characters), "its delimiter is empty or not ASCII, so it cuts characters into bytes, and ONNX's strings are UTF-8"
+      assert find_all(r"\A[\x00-\x7f]+\Z", characters), "its delimiter is not ASCII, so it cuts other characters apart too; StringSplitV2 takes it as a whole"
       first = characters[0]
       pieces, counts = split_text(translate_text(x, old=total(["", *without(characters, [first])]), new=first), at=first)
       is_piece = (iota(dim(pieces, 1)) < add_axes(counts, axes=[1])) & add_axes(x != "", axes=[1])
       sparse_pieces(pieces, pieces != "" if skip_empty else is_piece)
     examples: ['op(given(["a b,c", ""]), characters=" ,")']
+
+  - name: split_into_bytes
+    internal: true
+    summary: each byte of each string as a string, in a sparse tensor
+    inputs: [x]
+    lower: |
+      codes, lengths = text_bytes(x)
+      sparse_pieces(take(tensor([byte(code) for code in span(256)]), codes), iota(dim(codes, 1)) < add_axes(lengths, axes=[1]))
+    examples: ['op(given(["ab", ""]))']
 
   - name: split_at_text
     internal: true

@@ -3,7 +3,7 @@
 version: 1
 ops:
   - name: text_characters
-    summary: a row of characters for each string, filled up with empty strings, and their number
+    summary: a row of characters for each string, between empty strings, and their number
     internal: true
     inputs: [x]
     # The bytes from 0xC2 to 0xF4 start the characters outside ASCII.
@@ -11,9 +11,9 @@ ops:
       starts = [byte(code) for code in span(128) + span(0xC2, 0xF5) if byte(code) != ","]
       marked = translate_text(x, old=total(starts), new=["," + each for each in starts])
       pieces, counts = split_text(marked, at=",")
-      characters, lengths = narrow(pieces, 1, axis=1), greatest(counts - 1, 0)
-      is_comma = (characters == "") & (iota(dim(characters, 1)) < add_axes(lengths, axes=[1]))
-      Where(is_comma, tensor(","), characters), lengths
+      places = iota(dim(pieces, 1))
+      is_comma = (pieces == "") & (places > 0) & (places < add_axes(counts, axes=[1]))
+      Where(is_comma, tensor(","), pieces), greatest(counts - 1, 0)
     examples: ['op(given(["a,é", ""]))']
 
   - name: text_bytes

@@ -2,7 +2,7 @@
 
 import string
 
-from tensorflow_recording.calls import call, each, given
+from tensorflow_recording.calls import call, each, given, node
 
 flags = each(False, True)
 lines = given(["The cat,  sat!", "", " É ß\tCafé,\n日本 😀 ", ",a,,b,", "a<br />b\\ x\v\fy\r", " ", "aaa"])
@@ -21,6 +21,8 @@ call("StringLower StringUpper", texts)
 call("StringStrip", lines)
 call("StringLength", lines, unit=each("BYTE", "UTF8_CHAR"))
 call("StringSplit", lines, each(" ", ", \t"), skip_empty=flags)
+call("StringSplit", given(["a,b", "", " "]), "")
+call("StringToHashBucketFast", node("StringSplit", lines, "")[1], num_buckets=1000)
 call("StringSplitV2", each(lines, given(["", ""])), each("", ",", "aa", "é"))
 call("StringSplitV2", lines, ",", maxsplit=each(0, 1, 2))
 call("StringJoin", [grid, given("-"), grid], separator=each("", ", "))
