@@ -16,3 +16,10 @@ gaps:
   - ops: [Resize]
     when: ndim(X) != 4
     effect: fails
+  - ops: [Loop]
+    effect: wrong
+    note: It fails on most loops, and gives wrong values for some.
+  - ops: [ScatterElements]
+    when: static(indices)[axis] is None or static(data)[axis] is None or static(indices)[axis] > static(data)[axis]
+    effect: fails
+    note: It takes no more indices than there are rows.

@@ -12,6 +12,7 @@ from nd4j2onnx.graph import Graph, Node, Value, all_nodes
 from nd4j2onnx.lowering.autodiff import gradients
 from nd4j2onnx.lowering.complex_values import refuse_complex
 from nd4j2onnx.lowering.image_sizes import note_fitting_sizes, warn_of_other_sizes
+from nd4j2onnx.lowering.implied_sizes import with_implied_sizes
 from nd4j2onnx.lowering.input_shapes import input_shapes
 from nd4j2onnx.lowering.ranks import advise_on_scalars, unranked_refusal
 from nd4j2onnx.lowering.rehearsal import Rehearsal, define_input
@@ -21,6 +22,7 @@ from nd4j2onnx.lowering.weights import warn_of_non_finite
 from nd4j2onnx.options import Options, rejoined
 from nd4j2onnx.rules.tensor import Tensor
 from nd4j2onnx.table.table import Table
+from nd4j2onnx.target.quirks import Quirk
 
 
 @dataclasses.dataclass
@@ -87,6 +89,7 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
     unranked = unranked_refusal(graph, rehearsal, shapes)
     if graph.problems or unranked:
         raise _refusal([*graph.problems, *([unranked] if unranked else []), *blocked.values()])
+    shapes = with_implied_sizes(graph, rehearsal, shapes, options, strict=g.target.has(Quirk.SIZES_MUST_BE_PROVED))
     inputs = {value.name: define_input(walk, value, shapes[value.name] or ()) for value in request.inputs}
     needed = set(request.nodes) if options.input_shapes else set()
     stated = [each for each in graph.stated_sizes if each.value.producer in needed]

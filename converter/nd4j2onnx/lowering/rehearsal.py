@@ -28,6 +28,7 @@ class Outcome:
     # Of the outputs, if nothing was refused.
     shapes: Sequence[Shape | None] = ()
     dtypes: Sequence[str] = ()
+    values: Sequence[ir.Value] = ()
 
 
 class Rehearsal:
@@ -53,7 +54,8 @@ class Rehearsal:
             refusals = error.errors if isinstance(error, Refusals) else [error]
             return Outcome(g.builder.block.nodes, refusals, self._count_before(refusals))
         found = [each.value for each in results]
-        return Outcome(g.builder.block.nodes, [], len(self.nodes), [v.shape for v in found], [v.dtype for v in found])
+        types = [v.shape for v in found], [v.dtype for v in found]
+        return Outcome(g.builder.block.nodes, [], len(self.nodes), *types, found)
 
     def takes(self, shapes: Shapes) -> bool:
         return not self.run(shapes).refusals

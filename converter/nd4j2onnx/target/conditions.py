@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 import operator
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -32,10 +33,15 @@ def _const(x: Value) -> Any:
     return x.array.tolist()
 
 
+def _known_product(sizes: list[int | None]) -> int:
+    return math.prod(size for size in sizes if size is not None and size > 0)
+
+
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "const": _const,
     "dtype": lambda x: x.dtype,
     "is_const": lambda x: x.array is not None,
+    "known_product": _known_product,
     "len": len,
     "ndim": lambda x: len(_static(x)),
     "static": _static,
@@ -64,7 +70,7 @@ class Condition:
             return bool(_value(self.expression, named_operands(node, formal)))
         except _UnknownError:
             return True
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise ConversionError(
                 f"`{ast.unparse(self.expression):.100}` fails on a {node.op} node: {error}",
                 remedy="Test first for what may be absent, as in `steps is not None and -1 in const(steps)`.",
@@ -100,11 +106,13 @@ def _parts(node: ast.expr) -> list[ast.expr]:
             return [operand]
         case ast.Compare(left, _, others):
             return [left, *others]
+        case ast.BinOp(left, ast.Mod(), right):
+            return [left, right]
         case ast.Subscript(items, index):
             return [items, index]
     raise ConversionError(
         f"a condition cannot hold `{ast.unparse(node):.100}`",
-        remedy=f"It has comparisons, and, or, not, lists, indices and the functions {', '.join(_FUNCTIONS)}.",
+        remedy=f"It has comparisons, and, or, not, %, lists, indices and the functions {', '.join(_FUNCTIONS)}.",
     )
 
 
@@ -125,6 +133,9 @@ def _value(node: ast.expr, names: Mapping[str, Any]) -> Any:
             return _FUNCTIONS[name](values[0])
         case ast.Compare(_, ops):
             return all(_COMPARISONS[type(op)](values[at], values[at + 1]) for at, op in enumerate(ops))
+        case ast.BinOp():
+            # On text, % would format.
+            return operator.index(values[0]) % values[1]
         case ast.Subscript():
             return values[0][values[1]]
     return values

@@ -29,7 +29,7 @@ DEFAULT_TARGET = "onnxruntime"
 FORMAT_VERSION = 1
 EFFECTS = ("missing", "fails", "wrong")
 FILE_KEYS = ("version", "name", "extends", "seen", "gaps", "quirks")
-GAP_KEYS = tuple("ops all_ops_but dtypes from_opset to_opset when instead effect seen note".split())
+GAP_KEYS = tuple("ops all_ops_but dtypes from_opset to_opset when instead effect seen note remedy".split())
 QUIRK_KEYS = ("name", "seen", "note")
 
 
@@ -126,6 +126,7 @@ def _gap(section: Section, seen: str) -> Gap:
         effect=section.choice("effect", EFFECTS, "missing"),
         seen=section.text("seen", seen),
         note=section.text("note", ""),
+        remedy=section.text("remedy", ""),
         place=section.place(),
     )
 

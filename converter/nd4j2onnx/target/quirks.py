@@ -21,5 +21,6 @@ class Quirk(StrEnum):
     AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
     POOL_PADS_ONLY_BELOW_KERNEL = auto()
     SCAN_NEEDS_A_STEP = auto()
+    SIZES_MUST_BE_PROVED = auto()
     # The optimiser steers round this.
     POOLING_ONLY_FOR_SMALL_IMAGES = auto()

@@ -29,6 +29,8 @@ class Gap:
     # The engine's version.
     seen: str
     note: str
+    # What the user can do about a refusal.
+    remedy: str
     place: str
 
     @property

@@ -23,7 +23,7 @@ def enlarge(g: Tracer, x: Tensor, factors: list[int]) -> Tensor:
         return x
     shape = [x.dim(0), x.dim(1), *(size * factor for size, factor in zip(spatial(x), factors, strict=True))]
     scales = np.array([1, 1, *factors], "float32")
-    settings = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+    settings = {"mode": "nearest", "coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
     if (fused := g.fuse("Resize", lambda: g.Resize(x, None, scales, **settings), x)) is not None:
         return g.assume(fused, shape)
     cells = g.add_axes(x, axes=_within_blocks(factors))

@@ -42,8 +42,8 @@ def refusal(node: Node, gap: Gap | None, target: Target) -> ConversionError:
         cause += f" before opset {gap.opsets.stop}"
         remedy = f"Convert with --opset {gap.opsets.stop} or a later one."
     else:
-        remedy = f"Give the gap at {gap.place} an `instead` rule that {target.name} runs, or choose another target."
-    return ConversionError(cause, remedy=remedy, node=node.origin)
+        remedy = f"Choose another --target, or give the gap at {gap.place} an `instead` rule in a target of your own."
+    return ConversionError(cause, remedy=gap.remedy or remedy, node=node.origin)
 
 
 class Fitting(Rewriter):

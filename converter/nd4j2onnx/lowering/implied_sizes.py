@@ -1,0 +1,127 @@
+"""Finds the open axes of the inputs that can have only one size, or only the size of another axis."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from nd4j2onnx.emit import ir
+from nd4j2onnx.graph import Graph
+from nd4j2onnx.lowering.rehearsal import Rehearsal, Shapes, unnamed_axis
+from nd4j2onnx.options import Options
+
+_BROADCASTING = frozenset("Add Div Max Mean Min Mul Sub Sum Where".split())
+
+
+def with_implied_sizes(graph: Graph, rehearsal: Rehearsal, shapes: Shapes, options: Options, *, strict: bool) -> Shapes:
+    """`strict` is for an engine that loads a model only if it can prove that its sizes agree.
+
+    Then an open axis of a network's input is also taken not to be a 1 that is broadcast.
+    """
+    if not (strict or (graph.sizes_from_layers and _may_imply(graph, shapes))):
+        return shapes
+    named = {
+        name: shape and tuple(unnamed_axis(name, axis) if size is None else size for axis, size in enumerate(shape))
+        for name, shape in shapes.items()
+    }
+    symbols = [size for shape in named.values() for size in shape or () if isinstance(size, str)]
+    if not symbols or (outcome := rehearsal.run(shapes)).refusals:
+        return shapes
+    block = ir.Block(nodes=outcome.emitted, outputs=list(outcome.values))
+    block.drop_dead_nodes()
+    chosen = [size for shape in (options.input_shapes or {}).values() for size in shape if isinstance(size, str)]
+    sizes = _Sizes(list(dict.fromkeys(chosen + symbols)))
+    sizes.solve(block.nodes, broadcasts=strict and graph.sizes_from_layers)
+    found = {symbol: size for symbol in symbols if symbol not in chosen and (size := sizes.find(symbol)) != symbol}
+    implied = {name: shape and tuple(found.get(str(size), size) for size in shape) for name, shape in named.items()}
+    return implied if found and not sizes.contradictory else shapes
+
+
+def _may_imply(graph: Graph, shapes: Shapes) -> bool:
+    """A single input with no open axes but its batch, time and space is not worth a rehearsal."""
+    letters = [
+        [letter for letter, size in zip(graph.layouts.get(name, "N" + "?" * len(shape)), shape, strict=False)
+         if letter != "N" and not isinstance(size, int)]
+        for name, shape in shapes.items()
+        if shape
+    ]  # fmt: skip
+    return sum(map(bool, letters)) > 1 or any(letter in "C?" for each in letters for letter in each)
+
+
+class _Sizes:
+    """Classes of equal sizes. Each is known by its number, or else by the first of its names."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._ranks: dict[ir.Dim, int] = {name: rank for rank, name in enumerate(names)}
+        self._better: dict[ir.Dim, ir.Dim] = {}
+        self.contradictory = False
+
+    def find(self, size: ir.Dim) -> ir.Dim:
+        while size in self._better:
+            size = self._better[size]
+        return size
+
+    def solve(self, nodes: Sequence[ir.Node], *, broadcasts: bool) -> None:
+        nodes = [node for node in nodes if all(each.shape is not None for each in _operands(node))]
+        for node in nodes:
+            for sizes in (*_equal_sizes(node), *(_broadcast_sizes(node) if broadcasts else ())):
+                self._equate(sizes)
+        joins = [node for node in nodes if node.op == "Concat"]
+        # Sums go forwards, and what a layer takes goes back through them.
+        for node in (*joins, *reversed(joins)):
+            *parts, whole = (_size(each, node.attributes["axis"]) for each in _operands(node))
+            self._equate_sum([self.find(part) for part in parts], self.find(whole))
+
+    def _equate(self, sizes: Collection[ir.Dim]) -> None:
+        best, *others = sorted(dict.fromkeys(map(self.find, sizes)), key=self._rank)
+        for size in others:
+            if isinstance(size, int):
+                self.contradictory = True
+            else:
+                self._better[size] = best
+
+    def _rank(self, size: ir.Dim) -> int:
+        return -1 if isinstance(size, int) else self._ranks.get(size, len(self._ranks))
+
+    def _equate_sum(self, parts: Sequence[ir.Dim], whole: ir.Dim) -> None:
+        unknown = [part for part in parts if isinstance(part, str)]
+        known = sum(part for part in parts if isinstance(part, int))
+        if not unknown:
+            self._equate([whole, known])
+        elif len(set(unknown)) == 1 and isinstance(whole, int) and whole > known and not (whole - known) % len(unknown):
+            self._equate([unknown[0], (whole - known) // len(unknown)])
+
+
+def _operands(node: ir.Node) -> list[ir.Value]:
+    return [each for each in (*node.inputs, *node.outputs) if each]
+
+
+def _size(value: ir.Value, axis: int) -> ir.Dim:
+    return (value.shape or ())[axis]
+
+
+def _equal_sizes(node: ir.Node) -> Iterator[list[ir.Dim]]:
+    """The sizes that ONNX requires to be equal, so that no input that runs is left out."""
+    values, settings = _operands(node), node.attributes
+    match node.op:
+        case "Concat":
+            rank = len(values[0].shape or ())
+            for axis in sorted(set(range(rank)) - {settings["axis"] % rank}):
+                yield [_size(each, axis) for each in values]
+        case "Scan" if "scan_input_axes" not in settings:
+            yield [_size(each, 0) for each in node.inputs[-settings["num_scan_inputs"] :] if each]
+        case "MatMul":
+            yield [_size(values[0], -1), (values[1].shape or ())[-2:][0]]
+        case "Gemm":
+            yield [_size(values[0], 1 - settings.get("transA", 0)), _size(values[1], settings.get("transB", 0))]
+        case "GRU" | "LSTM" | "RNN":
+            yield [_size(values[0], 2), _size(values[1], 2)]
+        case "Conv" if isinstance(channels := _size(values[1], 1), int):
+            yield [_size(values[0], 1), channels * settings.get("group", 1)]
+
+
+def _broadcast_sizes(node: ir.Node) -> Iterator[list[ir.Dim]]:
+    if node.op in _BROADCASTING:
+        shapes = [each.shape or () for each in _operands(node)]
+        for axis in range(-len(shapes[-1]), 0):
+            if sizes := [shape[axis] for shape in shapes if len(shape) >= -axis and shape[axis] != 1]:
+                yield sizes
