@@ -1,4 +1,5 @@
 # OpenCV's dnn module, on the CPU. docs/targets.md describes the format.
+# It extends onnxruntime, so that a result runs there too.
 version: 1
 name: opencv
 extends: onnxruntime
@@ -20,6 +21,48 @@ gaps:
     effect: wrong
     note: It fails on most loops, and gives wrong values for some.
   - ops: [ScatterElements]
-    when: static(indices)[axis] is None or static(data)[axis] is None or static(indices)[axis] > static(data)[axis]
+    when: >-
+      source(data) != "Concat" and
+      (None in [static(indices)[axis], static(data)[axis]] or static(indices)[axis] > static(data)[axis])
     effect: fails
-    note: It takes no more indices than there are rows.
+    note: It takes no more indices than there are rows. So it gets spare rows, which are then cut off.
+    instead: |
+      rows = dim(data, axis)
+      spare = full(replaced(dims(data), wrap([axis], data)[0], dim(indices, axis)), to=dtype(data))
+      places = where(indices < 0, indices + rows, indices)
+      longer = ScatterElements(Concat(data, spare, axis=axis), places, updates, axis=axis, reduction=reduction)
+      narrow(longer, 0, rows, axis=axis)
+  - ops: [NonMaxSuppression]
+    when: const(max_output_boxes_per_class) in [0, [0]]
+    effect: wrong
+    note: It takes a limit of 0 boxes for no limit.
+    instead: |
+      assert is_const(max_output_boxes_per_class), "opencv needs NonMaxSuppression's limit as a constant"
+      full([0, 3], to="int64")
+  - ops: [IsNaN]
+    when: ndim(X) == 0
+    effect: wrong
+    note: It takes a scalar for NaN.
+    instead: Not(Equal(X, X))
+  - ops: [IsInf]
+    when: ndim(X) == 0
+    effect: wrong
+    note: It shares IsNaN's fault with scalars.
+    instead: ((X == inf) & bool(detect_positive)) | ((X == -inf) & bool(detect_negative))
+  - ops: [Tanh]
+    when: source(input) == "Softplus"
+    effect: wrong
+    note: It fuses Softplus, Tanh and any Mul that follows into Mish. Abs changes no softplus, and keeps them apart.
+    instead: Tanh(Abs(input))
+  - ops: [Cast]
+    when: to in ["uint32", "uint64"]
+    effect: fails
+  - ops: [Cast]
+    dtypes: [int8, int16, int32, int64, uint8, uint16]
+    when: to in ["int8", "int16", "uint8", "uint16"] and source(input) != "Clip"
+    effect: wrong
+    note: It clamps an integer that does not fit, where ONNX keeps the low bits.
+    instead: |
+      count = 256 if to in ["int8", "uint8"] else 65536
+      low = -count // 2 if to in ["int8", "int16"] else 0
+      Cast(Clip((tensor(input, "int64") - low) % count + low, low, low + count - 1), to=to)

@@ -1,4 +1,5 @@
 # tract, on the CPU. docs/targets.md describes the format.
+# It extends onnxruntime, so that a result runs there too.
 version: 1
 name: tract
 extends: onnxruntime
@@ -7,7 +8,6 @@ seen: 0.23.9
 gaps:
   - ops: [Det, Loop, ReverseSequence, Unique]
   - ops: [LpPool]
-    effect: fails
   - ops: [GRU, LSTM, RNN]
     when: direction != "forward"
     effect: wrong
@@ -41,15 +41,44 @@ gaps:
     note: It needs the amounts when it loads the model.
     remedy: State the inputs' sizes with --input-shape.
   - ops: [DepthToSpace, SpaceToDepth]
-    when: None in static(input)
+    when: None in [static(input)[2], static(input)[3]]
     effect: fails
+    note: It needs the height and the width when it loads the model.
+  - ops: [Reshape]
+    when: not is_const(shape) and ndim(data) == 4 and static(shape) == [6] and None in [static(data)[2], static(data)[3]]
+    effect: fails
+    note: It cannot cut an open axis into blocks.
+    remedy: State the inputs' sizes with --input-shape. The batch may stay open.
   - ops: [Slice]
-    when: steps is not None and const(steps) == [-1] and const(starts) == [-1] and const(ends)[0] < -2147483647 and static(data)[const(axes)[0]] is None
+    when: steps is not None and axes is not None and const(steps)[0] < 0 and static(data)[const(axes)[0]] is None
     effect: fails
-    note: It cannot run backwards along an open axis.
+    note: It cannot run backwards along an open axis. This takes the first axis, and leaves the others to a Slice.
     instead: |
-      axis = const(axes)[0]
-      take(data, dim(data, axis) - 1 - iota(dim(data, axis)), axis=axis)
+      advice = "tract can only reverse the whole of an open axis; state the sizes with --input-shape"
+      assert every([is_const(each) for each in [starts, ends, axes, steps]]), f"{advice}"
+      first, last, along, step = const(starts), const(ends), const(axes), const(steps)
+      assert step[0] == -1 and first[0] == -1 and last[0] <= -2 ** 31, f"{advice}"
+      count = dim(data, along[0])
+      flipped = take(data, count - 1 - iota(count), axis=along[0])
+      Slice(flipped, first[1:], last[1:], along[1:], step[1:]) if along[1:] else flipped
+  - ops: [IsNaN]
+    effect: fails
+    note: It fails where it tries to reuse the input's memory.
+    instead: Not(Equal(X, X))
+  - ops: [Pad]
+    when: mode == "constant" and constant_value is not None and not is_const(constant_value)
+    effect: fails
+    note: It needs the value as a constant.
+    instead: where(Pad(full_like(data, 1), pads, None, axes) == 1, Pad(data, pads, None, axes), constant_value)
+  - ops: [Round]
+    dtypes: [float64]
+  - ops: [NonMaxSuppression]
+    when: const(max_output_boxes_per_class) in [0, [0]]
+    effect: wrong
+    note: It takes a limit of 0 boxes for no limit.
+    instead: |
+      assert is_const(max_output_boxes_per_class), "tract needs NonMaxSuppression's limit as a constant"
+      full([0, 3], to="int64")
 
 quirks:
   - name: sizes_must_be_proved

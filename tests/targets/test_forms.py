@@ -132,7 +132,7 @@ def test_a_rule_in_the_target_replaces_a_node(tmp_path):
 @pytest.mark.parametrize(
     ("gap", "message"),
     [
-        ({}, r"mine has no kernel for Sin\nGive the gap at .*target.yaml:5 an `instead`"),
+        ({}, r"mine has no kernel for Sin\nChoose another --target, or give the gap at .*target.yaml:5 an `instead`"),
         ({"when": "ndim(input) == 4", "effect": "wrong"}, "mine gives wrong values for this form of Sin"),
         ({"from_opset": 16}, "Sin after opset 15\nConvert with --opset 15 or an earlier"),
         ({"to_opset": 20}, "Sin before opset 21\nConvert with --opset 21 or a later"),

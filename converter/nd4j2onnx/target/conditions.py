@@ -44,6 +44,7 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "known_product": _known_product,
     "len": len,
     "ndim": lambda x: len(_static(x)),
+    "source": lambda x: x.producer and x.producer.op,
     "static": _static,
 }
 _COMPARISONS: dict[type[ast.AST], Callable[[Any, Any], bool]] = {

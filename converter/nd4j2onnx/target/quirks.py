@@ -17,6 +17,10 @@ class Quirk(StrEnum):
     EXTREMES_DROP_NAN = auto()
     HALVES_ROUND_ONCE = auto()
     SIGMOID_LOSES_TAIL = auto()
+    # passes/legalise/finished.py deals with these.
+    DOUBLES_IN_FLOAT32 = auto()
+    EMPTY_CONSTANT_IS_SCALAR = auto()
+    INTEGERS_IN_32_BITS = auto()
     # Lowering steers round these.
     AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
     POOL_PADS_ONLY_BELOW_KERNEL = auto()

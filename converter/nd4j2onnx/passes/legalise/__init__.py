@@ -9,6 +9,7 @@ from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import warn
 from nd4j2onnx.passes.legalise import doubles, dtypes, oldest, windows
 from nd4j2onnx.passes.legalise.edge_values import mend_edge_values
+from nd4j2onnx.passes.legalise.finished import mend_finished
 from nd4j2onnx.passes.legalise.fitting import Fitting, Replace, misfits, refusal
 from nd4j2onnx.passes.legalise.older import Older
 from nd4j2onnx.target.target import Target
@@ -25,7 +26,7 @@ def legalise(program: Program, target: Target, replace: Replace) -> Program:
         program = _fit(Older(program, max(target.opset, oldest.LAST_STEP)).run(), target, dtypes.COMPOSITIONS, None)
     if target.opset < program.opset:
         program = _fit(oldest.Oldest(program, target.opset).run(), target, oldest.COMPOSITIONS, None)
-    return program
+    return mend_finished(program, target)
 
 
 def _fit(
