@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nd4j2onnx import pipeline, progress
 from nd4j2onnx.api.atomic import data_files, refuse_to_overwrite, staged
+from nd4j2onnx.api.pitfalls import wrong_elsewhere
 from nd4j2onnx.api.summary import Summary, TensorInfo
 from nd4j2onnx.emit.ir import Value, is_anonymous
 from nd4j2onnx.emit.writer import write
@@ -16,6 +17,8 @@ from nd4j2onnx.errors import located, warn
 from nd4j2onnx.lowering.walk import Origin
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.check import check as check_files
+from nd4j2onnx.target.builtin import DEFAULT_TARGET
+from nd4j2onnx.target.files import load_target
 
 # The passes put these wherever a dtype or a layout must change, so they say nothing of the op beside them.
 _ADAPTERS = frozenset({"Cast", "Identity", "Transpose"})
@@ -29,12 +32,13 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
         conversion = pipeline.run(source, options)
         for written in (destination, *data):
             refuse_to_overwrite(written, conversion.graph.companions)
+        graph, program = conversion.graph, conversion.program
+        target = load_target(options.target, program.opset).name
         progress.report("writing")
         files = write(conversion.exported, path, data[0].name)
-        established = check_files(files, conversion.graph.fitting_sizes) if check else None
+        established = check_files(files, graph.fitting_sizes, program, target) if check else None
     if Path(destination).suffix.lower() == ".ort":
         warn(f"{destination} holds ONNX, but onnxruntime reads a file named .ort as its own format. Rename it to .onnx")
-    graph, program = conversion.graph, conversion.program
     return Summary(
         source=str(source),
         format=graph.format,
@@ -46,6 +50,7 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
         composed=_composed(conversion),
         notes=tuple(graph.notes),
         check=established,
+        wrong_in=wrong_elsewhere(program) if target == DEFAULT_TARGET else {},
     )
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nd4j2onnx.errors import printable
@@ -43,8 +43,10 @@ class Summary:
     # The ND4J ops that became several nodes of this model, leaving aside casts and transposes.
     composed: tuple[str, ...]
     notes: tuple[str, ...]
-    # What the check established, or None without one. It never compares values.
+    # What the check established, or None without one. It never compares values with the original's.
     check: str | None
+    # For a default result: each engine that is known to compute some of its nodes wrongly, with their ONNX ops.
+    wrong_in: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
         compared = "Values were not compared with the original's; `nd4j2onnx verify` does that."
@@ -53,11 +55,18 @@ class Summary:
             *(("output", line) for line in _listed(self.outputs)),
             *([("composed", ", ".join(self.composed))] if self.composed else []),
             *(("note", note) for note in self.notes),
+            *([("engines", _caution(self.wrong_in))] if self.wrong_in else []),
             ("check", self.check or "none"),
             ("", compared),
         ]
         title = f"{self.source} ({self.format}) -> {' + '.join(self.files)} (opset {self.opset}, {self.nodes} nodes)"
         return "\n".join([printable(title), *(f"  {label:<9}{printable(text)}" for label, text in rows)])
+
+
+def _caution(wrong_in: Mapping[str, Sequence[str]]) -> str:
+    engines = " and ".join(f"{engine} ({', '.join(ops)})" for engine, ops in wrong_in.items())
+    flags = " or ".join(f"--target {engine}" for engine in wrong_in)
+    return f"It can give wrong values in {engines}. To run it there, convert with {flags}."
 
 
 def _listed(tensors: Sequence[TensorInfo]) -> list[str]:

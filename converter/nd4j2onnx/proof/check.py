@@ -1,4 +1,4 @@
-"""The default check of a written model: ONNX's checker, then a run in onnxruntime on made-up inputs."""
+"""The default check of a written model: ONNX's checker, then runs on made-up inputs, in onnxruntime and the target."""
 
 from __future__ import annotations
 
@@ -6,28 +6,83 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import onnx
 
 from nd4j2onnx import progress
+from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.errors import BUG_REPORT, ConversionError, warn
 from nd4j2onnx.host.child import Child, NoPython, Outcome
-from nd4j2onnx.host.paths import utf8_path
+from nd4j2onnx.host.paths import scratch_folder, utf8_path
 from nd4j2onnx.limits import CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR, CHECK_SECONDS, CHECK_SECONDS_PER_GIB
 from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
 from nd4j2onnx.proof.trial import OUT_OF_MEMORY, trial
+from nd4j2onnx.target.builtin import DEFAULT_TARGET
 
 _OTHER_INPUTS = "Fix its sizes with --input-shape, or run `nd4j2onnx verify` on real inputs"
+_RAN = "valid ONNX; runs in onnxruntime on made-up inputs"
+_RANDOM_OPS = ("Random", "Bernoulli", "Dropout", "Multinomial")
+# Far above rounding, also in float16: the check looks for an engine's faults, and `verify` for its precision.
+_TOLERANCE = 1e-2
 
 
-def check(files: Sequence[Path], fitting: Sizes) -> str:
+def check(files: Sequence[Path], fitting: Sizes, program: Program, target: str) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
     progress.report("checking")
     size = sum(file.stat().st_size for file in files)
     seconds = CHECK_SECONDS + CHECK_SECONDS_PER_GIB * size / 2**30
     memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size
-    with utf8_path(files[-1]) as path:
+    if target == DEFAULT_TARGET:
+        return _in_onnxruntime(files[-1], fitting, memory, seconds, None)
+    from nd4j2onnx.proof.elsewhere import engine_for
+
+    engine = engine_for(target)
+    with scratch_folder() as folder:
+        record = folder / "run.npz"
+        established = _in_onnxruntime(files[-1], fitting, memory, seconds, record if engine else None)
+        # Only inputs that onnxruntime took are known to suit the model.
+        if engine and established == _RAN:
+            return _in_engine(engine, files[-1], program, record, (memory, seconds))
+    return f"{established}; not run in {target}"
+
+
+def _in_engine(engine: str, file: Path, program: Program, record: Path, limits: tuple[int, float]) -> str:
+    from nd4j2onnx.proof.comparison import compare
+    from nd4j2onnx.proof.elsewhere import NotTried, as_declared, run_elsewhere
+
+    progress.report(f"running in {engine}")
+    with np.load(record) as saved:
+        arrays = iter(saved.values())
+        feed = {name: next(arrays) for name in program.input_names}
+        expected = dict(zip(program.output_names, arrays, strict=True))
+    try:
+        results = run_elsewhere(engine, file, feed, program.output_names, limits)
+    except (NotTried, subprocess.TimeoutExpired) as error:
+        why = error.cause if isinstance(error, NotTried) else f"the run passed the limit of {limits[1]:.0f} s"
+        warn(f"the result was not run in {engine}: {why}")
+        return f"{_RAN}; not run in {engine}"
+    except ConversionError as error:
+        remedy = (
+            "Nothing was written; --no-check writes it anyway. Fixed sizes from --input-shape or --float32 may help."
+        )
+        raise ConversionError(error.cause, remedy=remedy) from None
+    ran = f"valid ONNX; runs in onnxruntime and {engine} on made-up inputs"
+    if any(node.op.startswith(_RANDOM_OPS) for node in program.block.all_nodes()):
+        return ran
+    for name, array in expected.items():
+        tolerance = _TOLERANCE if array.dtype.kind == "f" else None
+        comparison = compare(name, as_declared(results[name], array.dtype.name), array, tolerance, tolerance)
+        if not comparison.matches:
+            remedy = f"Run `nd4j2onnx verify --target {engine}` on real inputs before you rely on it"
+            warn(f"{engine} and onnxruntime give different values for {name!r}: {comparison.detail}. {remedy}")
+            return f"{ran}, with DIFFERENT values"
+    return f"{ran}, with the same values to 1%"
+
+
+def _in_onnxruntime(file: Path, fitting: Sizes, memory: int, seconds: float, record: Path | None) -> str:
+    with utf8_path(file) as path:
         try:
-            return _judge(_try_out(path, fitting, memory, seconds), path, memory)
+            return _judge(_try_out(path, fitting, memory, seconds, record), path, memory)
         except subprocess.TimeoutExpired:
             return _not_run(f"the run passed the limit of {seconds:.0f} s", _OTHER_INPUTS)
         except NoPython as error:
@@ -35,12 +90,12 @@ def check(files: Sequence[Path], fitting: Sizes) -> str:
             return _not_run(str(error), "`verify` runs it without a second process")
 
 
-def _try_out(path: Path, fitting: Sizes, memory: int, seconds: float) -> Outcome:
-    with Child(trial, path=path, sizes=fitting, memory=memory, seconds=seconds) as child:
+def _try_out(path: Path, fitting: Sizes, memory: int, seconds: float, record: Path | None) -> Outcome:
+    with Child(trial, path=path, sizes=fitting, memory=memory, seconds=seconds, record=record) as child:
         _check_form(path)
         outcome = child.outcome(seconds)
     if _verdict(outcome)[0] == "failed" and (sizes := next(suitable_sizes(_skeleton(path), {}), None)):
-        with Child(trial, path=path, sizes=sizes, memory=memory, seconds=seconds) as child:
+        with Child(trial, path=path, sizes=sizes, memory=memory, seconds=seconds, record=record) as child:
             return child.outcome(seconds)
     return outcome
 
@@ -55,7 +110,7 @@ def _verdict(outcome: Outcome) -> Sequence[str]:
 def _judge(outcome: Outcome, path: Path, memory: int) -> str:
     verdict, message = _verdict(outcome)
     if verdict == "ran":
-        return "valid ONNX; runs in onnxruntime on made-up inputs"
+        return _RAN
     if verdict == "memory":
         return _not_run(f"the run passed the limit of {memory / 2**30:.1f} GiB of memory", _OTHER_INPUTS)
     if verdict == "failed":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from nd4j2onnx.errors import printable
 from nd4j2onnx.proof.comparison import Comparison
+from nd4j2onnx.target.builtin import DEFAULT_TARGET
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class Verification:
     layers: tuple[Comparison, ...] = ()
     # The layers just before the first divergence that a given ONNX file does not show. The fault may lie in them.
     hidden: tuple[str, ...] = ()
+    # The engine that the model is meant for, and the one that ran it: onnxruntime, if that one cannot be run here.
+    target: str = DEFAULT_TARGET
+    engine: str = DEFAULT_TARGET
 
     @property
     def matches(self) -> bool:
@@ -43,6 +47,9 @@ class Verification:
             lines.append(
                 printable(f"It may already arise in {names}, which the file does not show; see --no-optimize.")
             )
+        if self.target != DEFAULT_TARGET:
+            instead = "" if self.engine == self.target else f", not in {self.target}"
+            lines.append(printable(f"The model ran in {self.engine}{instead}."))
         return "\n".join([*lines, self._verdict()])
 
     def _verdict(self) -> str:

@@ -1,4 +1,4 @@
-"""Checks and runs an ONNX model in this process."""
+"""Checks and runs an ONNX model in this process, or in another engine apart from it."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from nd4j2onnx.emit.signatures import DTYPE_NAMES
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.host.paths import utf8_path
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET
+from nd4j2onnx.proof.elsewhere import as_declared, run_elsewhere
 
 # Some Macs can install only an earlier release.
 _HAS_EVERY_KERNEL = (1, 31)
@@ -27,6 +28,7 @@ class Session:
     """A model that passed ONNX's checker and is loaded with onnxruntime's default optimisations."""
 
     def __init__(self, model: onnx.ModelProto | Path, *, check: bool = True, data_folder: Path | None = None) -> None:
+        self._model = model
         with ExitStack() as names:
             if isinstance(model, Path):
                 model = names.enter_context(utf8_path(model))
@@ -42,8 +44,16 @@ class Session:
         self.inputs = [_info(each) for each in self._session.get_inputs()]
         self.outputs = [_info(each) for each in self._session.get_outputs()]
 
-    def run(self, feed: Mapping[str, Array], outputs: Sequence[str] | None = None) -> dict[str, Array]:
+    def run(
+        self, feed: Mapping[str, Array], outputs: Sequence[str] | None = None, *, engine: str | None = None
+    ) -> dict[str, Array]:
+        """In onnxruntime, unless another engine is named."""
         names = list(outputs or (each.name for each in self.outputs))
+        if engine:
+            ordered = {each.name: feed[each.name] for each in self._session.get_inputs()}
+            dtypes = {each.name: _info(each).dtype for each in self._session.get_outputs()}
+            computed = run_elsewhere(engine, self._model, ordered, list(dtypes))
+            return {name: as_declared(computed[name], dtypes[name]) for name in names}
         try:
             results = self._session.run(names, dict(feed))
         except Exception as error:

@@ -28,13 +28,15 @@ class SourceSession(Session):
         except (ValueError, TypeError, AttributeError, IndexError, RecursionError):
             raise ConversionError(f"its metadata {METADATA_KEY} is damaged", remedy="Convert it again.") from None
 
-    def run(self, feed: Mapping[str, Array], outputs: Sequence[str] | None = None) -> dict[str, Array]:
+    def run(
+        self, feed: Mapping[str, Array], outputs: Sequence[str] | None = None, *, engine: str | None = None
+    ) -> dict[str, Array]:
         wanted = list(outputs or (each.name for each in self.outputs))
         given = {
             self._names.get(name, name): array.transpose(self._orders[name]).copy() if name in self._orders else array
             for name, array in feed.items()
         }
-        results = super().run(given, [self._names.get(name, name) for name in wanted])
+        results = super().run(given, [self._names.get(name, name) for name in wanted], engine=engine)
         return {
             name: array.transpose(np.argsort(self._orders[name])) if name in self._orders else array
             for name, array in zip(wanted, results.values(), strict=True)

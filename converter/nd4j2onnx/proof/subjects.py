@@ -59,7 +59,9 @@ class Fresh:
     def skeleton(self) -> onnx.ModelProto:
         return onnx.load(self._path, "protobuf", load_external_data=False)
 
-    def activations(self, recorded: Mapping[str, Array], inputs: Mapping[str, Array]) -> dict[str, Array]:
+    def activations(
+        self, recorded: Mapping[str, Array], inputs: Mapping[str, Array], engine: str | None
+    ) -> dict[str, Array]:
         convertible = pipeline.computed_names(self.graph, self._options)
         outputs = [name for name in recorded if name in convertible]
         if not outputs:
@@ -68,7 +70,7 @@ class Fresh:
             options = replace(self._options, gradient_of=None, wrt=None, wrt_parameters=False, feed_gradient=False)
             options = replace(options, outputs=outputs, rename=None, layout=None)
             session = self._convert(options, self._scratch / "layers.onnx")
-        return session.run(feed_for(session, inputs), outputs)
+        return session.run(feed_for(session, inputs), outputs, engine=engine)
 
     def _convert(self, options: Options, path: Path) -> Session:
         write(pipeline.convert_graph(self.graph, self._table, options, {}).exported, path)
@@ -98,7 +100,9 @@ class Existing:
         except DecodeError:
             raise ConversionError("it is not an ONNX model") from None
 
-    def activations(self, recorded: Mapping[str, Array], inputs: Mapping[str, Array]) -> dict[str, Array]:
+    def activations(
+        self, recorded: Mapping[str, Array], inputs: Mapping[str, Array], engine: str | None
+    ) -> dict[str, Array]:
         model = self.skeleton()
         computed = {name for node in model.graph.node for name in node.output}
         if self.graph.outputs:
@@ -110,7 +114,7 @@ class Existing:
         del model.graph.output[:]
         model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in outputs)
         session = SourceSession(model, check=False, data_folder=self._path.parent)
-        values = session.run(feed_for(session, inputs), outputs)
+        values = session.run(feed_for(session, inputs), outputs, engine=engine)
         return {name: best for name in values if (best := _arranged_like(values[name], recorded[name])) is not None}
 
 

@@ -21,14 +21,14 @@ _DTYPES = {"float": "float32", "double": "float64", "string": "object"}
 _WATCH_SECONDS = 0.01
 
 
-def trial(path: str, sizes: dict[str, int], memory: int, seconds: float) -> Iterator[tuple[str, str]]:
+def trial(
+    path: str, sizes: dict[str, int], memory: int, seconds: float, record: str | None = None
+) -> Iterator[tuple[str, str]]:
     """Yields `imported`, `loaded` and `ran` in turn; or what went wrong, with its message.
 
-    `sizes` gives some open axes a size by their symbol.
+    `sizes` gives some open axes a size by their symbol. `record` is an .npz file for the inputs and then the outputs.
     """
-    # The parent holds it to the time, but a parent can be killed.
-    faulthandler.dump_traceback_later(2 * seconds, exit=True)
-    _limit_memory(memory)
+    limit_process(memory, seconds)
     import onnxruntime
 
     yield "imported", ""
@@ -41,7 +41,13 @@ def trial(path: str, sizes: dict[str, int], memory: int, seconds: float) -> Iter
         yield _kind(error, "unloadable"), str(error)
         return
     yield "loaded", ""
-    yield _run(session, sizes)
+    yield _run(session, sizes, record)
+
+
+def limit_process(memory: int, seconds: float) -> None:
+    # The parent holds it to the time, but a parent can be killed.
+    faulthandler.dump_traceback_later(2 * seconds, exit=True)
+    _limit_memory(memory)
 
 
 def _limit_memory(limit: int) -> None:
@@ -66,16 +72,26 @@ def _limit_memory(limit: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def _run(session: Any, sizes: dict[str, int]) -> tuple[str, str]:
+def _run(session: Any, sizes: dict[str, int], record: str | None) -> tuple[str, str]:
     failures = []
     for guess in _GUESSES:
         try:
-            session.run(None, _made_up(session.get_inputs(), sizes, *guess))
+            feed = _made_up(session.get_inputs(), sizes, *guess)
+            results = session.run(None, feed)
         except Exception as error:
             failures.append((_kind(error, "failed"), str(error)))
         else:
+            if record:
+                import numpy as np
+
+                np.savez(record, *map(storable, [*feed.values(), *results]))
             return "ran", ""
     return failures[0]
+
+
+def storable(array: Any) -> Any:
+    """Text as numpy's own strings, which an .npz file holds without pickling."""
+    return array.astype(str) if array.dtype.kind == "O" else array
 
 
 def _made_up(inputs: list[Any], sizes: dict[str, int], batch: int, other: int, integer: int) -> dict[str, Any]:
@@ -96,7 +112,11 @@ def _made_up(inputs: list[Any], sizes: dict[str, int], batch: int, other: int, i
     return feed
 
 
+def ran_out_of_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in ("bad_alloc", "allocate", "too big"))
+
+
 def _kind(error: Exception, otherwise: str) -> str:
-    if isinstance(error, MemoryError) or any(sign in str(error) for sign in ("bad_alloc", "allocate", "too big")):
+    if ran_out_of_memory(error):
         return "memory"
     return "unloadable" if "NOT_IMPLEMENTED" in str(error) else otherwise

@@ -16,9 +16,11 @@ from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.host.paths import scratch_folder
+from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.columns import read_columns
 from nd4j2onnx.proof.comparison import Comparison, compare
+from nd4j2onnx.proof.elsewhere import engine_for
 from nd4j2onnx.proof.original import Original
 from nd4j2onnx.proof.recordings import Recorded, is_npz, read_binary, read_run, read_tensor
 from nd4j2onnx.proof.report import Verification
@@ -26,6 +28,8 @@ from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.seeded import STATE_SIZES, seeded_inputs
 from nd4j2onnx.proof.subjects import Existing, Fresh, feed_for
 from nd4j2onnx.readers.dl4j.releases import LAST, releases_from
+from nd4j2onnx.target.builtin import DEFAULT_TARGET
+from nd4j2onnx.target.files import load_target
 
 # One file for the model's only input or output, or a file for each name.
 Files = FilePath | Mapping[str, FilePath] | None
@@ -52,6 +56,8 @@ def verify(question: Question) -> Verification:
     _check_question(question)
     source, options, classpath = question.source, question.options, question.classpath
     run = read_run(question.data) if question.data and is_npz(question.data) else Recorded()
+    target = load_target(options.target, DEFAULT_OPSET).name
+    engine = engine_for(target)
     with scratch_folder() as folder, located(file=os.fspath(source)):
         original = Original(source, options, classpath, folder) if classpath else None
         subject = _subject(question, run, folder)
@@ -61,9 +67,12 @@ def verify(question: Question) -> Verification:
             warn(f"the model has nothing named {', '.join(map(repr, run.unlabelled))}, which {question.data} holds")
         if original:
             _record(original, run, question, subject)
-        progress.report("running in onnxruntime")
-        got = session.run(feed_for(session, run.inputs))
-        result = Verification(_reference(question, run, original), _compare_outputs(question, got, run.outputs))
+        progress.report(f"running in {engine or DEFAULT_TARGET}")
+        got = session.run(feed_for(session, run.inputs), engine=engine)
+        outputs = _compare_outputs(question, got, run.outputs)
+        result = Verification(
+            _reference(question, run, original), outputs, target=target, engine=engine or DEFAULT_TARGET
+        )
         if original and (question.save or not result.matches):
             run.layers = _recorded_layers(original, run)
         if question.save:
@@ -205,8 +214,9 @@ def _with_layers(
     result: Verification, question: Question, subject: Fresh | Existing, run: Recorded, got: Mapping[str, Array]
 ) -> Verification:
     progress.report("comparing layer by layer")
+    engine = None if result.engine == DEFAULT_TARGET else result.engine
     try:
-        values = subject.activations(run.layers, run.inputs)
+        values = subject.activations(run.layers, run.inputs, engine)
     except ConversionError as error:
         warn(f"the layers could not be compared: {error.cause}")
         return result
