@@ -27,6 +27,12 @@ NUMPY = {
     "least": min,
     "greatest": max,
     "sum_over": np.sum,
+    "mean_over": np.mean,
+    "Pow": np.power,
+    "power": np.power,
+    "full_like": np.full_like,
+    "broadcast_like": lambda x, model: np.broadcast_to(x, model.shape),
+    "pile": lambda *xs: np.stack(xs),
 }
 EITHER_AXES = pytest.mark.parametrize("dynamic", [False, True], ids=["fixed", "dynamic"])
 
@@ -78,6 +84,41 @@ def test_a_rule_means_what_it_does_in_numpy(rule, dynamic):
 @EITHER_AXES
 def test_numbers_keep_a_doubles_precision(dynamic):
     assert_as_numpy("x * sqrt(2) + log(dim(x, 0) + 1) / 3 + tanh(0.1) + dim(x, 0) ** -0.5", dynamic, "float64", 1e-14)
+
+
+@EITHER_AXES
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "x + maximum(iota(4), 1.5)",
+        "minimum(iota(4), x) + maximum(x > 0, 0.3)",
+        "where(x > 0, iota(4), x) + where(x > 1, iota(4), 0.3)",
+        "x + power(iota(4), 0.5) + power(dim(x, 0), 0.3)",
+        "x * Pow(2, x)",
+        "x + sum_over(x > 0) + mean_over(x > 0) + mean_over(iota(4)) + mean_over(dims(x))",
+        "x * total([x > 0, x > 1, x > -1])",
+        "x * full_like(x, 1 / dim(x, 0)) + broadcast_like(0.1, x) + pile(1, 0.1, 2, 3)",
+        "(x > 0) * 0.1",
+    ],
+)
+def test_calls_promote_as_numpys_functions_do(rule, dynamic):
+    assert_as_numpy(rule, dynamic, "float64", 1e-14)
+
+
+def test_a_negative_power_of_integers_keeps_its_fraction():
+    feed = {"x": np.ones(2, "float32")}
+    assert traced("x * (iota(2) + 1) ** -1 * power(2, -1)", feed).run(feed)[0].tolist() == [0.5, 0.25]
+
+
+def test_integers_stay_integers_where_nothing_is_lost():
+    feed = {"i": np.array([-7, 2], "int32")}
+    (y,) = traced("maximum(i, 0.0) + mean_over(i)", feed).run(feed)
+    assert (y.dtype, y.tolist()) == ("int32", [-2, 0])
+
+
+def test_nd4js_arithmetic_says_when_it_drops_a_fraction():
+    with pytest.warns(ConversionWarning, match=r"`multiply\(x > 0, x\)` drops the fraction"):
+        traced("multiply(x > 0, x)", {"x": values()})
 
 
 class Rules:

@@ -16,7 +16,7 @@ from nd4j2onnx.emit import ir, shapes
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.limits import MAX_LIST_LENGTH, MAX_OUTPUTS
-from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules import kinds, operators, promotion
 from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.context import Context
 from nd4j2onnx.rules.operators import same
@@ -233,7 +233,9 @@ def _greatest(g: Context, first: Any, *others: Any) -> Any:
 def _extreme(g: Context, op: str, in_python: Callable[..., Any], items: list[Any]) -> Any:
     if len(items) == 1 and isinstance(items[0], list):
         items = items[0]
-    return functools.reduce(functools.partial(g.call, op), items) if tensors_in(items) else in_python(items)
+    if not tensors_in(items):
+        return in_python(items)
+    return functools.reduce(lambda x, y: promotion.call_promoting(g, op, [x, y], {}, integers=False), items)
 
 
 # Lists
@@ -289,7 +291,9 @@ def prod(items: Sequence[Any]) -> Any:
 
 @builtin
 def _total(g: Context, items: Any) -> Any:
-    return functools.reduce(functools.partial(operators.operate, g, "add"), as_list(items) or [0])
+    # Python's sum starts at 0, and so counts booleans.
+    start = [0] if not as_list(items) or kinds.category_of(items[0]) == kinds.Category.BOOL else []
+    return functools.reduce(functools.partial(operators.operate, g, "add"), [*start, *items])
 
 
 @builtin

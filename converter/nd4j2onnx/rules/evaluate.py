@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError, warn
-from nd4j2onnx.rules import kinds, operators
+from nd4j2onnx.rules import kinds, operators, promotion
 from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.builtins import BUILTINS, Function, as_list
 from nd4j2onnx.rules.check import call_fault, function_parameters
@@ -50,7 +50,7 @@ def evaluate(
         if owner.is_users:
             evaluator.placed(error)
         raise
-    return result
+    return promotion.in_dtype_of_inputs(g, result, list(scope.values())) if owner.is_users else result
 
 
 class _Evaluator:
@@ -147,6 +147,8 @@ class _Evaluator:
                     "Write divide(x, y) if that is meant, // to round down, or 1.0 * x / y to keep the fraction."
                 )
                 return self.g.call("divide", *operands)
+            case ast.Pow() if self.owner.is_users and promotion.inverts_integers(*operands):
+                return promotion.call_promoting(self.g, "power", operands, {}, integers=self._is_given_integers())
         try:
             return kinds.plain(operators.operate(self.g, OPERATORS[type(op)], *operands))
         except (ArithmeticError, ValueError):
@@ -159,6 +161,19 @@ class _Evaluator:
         """Stored schemas rely on `/` being ND4J's division in an op on integers."""
         given = [*operands, *tensors_in(list(self.scope.values()))]
         return kinds.category_of(given) == kinds.Category.INTEGER and not all(map(kinds.is_number, operands))
+
+    def _is_given_integers(self) -> bool:
+        return kinds.category_of(tensors_in(list(self.scope.values()))) == kinds.Category.INTEGER
+
+    def _call_for_user(self, node: ast.Call, operands: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        op = callee(node)
+        result = promotion.call_promoting(self.g, op, operands, keywords, integers=self._is_given_integers())
+        if promotion.drops_fraction(op, operands, result):
+            warn(
+                f"{self._place()}: `{ast.unparse(node):.100}` drops the fraction of its second input, because ND4J's "
+                f"{op} computes in the dtype of its first. An operator, such as + or *, keeps the fraction."
+            )
+        return result
 
     def name(self, node: ast.Name) -> Any:
         return self.names[node.id]
@@ -174,6 +189,8 @@ class _Evaluator:
             return kinds.plain(self.g.call(op, *operands, **keywords))
         if function := self.functions.get(name):
             return kinds.plain(function(self.g, *operands, **keywords))
+        if self.owner.is_users:
+            return kinds.plain(self._call_for_user(node, operands, keywords))
         return kinds.plain(self.g.call(name, *operands, **keywords))
 
     def binary(self, node: ast.BinOp) -> Any:

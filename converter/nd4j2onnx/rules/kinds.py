@@ -123,6 +123,9 @@ def for_onnx(g: Context, op: str, operands: Sequence[Any]) -> tuple[Sequence[Any
     for places in groups.values():
         group = [operands[at] for at in places]
         if model := next((each.dtype for each in group if isinstance(each, Tensor) and not each.weak), None):
+            # Pow lets its base have a dtype of its own, in which 2 would be an integer.
+            if op == "Pow" and isinstance(operands[0], int | float) and model in ir.FLOATS:
+                typed[0] = g.tensor(operands[0], model)
             for at in (at for at in places if isinstance(operands[at], Tensor) and operands[at].weak):
                 if operands[at].dtype == "float64" and model not in ir.FLOATS:
                     raise ConversionError(f"ONNX's {op} cannot mix {model} and a real number")
