@@ -43,7 +43,7 @@ ops:
       places = iota(int(wanted) if is_stated else where(wanted < 0, longest_row(lengths), wanted))
       starts = add_axes(running_sum(lengths, exclusive=True), axes=[1])
       chosen = where(places < add_axes(lengths, axes=[1]), starts + places, dim(values, 0))
-      take(join(values, Expand(default, [1] + dims(values)[1:])), chosen)
+      take(join(values, broadcast(like(default, values), [1] + dims(values)[1:])), chosen)
     examples: ["op(floats(3), tensor(0.5), given([2, 0, 1], 'int64'), tensor(-1))"]
 
   - name: ragged_nested
@@ -133,7 +133,7 @@ ops:
       given_weights = join(view(weights, [-1]), like([1], weights))
       amounts = take(given_weights, full_like(rows, -1) if binary else least(iota(dim(rows, 0)), dim(given_weights, 0) - 1))
       places = where(values < width, rows * width + values, height * width)
-      sums = Reshape(narrow(put_sum(amounts, places, height * width + 1), 0, -1), [height, width], allowzero=1)
+      sums = view(narrow(put_sum(amounts, places, height * width + 1), 0, -1), [height, width])
       assume(like(sums > 0, weights) if binary else sums, [None, int(size) if is_const(size) else None])
     examples: ["op(given([1, 0, 1]), given([0, 0, 1], 'int64'), tensor(2), tensor(3), floats(3))"]
 
@@ -165,7 +165,7 @@ ops:
       starts = add_axes(added, axes=[1]) * tensor(iota(dim(shape, 0)) == 0, "int64")
       every_row = join(rows, added)
       keys, order, places = Unique(every_row * dim(every_row, 0) + iota(dim(every_row, 0)), outputs=3)
-      filled = join(values, Expand(default, dims(added)))
+      filled = join(values, broadcast(like(default, values), dims(added)))
       take(join(indices, starts), order), take(filled, order), is_empty, narrow(assume(places, dims(every_row)), 0, count)
     examples: ["op(given([[2, 1], [0, 2]], 'int64'), floats(2), given([4, 3], 'int64'), tensor(0.5))"]
 

@@ -1,6 +1,6 @@
 """Ops on ragged and sparse tensors."""
 
-from tensorflow_recording.calls import H, call, constant, each, floats, given
+from tensorflow_recording.calls import H, call, constant, each, floats, given, ints
 
 flags = each(False, True)
 splits, outer = given([0, 3, 3, 5], "int64"), given([0, 1, 3], "int64")
@@ -33,3 +33,10 @@ call("SparseReshape", indices, shape, each(given([-1], "int64"), sizes([3, -1, 1
 call("SparseFillEmptyRows", indices, values, shape, -1)
 call("SparseFillEmptyRows", indices, words, shape, "?")
 call("SparseToDense", indices, shape, words, "?", validate_indices=False)
+
+no_indices, no_words = ints(0, 2, dtype="int64"), given([], "string")
+call("SparseFillEmptyRows", no_indices, no_words, shape, "?")
+call("SparseReshape", no_indices, given([2, 0], "int64"), given([2, -1], "int64"))
+for no_rows in given([0], "int64"), given([0, 0, 0], "int64"):
+    call("RaggedBincount", no_rows, ints(0), 4, floats(0))
+    call("RaggedTensorToTensor", sizes(-1), no_words, "?", [no_rows], row_partition_types=["ROW_SPLITS"])

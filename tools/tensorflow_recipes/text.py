@@ -7,17 +7,21 @@ from tensorflow_recording.calls import call, each, given, node
 flags = each(False, True)
 lines = given(["The cat,  sat!", "", " É ß\tCafé,\n日本 😀 ", ",a,,b,", "a<br />b\\ x\v\fy\r", " ", "aaa"])
 grid = given([["a", "Bc", ""], ["é", "d e", "f"]])
-texts = each(lines, grid, given("One, two"))
 
 # Each length at which FarmHash changes its method, and every byte that UTF-8 has.
 sizes = [*range(70), 127, 128, 129, 192, 193, 700]
 printable = [(string.printable * 9)[size : 2 * size] if size < 400 else string.printable * 7 for size in sizes]
 starts = [*range(0x80, 0x800, 0x3F), 0x800, *range(0x1000, 0x10000, 0x1000), *range(0x10000, 0x110000, 0x30000)]
 every_byte = ["".join(map(chr, codes)) for codes in (range(0xC0), starts, range(0xC0, 0x800, 0x40))]
-call("StringToHashBucketFast", given([*printable, *every_byte, "é", "éé", "日本語", ",", ",,"]), num_buckets=2**63 - 25)
-call("StringToHashBucketFast", grid, num_buckets=7)
+hashed = given([*printable, *every_byte, "é", "éé", "日本語", ",", ",,"])
+call("StringToHashBucketFast StringToHashBucket", hashed, num_buckets=2**63 - 25)
+call("StringToHashBucketStrong", hashed, num_buckets=2**63 - 25, key=[-133, 2**62 + 137])
 
-call("StringLower StringUpper", texts)
+call("UnicodeDecode", given([every_byte, ["", "\ufeffa\ufffd", "\ufffe\ufdd0\U0010ffff"]]), input_encoding="UTF-8")
+points = given([97, 0x7F, 0x80, 0x7FF, 0x800, 0xFFFD, 0x10000, 0x1F600, -1, 0xD800, 0x110000, 0xFFFE, 0xFDD0, 0x10FFFF])
+call("UnicodeEncode", points, given([0, 8, 8, 11, 14], "int64"), output_encoding="UTF-8", replacement_char=63)
+
+call("StringLower StringUpper", each(lines, grid, given("One, two")))
 call("StringStrip", lines)
 call("StringLength", lines, unit=each("BYTE", "UTF8_CHAR"))
 call("StringSplit", lines, each(" ", ", \t"), skip_empty=flags)

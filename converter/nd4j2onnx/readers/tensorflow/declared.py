@@ -21,6 +21,15 @@ _DECODED: dict[str, list[tuple[str, int]]] = {
     "Mfcc": [("float32", 3)],
     "ReadFile": [("string", 0)],
 }
+_PARSERS = frozenset({"ParseExample", "ParseExampleV2", "ParseSingleExample"})
+# The attribute that lists the dtypes of each of their outputs. The indices and shapes of sparse features are int64.
+_PARSED_TYPES = {
+    "sparse_values": "sparse_types",
+    "dense_values": "Tdense",
+    "ragged_values": "ragged_value_types",
+    "ragged_row_splits": "ragged_split_types",
+}
+_INT64 = 9
 # Their attribute T, or SrcT, is the dtype of their first input.
 _TYPED_BY_FIRST_INPUT = frozenset(
     """Add AddV2 AvgPool BatchMatMulV2 BiasAdd Cast ConcatV2 Conv2D DepthwiseConv2dNative ExpandDims Identity MatMul
@@ -43,11 +52,23 @@ def declared_type(ops: Sequence[Op], value: Value) -> tuple[str | None, Shape | 
 
 
 def _own_dtype(op: Op, index: int) -> int | None:
+    if op.op in _PARSERS:
+        return _parsed_dtype(op, index)
     for name in ("output_types", "component_types", "dtypes", "Tout", "OUT_TYPE"):
         if (listed := op.attribute(name)) is not None and index < len(listed.list.type):
             return int(listed.list.type[index])
     single = (op.attribute(name) for name in ("dtype", "out_type", "DstT") if index == 0)
     return next((int(each.type) for each in single if each is not None), None)
+
+
+def _parsed_dtype(op: Op, index: int) -> int | None:
+    for output, places in (op.output_ranges() or {}).items():
+        if index in places:
+            if output not in _PARSED_TYPES:
+                return _INT64
+            listed = op.attribute(_PARSED_TYPES[output])
+            return next(iter(listed.list.type[places.index(index) :]), None) if listed is not None else None
+    return None
 
 
 def _dtype_from_users(ops: Sequence[Op], name: str, index: int) -> int | None:
