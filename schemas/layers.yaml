@@ -362,9 +362,6 @@ ops:
     summary: YOLOv2's activations of each prior box's centre, size, confidence and classes
     internal: true
     inputs: [x, priors]
-    args:
-      faulty: bool = False
-      warning: str = None
     lower: |
       boxes = dim(priors, 0)
       width = dim(x, 1) // boxes
@@ -372,9 +369,37 @@ ops:
       cells = view(x, [dim(x, 0), boxes, width] + dims(x)[2:])
       centre, size, confidence, classes = chop(cells, [2, 2, 1, width - 5], axis=2)
       sized = exp(size) * add_axes(priors, axes=[2, 3])
-      chances = dl4j_row_softmax(classes, axis=2, faulty=faulty, warning=warning)
-      view(join(sigmoid(centre), sized, sigmoid(confidence), chances, axis=2), dims(x))
+      view(join(sigmoid(centre), sized, sigmoid(confidence), softmax(classes, axis=2), axis=2), dims(x))
     examples: ["op(floats(1, 14, 2, 1), floats(2, 2, open=[]))"]
+
+  - name: dl4j_one_class_chances
+    summary: y, which is dl4j_yolo of x; if that has one class, with a warning, and if `faulty` with a softmax over all boxes
+    internal: true
+    inputs: [y, x, priors]
+    args:
+      faulty: bool = False
+      warning: str = None
+    lower: |
+      single = same(dim(x, 1), 6 * dim(priors, 0))
+      warned = warn(warning) if single and warning else None
+      sizes = [dim(x, 0), dim(priors, 0), 6] + dims(x)[2:]
+      chances = dl4j_row_softmax(narrow(view(x, sizes), 5, axis=2), axis=2, faulty=True) if single and faulty else None
+      y if chances is None else view(join(narrow(view(y, sizes), 0, 5, axis=2), chances, axis=2), dims(x))
+    examples: ["op(floats(1, 12, 2, 1), floats(1, 12, 2, 1), floats(2, 2, open=[]), faulty=True)"]
+
+  - name: dl4j_strictly_tiled
+    summary: x, with a warning if windows of these extents and strides leave a rest on an axis whose size is known
+    internal: true
+    inputs: [x]
+    args:
+      extents: ints
+      strides: ints
+      warning: str
+    lower: |
+      rests = [(size - extent) % stride for size, extent, stride in zip(static(x)[2:], extents, strides) if size]
+      warned = warn(warning) if some(rests) else None
+      x
+    examples: ["op(floats(1, 2, 6), extents=[2], strides=[2], warning='a rest')"]
 
   - name: dl4j_normalized_rnn
     summary: rnn_steps with a layer norm on each of its two products, whose gains are the halves of `gains`

@@ -86,6 +86,15 @@ ops:
     assert [array.shape for array in results(table, table["reshape"], example, 0)] == [(3, 2)]
 
 
+def test_a_copy_of_a_released_hidden_op_takes_what_it_took(tmp_path):
+    (tmp_path / "mine.yaml").write_text(
+        "version: 1\nops: [{name: dl4j_yolo, internal: true, inputs: [x, priors], lower: x * 0 + 7}]"
+    )
+    case = cases.load("dl4j/yolo2_nchw")
+    (boxes,) = cases.run(case.convert(schemas=tmp_path), case.inputs()).values()
+    assert (boxes == 7).all()
+
+
 def test_a_users_internal_op_does_not_replace_a_later_hidden_op(tmp_path):
     (tmp_path / "mine.yaml").write_text(
         "version: 1\nops: [{name: merge_axes, internal: true, inputs: [x], lower: x * 2}]"

@@ -160,6 +160,23 @@ def test_an_autoencoder_with_a_normalizer(tmp_path):
     edited.convert(outputs=["0"])
 
 
+@pytest.mark.parametrize(("name", "index"), [("conv2d_any_size_same", 0), ("padded_max_pool", 1)])
+def test_a_size_that_strict_mode_rejects(tmp_path, name, index):
+    edited = Edited(name, tmp_path)
+    edited.layer(index).update(convolutionMode="Strict", stride=[2, 2], padding=[1, 1])
+    channels = edited.case.inputs()["input"].shape[1]
+    height, width = (size + 4 for size in edited.layer(index)["kernelSize"])
+    edited.convert(input_shapes={"input": [1, channels, height, width]})
+    with pytest.warns(ConversionWarning, match="DL4J rejects in Strict mode"):
+        edited.convert(input_shapes={"input": [1, channels, height, width + 1]})
+
+
+def test_a_network_with_more_inputs_than_outputs_is_not_taken_for_an_autoencoder():
+    case = cases.load("dl4j/v091_normalizer_multi_standardize")
+    case.convert()
+    assert any("If this is an autoencoder" in note for note in nd4j2onnx.inspect(case.model)["notes"])
+
+
 @pytest.mark.parametrize("name", ["train_cnn", "conv2d_lenet_image", "pre_tensorflow_flatten"])
 def test_an_image_with_height_and_width_swapped(name):
     case = cases.load(f"dl4j/{name}")

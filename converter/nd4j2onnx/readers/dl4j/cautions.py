@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Set
+from functools import partial
 
 from nd4j2onnx.advice import command, listed
 from nd4j2onnx.errors import ConversionError, warn
@@ -73,11 +74,17 @@ def warn_of_autoencoders(
             width, rank = _width(key, vertices), signals[key].rank
             scaled = (graph.named[network.inputs[at]] for at in normalizer.features)
             if source := next((each for each in scaled if _could_reconstruct(each, graph, width, rank)), None):
-                warn(
+                # With more inputs than outputs it cannot give them all back, so equal sizes are more likely chance.
+                tell = warn if len(network.inputs) <= len(network.outputs) else partial(_note, graph)
+                tell(
                     f"the input {source.name!r} takes raw data, but the output {name!r} is not brought back to its "
                     "units, as the normalizer was not fitted on labels. If this is an autoencoder, its reconstruction "
                     "is normalized: for one in the input's units, give a --recipe with `autoencoder: reconstruct`"
                 )
+
+
+def _note(graph: Graph, message: str) -> None:
+    graph.notes.append(f"{message[0].upper()}{message[1:]}.")
 
 
 def _kind(vertex: Vertex) -> str:

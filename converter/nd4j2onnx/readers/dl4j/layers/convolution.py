@@ -10,7 +10,7 @@ from nd4j2onnx.graph import Value
 from nd4j2onnx.limits import MAX_ROUTINGS
 from nd4j2onnx.readers.dl4j.activations import activated, enumerated
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layers.windows import MODES, Window, window_of, with_shrunk_mask
+from nd4j2onnx.readers.dl4j.layers.windows import MODES, Window, checked_if_strict, window_of, with_shrunk_mask
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_first, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -85,7 +85,9 @@ def _separable(scope: Scope, layer: Settings, window: Window, x: Value) -> Value
 def _slid(scope: Scope, layer: Settings, x: Signal, sums: Sums, layout: str, *, activate_first: bool = False) -> Signal:
     window, inner = window_of(layer, len(layout) - 2), channels_first(layout)
     x = x.expect(layout, layer.integer("nIn"))
-    result = x.becomes(sums(scope, layer, window, scope.arranged(x.value, layout, inner)), inner)
+    image = scope.arranged(x.value, layout, inner)
+    image = image if sums is _transposed else checked_if_strict(scope, window, image)
+    result = x.becomes(sums(scope, layer, window, image), inner)
     if activate_first:
         result = activated(scope, layer, result)
     result = result.becomes(scope.arranged(result.value, inner, layout), layout)

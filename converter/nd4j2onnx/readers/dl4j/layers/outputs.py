@@ -81,7 +81,8 @@ def _yolo(scope: Scope, layer: Settings, x: Signal) -> Signal:
     if priors.shape[1:] != (2,):
         raise layer.invalid("boundingBoxes", "a matrix of widths and heights")
     cells, fault = scope.arranged(x.value, layout, "NCHW"), scope.meet_later(Fault.ONE_CLASS_YOLO)
-    boxes = scope.op("dl4j_yolo", cells, constant(priors, f"{scope.key}_priors"), **fault)
+    sizes = constant(priors, f"{scope.key}_priors")
+    boxes = scope.op("dl4j_one_class_chances", scope.op("dl4j_yolo", cells, sizes), cells, sizes, **fault)
     return x.expect(layout).alike(scope.arranged(boxes, "NCHW", layout))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layers.windows import Window, window_of, with_shrunk_mask
+from nd4j2onnx.readers.dl4j.layers.windows import Window, checked_if_strict, window_of, with_shrunk_mask
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, pooled_sequence, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -36,6 +36,7 @@ def _counts_padding(scope: Scope, layer: Settings, window: Window, kind: str) ->
 
 
 def _pooled(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+    x = checked_if_strict(scope, window, x)
     kind, power = _kind_and_power(layer)
     if kind in ("max", "average"):
         _meet_dilation(scope, window)
@@ -86,7 +87,7 @@ def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
     if kind not in ("MAX", "AVG"):
         scope.warn(f"DL4J averages where a Subsampling3DLayer states {kind}, and so does the conversion")
     _meet_dilation(scope, window)
-    volume = scope.arranged(x.value, layout, "NCDHW")
+    volume = checked_if_strict(scope, window, scope.arranged(x.value, layout, "NCDHW"))
     pooled = scope.op("pool", volume, kind="max" if kind == "MAX" else "average", kernel=window.kernel, **window.args())
     x, spans = x.expect(layout), window.spans(layout)
     return x.alike(scope.arranged(pooled, "NCDHW", layout), spans).resized_from(x, spans)

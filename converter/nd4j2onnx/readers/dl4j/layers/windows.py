@@ -70,6 +70,19 @@ def window_of(layer: Settings, rank: int) -> Window:
     )
 
 
+def checked_if_strict(scope: Scope, window: Window, x: Value) -> Value:
+    """x, which has its channels first. Its sizes are known only when it is lowered, so an op gives the warning."""
+    if window.mode != "Strict" or max(window.strides) == 1:
+        return x
+    settings = zip(window.kernel, window.dilations, window.padding, strict=True)
+    extents = [(size - 1) * dilation + 1 - 2 * padding for size, dilation, padding in settings]
+    warning = (
+        f"layer {scope.name!r}: its windows do not tile an input of this size, which DL4J rejects in Strict mode. "
+        "The model leaves out the rest, as Truncate mode does. Check --input-shape"
+    )
+    return scope.op("dl4j_strictly_tiled", x, extents=extents, strides=window.strides, warning=warning)
+
+
 def with_shrunk_mask(scope: Scope, window: Window, x: Signal, result: Signal, layout: str) -> Signal:
     """The layer's result, with what becomes of the mask of x."""
     if x.mask is None or len(layout) > 4 or (window.mode in ("Same", "Causal") and max(window.strides) == 1):
