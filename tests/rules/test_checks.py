@@ -165,3 +165,9 @@ def test_replacing_a_hidden_op_or_a_primitive_is_announced(tmp_path, op):
 def test_a_function_added_later_does_not_hide_a_users_op(tmp_path):
     checked(tmp_path, ENTRY + "    lower: zip(x)\n" + entry("zip", "x + 1", *PUBLIC))
     assert [node.op_type for node in nd4j2onnx.ops.export("mine", schemas=tmp_path).graph.node] == ["Add"]
+
+
+@pytest.mark.parametrize("name", ["sum", "mean", "max", "min"])
+def test_a_reduction_of_numpy_is_not_taken_for_onnxs_op_of_that_name(tmp_path, name):
+    with pytest.raises(ConversionError, match=rf"{name}_over\(x"):
+        checked(tmp_path, ENTRY + f"    lower: {name}(x)\n")

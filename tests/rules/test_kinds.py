@@ -29,6 +29,7 @@ NUMPY = {
     "sum_over": np.sum,
     "mean_over": np.mean,
     "Pow": np.power,
+    "tensor": np.array,
     "power": np.power,
     "full_like": np.full_like,
     "broadcast_like": lambda x, model: np.broadcast_to(x, model.shape),
@@ -99,6 +100,8 @@ def test_numbers_keep_a_doubles_precision(dynamic):
         "x * total([x > 0, x > 1, x > -1])",
         "x * full_like(x, 1 / dim(x, 0)) + broadcast_like(0.1, x) + pile(1, 0.1, 2, 3)",
         "(x > 0) * 0.1",
+        "where((x > 0) & 1, x, 0) + where(iota(4), x, 1)",
+        "x * tensor([dim(x, 0), sum_over(x), 0.1, 2])",
     ],
 )
 def test_calls_promote_as_numpys_functions_do(rule, dynamic):
@@ -168,9 +171,22 @@ def test_random_rules_agree_with_numpy(seed, dynamic):
 
 def test_integers_are_promoted_as_in_numpy():
     i = np.array([[-7, 3, 100, 6]], "int8")
-    for rule in ("i * 0.5", "i // 2", "i % 4", "i & 6", "~i", "i + iota(4) * 100", "i > 2.5"):
+    for rule in ("i * 0.5", "i // 2", "i % 4", "i + iota(4) * 100", "i > 2.5"):
         (y,) = traced(rule, {"i": i}).run({"i": i})
         np.testing.assert_array_equal(y, eval(rule, NUMPY | {"i": i}), rule)
+
+
+@pytest.mark.parametrize("rule", ["i & 6", "~i"])
+def test_logic_on_integers_is_by_bits_and_says_so(rule):
+    i = np.array([-7, 0, 1, 6], "int8")
+    with pytest.warns(ConversionWarning, match="works on each bit"):
+        (y,) = traced(rule, {"i": i}).run({"i": i})
+    np.testing.assert_array_equal(y, eval(rule, {"i": i}))
+
+
+def test_a_caret_meant_as_a_power_is_warned_of():
+    with pytest.warns(ConversionWarning, match=r"For a power write \*\*"):
+        traced("x ^ 2", {"x": values()})
 
 
 def test_an_op_on_integers_divides_as_nd4j_does_and_says_so():

@@ -11,6 +11,14 @@ from nd4j2onnx.emit.signatures import known_ops, signatures_of
 from nd4j2onnx.rules.builtins import Function
 from nd4j2onnx.rules.parse import Rule, RuleError, callee, is_onnx, nearest
 
+# For these the nearest name misleads: ONNX's Sum(x), Max(x) and Mean(x) are x itself.
+_NUMPY_NAMES = {
+    "sum": "sum_over(x, axes=...) sums a tensor, and total(items) a list.",
+    "mean": "mean_over(x, axes=...) is the mean of a tensor.",
+    "max": "max_over(x, axes=...) is the maximum of a tensor, and maximum(x, y) the larger of two.",
+    "min": "min_over(x, axes=...) is the minimum of a tensor, and minimum(x, y) the smaller of two.",
+}
+
 
 @dataclass(frozen=True)
 class Parameters:
@@ -95,7 +103,7 @@ def faults(
             cause = f"{'ONNX' if is_onnx(name) else 'the table'} has no op {name!r}"
             callable_names = [each for each in names if each.isidentifier() and not is_onnx(each)]
             fault: RuleError | None = RuleError(
-                cause, remedy=nearest(name, [*callable_names, *functions, *known_ops()])
+                cause, remedy=_NUMPY_NAMES.get(name) or nearest(name, [*callable_names, *functions, *known_ops()])
             )
         else:
             fault = call_fault(call, parameters)

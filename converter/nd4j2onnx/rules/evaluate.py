@@ -147,6 +147,9 @@ class _Evaluator:
                     "Write divide(x, y) if that is meant, // to round down, or 1.0 * x / y to keep the fraction."
                 )
                 return self.g.call("divide", *operands)
+            case ast.BitAnd() | ast.BitOr() | ast.BitXor() | ast.Invert() if self.owner.is_users:
+                if doubt := promotion.doubt_of_logic(operands):
+                    warn(f"{self._place()}: `{ast.unparse(node):.100}` {doubt}")
             case ast.Pow() if self.owner.is_users and promotion.inverts_integers(*operands):
                 return promotion.call_promoting(self.g, "power", operands, {}, integers=self._is_given_integers())
         try:

@@ -86,7 +86,13 @@ def default_dtype(value: Any) -> str | None:
     if isinstance(value, Tensor):
         return "float32" if value.weak and value.dtype == "float64" else None
     is_open = isinstance(value, list | tuple) and any(isinstance(each, Tensor) for each in value)
-    return "float32" if is_open and all(map(is_number, value)) and category_of(value) == Category.REAL else None
+    if not is_open or category_of(value) != Category.REAL:
+        return None
+    return next((each.dtype for each in value if _is_tensor_of_floats(each)), "float32")
+
+
+def _is_tensor_of_floats(value: Any) -> bool:
+    return isinstance(value, Tensor) and not value.weak and value.dtype in ir.FLOATS
 
 
 def on_numbers(g: Context, apply: Callable[[Sequence[Any]], Any], operands: Sequence[Any], *, real: bool) -> Any:

@@ -41,6 +41,8 @@ _WHOLE = (Category.BOOL, Category.INTEGER)
 def call_promoting(g: Context, op: str, operands: Sequence[Any], keywords: dict[str, Any], *, integers: bool) -> Any:
     """Apply an op as numpy would. With `integers`, the user's op is given only integers, whose mean stays one."""
     first = category_of(operands[0]) if operands else None
+    if op == "where" and first in (Category.INTEGER, Category.REAL):
+        operands = [g.operate("not_equals", g.tensor(operands[0]), 0), *operands[1:]]
     if op in _JOINING:
         kept, joined = operands[: _JOINING[op]], operands[_JOINING[op] :]
         is_real = op == "power" and len(joined) == 2 and not integers and _is_negative(joined[1])
@@ -65,6 +67,19 @@ def drops_fraction(op: str, operands: Sequence[Any], result: Any) -> bool:
         and category_of(operands[1]) == Category.REAL
         and _has_fraction(operands[1])
     )
+
+
+def doubt_of_logic(operands: Sequence[Any]) -> str | None:
+    """What a user should know of &, |, ^ or ~ on a tensor that is not boolean."""
+    category = category_of([each for each in tensors_in(operands) if not kinds.is_number(each)])
+    if category == Category.REAL:
+        return "takes floats as true or false. For a power write **, and for a condition compare them, as in x != 0."
+    if category == Category.INTEGER:
+        return (
+            "works on each bit, where release 0.1.0 took integers as true or false. Write bitwise_and, bitwise_or, "
+            "bitwise_xor or toggle_bits if that is meant, and otherwise compare them, as in x != 0."
+        )
+    return None
 
 
 def inverts_integers(base: Any, exponent: Any) -> bool:
