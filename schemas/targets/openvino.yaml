@@ -38,9 +38,7 @@ gaps:
     when: const(max_output_boxes_per_class) in [0, [0]]
     effect: fails
     note: A limit of 0 boxes can kill the process.
-    instead: |
-      assert is_const(max_output_boxes_per_class), "openvino needs NonMaxSuppression's limit as a constant"
-      full([0, 3], to="int64")
+    remedy: Make the limit a constant above 0. If it is an input, --set does that.
 
 quirks:
   - name: doubles_in_float32

@@ -79,6 +79,41 @@ gaps:
     instead: |
       assert is_const(max_output_boxes_per_class), "tract needs NonMaxSuppression's limit as a constant"
       full([0, 3], to="int64")
+  - ops: [CumSum]
+    dtypes: [int64]
+    when: source(x) == "Cast"
+    effect: fails
+    note: It takes the result of a Cast to int64 for sizes, which it cannot sum.
+    instead: Cast(CumSum(Cast(x, to="float64"), axis, exclusive=exclusive, reverse=reverse), to="int64")
+  - ops: [AveragePool, MaxPool]
+    when: static(X)[1] is None
+    effect: fails
+    note: It needs the number of channels when it loads the model.
+    remedy: State the inputs' sizes with --input-shape. The batch may stay open.
+  - ops: [Scan]
+    when: None in outer_sizes(body)
+    effect: wrong
+    note: A body that reads a tensor of open size from outside gives other values, as in recurrent attention.
+    remedy: State all the inputs' sizes with --input-shape, the batch too.
+  - ops: [Mod]
+    dtypes: [int8, int16, int32, int64]
+    when: fmod == 0
+    effect: wrong
+    note: It gives the sign of the dividend. An int64 may be an open size, which it cannot compare.
+    instead: |
+      rest = Sub(A, Mul(Div(A, B), B))
+      shifted = Add(rest, B)
+      Sub(shifted, Mul(Div(shifted, B), B)) if dtype(A) == "int64" else where((rest != 0) & ((rest < 0) != (B < 0)), shifted, rest)
+  - ops: [Expand]
+    dtypes: [float32]
+    when: not is_const(input) and ndim(input) == 3 and static(shape) == [3]
+    effect: fails
+    note: Its optimiser fails on a repeated vector that feeds a product, as in a decoder.
+    instead: |
+      sizes = entries(shape)
+      grown = [at for at in span(3) if not same(sizes[at], 1) and not same(sizes[at], dim(input, at))]
+      by_gather = len(grown) == 1 and static(input)[grown[0]] == 1
+      take(input, full([sizes[grown[0]]], to="int64"), axis=grown[0]) if by_gather else input + full(shape, to="float32")
 
 quirks:
   - name: sizes_must_be_proved

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import Block, Node, Value
 from nd4j2onnx.emit.signatures import Signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_NESTING
@@ -37,6 +37,14 @@ def _known_product(sizes: list[int | None]) -> int:
     return math.prod(size for size in sizes if size is not None and size > 0)
 
 
+def _outer_sizes(body: Block) -> list[int | None]:
+    nodes = list(body.all_nodes())
+    blocks = [body, *(block for node in nodes for block in node.blocks())]
+    own = {value for block in blocks for value in block.inputs} | {value for node in nodes for value in node.outputs}
+    read = [*body.outputs, *(value for node in body.nodes for value in node.uses())]
+    return [size for value in read if value not in own for size in _static(value)]
+
+
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "const": _const,
     "dtype": lambda x: x.dtype,
@@ -44,6 +52,7 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "known_product": _known_product,
     "len": len,
     "ndim": lambda x: len(_static(x)),
+    "outer_sizes": _outer_sizes,
     "source": lambda x: x.producer and x.producer.op,
     "static": _static,
 }

@@ -1,0 +1,117 @@
+"""The forms of the built-in targets. They run in onnxruntime here; .ci/engines runs models in the engines."""
+
+import numpy as np
+import pytest
+
+import nd4j2onnx
+from nd4j2onnx import ConversionError, ConversionWarning
+from tests.support import cases
+from tests.support.traced import Traced
+
+pytestmark = pytest.mark.filterwarnings("ignore::nd4j2onnx.ConversionWarning")
+
+X = np.linspace(-2, 2, 12, dtype="float32").reshape(3, 4)
+
+
+@pytest.mark.parametrize(
+    ("target", "op", "name"),
+    [
+        ("openvino", "LSTM", "dl4j/lstm_nwc_graves_bidirectional_softsign"),
+        ("openvino", "Mish", "samediff/mish"),
+        ("opencv", "Resize", "dl4j/upsample3d_ncdhw_even"),
+        ("opencv", "ReverseSequence", "samediff/reverse_sequence_time_major"),
+        ("tract", "LSTM", "samediff/b7_lstm_layer_nts_bwd"),
+    ],
+)
+def test_a_faulty_node_is_left_out(target, op, name):
+    case = cases.load(name)
+    model = case.convert(target=target)
+    assert op not in {node.op_type for node in model.graph.node}
+    case.check(model)
+
+
+@pytest.mark.parametrize("target", ["openvino", "tract"])
+def test_padding_with_an_input_keeps_the_value(target):
+    feed = {"x": X, "value": np.array(7, "float32")}
+    model = Traced(lambda g, x, value: g.Pad(x, [1, 0, 0, 2], value), feed, target=target)
+    assert all(len(node.input) == 2 for node in model.model.graph.node if node.op_type == "Pad")
+    np.testing.assert_array_equal(model.run(feed)[0], np.pad(X, [(1, 0), (0, 2)], constant_values=7))
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16"])
+def test_opencv_gets_integers_that_fit_before_a_cast(dtype):
+    feed = {"x": np.array([200, -200, 70000, -70000, 5], "int32")}
+    model = Traced(lambda g, x: g.Cast(x, to=dtype), feed, target="opencv")
+    assert "Mod" in model.ops
+    np.testing.assert_array_equal(model.run(feed)[0], feed["x"].astype(dtype), strict=True)
+
+
+def test_opencv_gets_spare_rows_for_a_scatter():
+    feed = {"x": X[0], "at": np.array([0, -1, 0, 2, 2, 3]), "updates": X.ravel()[:6]}
+    model = Traced(lambda g, **inputs: g.ScatterElements(*inputs.values(), reduction="add"), feed, target="opencv")
+    expected = X[0].copy()
+    np.add.at(expected, feed["at"], feed["updates"])
+    assert {"Concat", "Slice"} <= model.ops
+    np.testing.assert_allclose(model.run(feed)[0], expected, rtol=1e-6)
+
+
+def test_tract_gets_open_axes_reversed_by_gather():
+    def reverse(g, x):
+        return g.Slice(x, [-1, -1], [-(2**63)] * 2, [0, 1], [-1, -1])
+
+    model = Traced(reverse, {"x": X}, {"x": [0, 1]}, target="tract")
+    assert "Slice" not in model.ops
+    np.testing.assert_array_equal(model.run({"x": X})[0], X[::-1, ::-1])
+
+
+@pytest.mark.parametrize("target", ["opencv", "tract"])
+def test_a_limit_of_no_boxes_selects_none(target):
+    feed = {"boxes": X[None], "scores": X[None, None, :, 0]}
+    model = Traced(lambda g, boxes, scores: g.NonMaxSuppression(boxes, scores, [0]), feed, target=target)
+    assert "NonMaxSuppression" not in model.ops
+    assert model.run(feed)[0].shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("target", "function", "message"),
+    [
+        ("tract", lambda g, x: g.Unique(x), "tract has no kernel for Unique"),
+        ("tract", lambda g, x: x @ g.tensor(X.T), "(?s)tract fails on this form of MatMul.*--input-shape"),
+        ("opencv", lambda g, x: g.Cast(x, to="uint64"), "opencv fails on this form of Cast"),
+        ("openvino", lambda g, x: g.Cast(x, to="int64") + 2**40, "integers in 32 bits, and this Add needs more"),
+    ],
+)
+def test_a_node_with_no_known_form_is_refused(target, function, message):
+    with pytest.raises(ConversionError, match=message):
+        Traced(function, {"x": X}, {"x": [1]}, target=target)
+
+
+@pytest.mark.parametrize(("dtype", "message"), [("float64", "float64 in float32"), ("int64", "stay within int32")])
+def test_openvino_s_narrow_arithmetic_is_warned_of(dtype, message):
+    with pytest.warns(ConversionWarning, match=message):
+        Traced(lambda g, x: x + x, {"x": X.astype(dtype)}, target="openvino")
+
+
+def test_an_upsampling_states_its_mode():
+    (resize,) = [n for n in cases.load("dl4j/upsample2d_nhwc_uneven").convert().graph.node if n.op_type == "Resize"]
+    assert [each.s for each in resize.attribute if each.name == "mode"] == [b"nearest"]
+
+
+def test_openvino_gets_an_empty_constant_from_a_node():
+    model = Traced(lambda g, x: g.tensor(np.zeros((1, 0, 2), "float32")), {"x": X}, target="openvino")
+    assert model.ops == {"ConstantOfShape"}
+    assert model.run({"x": X})[0].shape == (1, 0, 2)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int64"])
+def test_tract_gets_a_remainder_with_the_sign_of_the_divisor(dtype):
+    feed = {"x": np.array([-3, 3, -3, 3, 4, 99], dtype), "y": np.array([2, -2, -2, 2, -2, 100], dtype)}
+    model = Traced(lambda g, x, y: g.Mod(x, y), feed, target="tract")
+    assert "Mod" not in model.ops
+    np.testing.assert_array_equal(model.run(feed)[0], feed["x"] % feed["y"], strict=True)
+
+
+def test_tract_takes_recurrent_attention_only_at_fixed_sizes():
+    case = cases.load("dl4j/masked_attention_recurrent")
+    with pytest.raises(ConversionError, match=r"(?s)wrong values for this form of Scan.*the batch too"):
+        nd4j2onnx.convert(case.model, target="tract", **case.options())

@@ -1,0 +1,48 @@
+"""`--target` and `target=`, with a built-in name and with a user's file."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+
+from nd4j2onnx import ConversionError
+from tests.support import cases
+from tests.support.command import invoke
+from tests.support.traced import Traced
+
+pytestmark = pytest.mark.filterwarnings("ignore::nd4j2onnx.ConversionWarning")
+
+VERSION_1 = Path(__file__).parent / "version_1" / "edge_box.yaml"
+X = np.linspace(-2, 2, 6, dtype="float32")
+
+
+def ops(model):
+    return {node.op_type for node in model.graph.node}
+
+
+@pytest.mark.parametrize("target", ["openvino", VERSION_1], ids=["name", "file"])
+def test_the_option_and_the_argument_choose_the_target(target, tmp_path):
+    case = cases.load("dl4j/lrn_nchw_odd")
+    invoke("convert", case.model, "-o", tmp_path / "model.onnx", "--target", target, "--no-check")
+    for model in (onnx.load(tmp_path / "model.onnx"), case.convert(target=target)):
+        assert "LRN" not in ops(model)
+        case.check(model)
+
+
+def test_the_default_is_onnxruntime():
+    case = cases.load("dl4j/lrn_nchw_odd")
+    assert case.convert() == case.convert(target="onnxruntime")
+    assert "LRN" in ops(case.convert())
+
+
+def test_a_file_of_version_1_keeps_its_meaning():
+    def network(g, x):
+        return [g.Softsign(x), g.Tanh(g.Softplus(x)), g.Pow(x, 3.0)]
+
+    model = Traced(network, {"x": X}, target=VERSION_1, optimize=False)
+    assert model.ops == {"Abs", "Add", "Div", "Pow", "Softplus", "Tanh"}
+    np.testing.assert_allclose(model.run({"x": X}), [X / (1 + abs(X)), np.tanh(np.log1p(np.exp(X))), X**3], rtol=1e-5)
+    assert "LSTM" not in ops(cases.load("dl4j/lstm_nwc_graves_bidirectional_softsign").convert(target=VERSION_1))
+    with pytest.raises(ConversionError, match="edge-box fails on this form of Pow\nRaise only to a power of at most 3"):
+        Traced(lambda g, x: g.Pow(x, 5.0), {"x": X}, target=VERSION_1)
