@@ -17,15 +17,14 @@ from nd4j2onnx.rules.parse import parse_rule
 from nd4j2onnx.table.arguments import Argument
 from nd4j2onnx.table.checking import rule_faults
 from nd4j2onnx.table.entry import Entry
-from nd4j2onnx.table.files import builtin_folder
 from nd4j2onnx.table.table import builtin_table
+from nd4j2onnx.target.builtin import DEFAULT_TARGET, builtin_targets
 from nd4j2onnx.target.conditions import parse_condition
 from nd4j2onnx.target.operands import exists, operand_names
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.sections import Section, read_sections, unknown
 from nd4j2onnx.target.target import Gap, Target
 
-DEFAULT_TARGET = "onnxruntime"
 FORMAT_VERSION = 1
 EFFECTS = ("missing", "fails", "wrong")
 FILE_KEYS = ("version", "name", "extends", "seen", "gaps", "quirks")
@@ -42,7 +41,7 @@ class _Contents(NamedTuple):
 def load_target(target: FilePath | None, opset: int) -> Target:
     """`target` is the name of a built-in one or the path of a file. None is the default."""
     name = DEFAULT_TARGET if target is None else os.fspath(target)
-    if name in _builtin_files():
+    if name in builtin_targets():
         return _builtin_target(name, opset)
     contents = _checked(read_sections(name, _content(name)))
     for gap in contents.gaps:
@@ -52,15 +51,8 @@ def load_target(target: FilePath | None, opset: int) -> Target:
 
 
 @functools.cache
-def _builtin_files() -> dict[str, str]:
-    folder = os.path.join(builtin_folder(), "targets")
-    names = sorted(name for name in os.listdir(folder) if name.endswith(".yaml") and name[0] != ".")
-    return {name.removesuffix(".yaml"): os.path.join(folder, name) for name in names}
-
-
-@functools.cache
 def _builtin_contents(name: str) -> _Contents:
-    path = _builtin_files()[name]
+    path = builtin_targets()[name]
     return _checked(read_sections(path, _content(path), cache_name=f"target-{name}"))
 
 
@@ -83,7 +75,7 @@ def _checked(top: Section) -> _Contents:
     }
     if "extends" not in top.values:
         return _Contents(name, gaps, quirks)
-    base = _builtin_contents(top.choice("extends", _builtin_files()))
+    base = _builtin_contents(top.choice("extends", builtin_targets()))
     return _Contents(name, gaps + base.gaps, base.quirks | quirks)
 
 
@@ -92,7 +84,7 @@ def _content(path: str) -> bytes:
         with open(path, "rb") as stream:
             content = stream.read(MAX_YAML_BYTES + 1)
     except OSError as error:
-        remedy = f"Give the path of a target file, or one of: {', '.join(_builtin_files())}."
+        remedy = f"Give the path of a target file, or one of: {', '.join(builtin_targets())}."
         raise ConversionError(f"cannot read the target: {error.strerror}", remedy=remedy, file=path) from None
     if len(content) > MAX_YAML_BYTES:
         raise ConversionError(f"a target file is limited to {MAX_YAML_BYTES >> 20} MiB", file=path)
@@ -144,7 +136,7 @@ def _ops(section: Section, key: str) -> frozenset[str]:
     places = section.names(key)
     for op, place in places.items():
         # A built-in target may name an op that is newer than the installed onnx.
-        if not exists(op) and section.file not in _builtin_files().values():
+        if not exists(op) and section.file not in builtin_targets().values():
             raise unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
     return frozenset(places)
 
