@@ -82,7 +82,7 @@ def test_every_tensorflow_op_that_the_table_knows_is_listed():
     assert {name for op in nd4j2onnx.ops.find() for name in op["tensorflow"]} == known
     assert names("find", "--tensorflow", "Einsum") == ["einsum"]
     assert "hand_on" in names("list", "--topic", "tensorflow")
-    assert re.search(r"ConjugateTranspose\(x, perm\)\n +reorder", invoke("ops", "show", "ConjugateTranspose").stdout)
+    assert re.search(r"ConjugateTranspose\(x, perm\)\n +permuted", invoke("ops", "show", "ConjugateTranspose").stdout)
 
 
 def test_a_miss_gets_suggestions():

@@ -35,5 +35,5 @@ class Copy:
         return self.model
 
     def convert(self, **options):
-        defaults = self.case.options() | ({} if self.manifest is None else {"layers": self.layers})
+        defaults = self.case.options() | {"layers": None if self.manifest is None else self.layers}
         return nd4j2onnx.convert(self.save(), **defaults | options)
