@@ -106,7 +106,9 @@ gaps:
 quirks:
   - name: auto_pad_only_for_dense_windows
   - name: divisor_fused_into_product
+  - name: doubles_near_identity_dropped
   - name: empty_mean_is_zero
+  - name: empty_recurrence_fails
   - name: empty_volume_crashes
   - name: extremes_drop_nan
   - name: half_transpose_before_product

@@ -171,11 +171,24 @@ def test_damage_ends_in_a_model_or_a_refusal(convert, name):
         *((name, "GRU RNN") for name in ("gru_functional", "gru_lowered")),
         ("gaps_in_sequences_functional", "GRU GRU LSTM LSTM RNN"),
         ("stacked_cells_v1", "GRU LSTM"),
+        ("hard_gates_functional", "GRU LSTM"),
+        ("cells_without_steps_functional", "GRU LSTM RNN"),
     ],
 )
 def test_recurrent_layers_become_onnxs_nodes(name, nodes):
     types = op_types(cases.load(f"graphdef/{name}").convert().graph)
     assert sorted(op for op in types if op in ("GRU", "LSTM", "Loop", "RNN")) == nodes.split()
+
+
+@pytest.mark.parametrize("name", ["hard_gates_functional", "gaps_in_sequences_functional", "stacked_cells_v1"])
+def test_recurrent_layers_take_an_empty_batch(name):
+    case = cases.load(f"graphdef/{name}")
+    got = cases.run(nd4j2onnx.convert(case.model), {key: x[:0] for key, x in case.inputs().items()})
+    batch = len(next(iter(case.inputs().values())))
+    for key, expected in case.expected().items():
+        assert got[key].shape in {
+            (*expected.shape[:at], 0, *expected.shape[at + 1 :]) for at in (0, 1) if expected.shape[at] == batch
+        }
 
 
 @pytest.mark.parametrize("name", ["nearly_a_cell_functional", "scan_v1"])

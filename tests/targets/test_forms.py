@@ -102,6 +102,23 @@ def test_a_node_stands_in_only_at_the_opsets_where_it_runs(opset, fused):
     assert ("Swish" in Traced(lambda g, x: g.swish(x), {"x": X}, opset=opset).ops) == fused
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda x: x * (1 + 2e-10),
+        lambda x: (1 - 2e-10) * x,
+        lambda x: x / (1 + 2e-10),
+        lambda x: x + 1e-300,
+        lambda x: 1e-300 + x,
+        lambda x: x - 1e-300,
+    ],
+)
+def test_a_double_that_float32_would_round_to_no_change_counts(step):
+    feed = {"x": np.array([0, 1e-300, -3])}
+    model = Traced(lambda g, x: g.Abs(step(g.Abs(x))), feed)
+    np.testing.assert_array_equal(model.run(feed)[0], abs(step(abs(feed["x"]))))
+
+
 def test_a_float_attribute_never_rounds_a_double(tmp_path):
     feed = {"x": X.astype("float64")}
     model = Traced(lambda g, x: g.leakyrelu(x, alpha=0.1), feed, target=target_file(tmp_path, ""))

@@ -16,7 +16,8 @@ LAYERS = [
     L.GRU(3, bias_initializer="random_normal"),
     L.SimpleRNN(3, return_sequences=True, activation="relu", bias_initializer="random_normal"),
 ]
-for layer in LAYERS:
+HARD_LAYERS = [kind(3, recurrent_activation="hard_sigmoid", kernel_initializer="ones") for kind in (L.LSTM, L.GRU)]
+for layer in LAYERS + HARD_LAYERS:
     layer.build((None, None, 2))
 
 
@@ -79,3 +80,32 @@ def nearly_a_cell(x):
         return tf.while_loop(lambda t, h: t < 4, lambda t, h: (t + 1, cell(tf.gather(steps, t), h)), [0, zeros])[1]
 
     return [run(cell) for cell in cells]
+
+
+@case((None, 4, 2), forms=("functional",))
+def hard_gates(x):
+    return [each(3 * x) for each in HARD_LAYERS]
+
+
+@case((None, 4, 2), forms=("functional",))
+def cells_without_steps(x):
+    steps, first = tf.transpose(x, [1, 0, 2]), x[:, 0]
+    count = tf.cast(tf.reduce_sum(x) > 1e9, tf.int32)
+    w, r = [weights(2, 2) for _ in range(4)], [weights(2, 2) for _ in range(4)]
+
+    def gate(at, t, h, activation=tf.sigmoid):
+        return activation(steps[t] @ w[at] + h @ r[at])
+
+    def rnn(t, h):
+        return t + 1, gate(0, t, h, tf.tanh)
+
+    def gru(t, h):
+        z = gate(0, t, h)
+        return t + 1, z * h + (1 - z) * gate(2, t, gate(1, t, h) * h, tf.tanh)
+
+    def lstm(t, h, c):
+        c = gate(0, t, h) * c + gate(1, t, h) * gate(2, t, h, tf.tanh)
+        return t + 1, gate(3, t, h) * tf.tanh(c), c
+
+    loops = (rnn, [first]), (gru, [first]), (lstm, [first, -first])
+    return [each for body, state in loops for each in tf.while_loop(lambda t, *_: t < count, body, [0, *state])[1:]]

@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 
 class Quirk(StrEnum):
     # passes/legalise/quirks.py mends these.
+    DOUBLES_NEAR_IDENTITY_DROPPED = auto()
     HALF_TRANSPOSE_BEFORE_PRODUCT = auto()
     INT64_SUMS_IN_DOUBLE = auto()
     INTEGERS_SATURATE = auto()
@@ -23,6 +24,7 @@ class Quirk(StrEnum):
     INTEGERS_IN_32_BITS = auto()
     # Lowering steers round these.
     AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
+    EMPTY_RECURRENCE_FAILS = auto()
     POOL_PADS_ONLY_BELOW_KERNEL = auto()
     SCAN_NEEDS_A_STEP = auto()
     SIZES_MUST_BE_PROVED = auto()

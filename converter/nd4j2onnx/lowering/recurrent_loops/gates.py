@@ -74,13 +74,18 @@ def activation_of(value: Value) -> tuple[str, Value] | None:
     node = value.producer
     if node and node.op in _ACTIVATIONS and (operand := plain(node.inputs[0])):
         return node.op, operand
+    return ("HardSigmoid", operand) if (operand := _clipped(value, 1)) else None
+
+
+def _clipped(value: Value, limit: float) -> Value | None:
+    """What was clipped to [0, limit] to give the value."""
     match inputs_of(value, "Clip"):
-        case [operand, low, high] if is_number(low, 0) and is_number(high, 1):
-            return "HardSigmoid", operand
+        case [operand, low, high] if is_number(low, 0) and is_number(high, limit):
+            return operand
     for capped, low in either_order(value, "Max"):
         for operand, high in either_order(capped, "Min"):
-            if is_number(low, 0) and is_number(high, 1):
-                return "HardSigmoid", operand
+            if is_number(low, 0) and is_number(high, limit):
+                return operand
     return None
 
 
@@ -88,6 +93,12 @@ def read_gate(value: Value) -> Gate | None:
     if (width := width_of(value)) is None:
         return None
     whole, start = _uncut(value, 0)
+    # Keras 3 writes its hard sigmoid as relu6(x + 3) / 6.
+    match inputs_of(whole, "Div"):
+        case [capped, six] if is_number(six, 6) and (operand := _clipped(capped, 6)):
+            total = _sum(operand, start, width, 0)
+            total = total and total.times(np.array(1 / 6, value.dtype))
+            return Gate("HardSigmoid", total) if total else None
     found = activation_of(whole)
     total = found and _sum(found[1], start, width, 0)
     return Gate(found[0], total) if found and total else None

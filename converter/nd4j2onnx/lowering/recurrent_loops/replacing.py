@@ -7,11 +7,15 @@ from collections.abc import Sequence
 
 from nd4j2onnx.emit.ir import Array, Value
 from nd4j2onnx.lowering.recurrent_loops.cells import Cell, read_cell
+from nd4j2onnx.lowering.recurrent_loops.empty import Spare
 from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of, plain
 from nd4j2onnx.lowering.recurrent_loops.masks import Mask, read_choice
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import same
 from nd4j2onnx.rules.tensor import Size, Tensor
+from nd4j2onnx.target.quirks import Quirk
+
+_REPACKING = ("Cast", "Gather", "Reshape", "Unsqueeze")
 
 
 class _OtherLoopError(Exception):
@@ -107,7 +111,12 @@ class _Loop:
         raise _OtherLoopError
 
     def _is_step(self, index: Value) -> bool:
-        return index in self._steps or (index.dtype == "int64" and not self._steps.isdisjoint(inputs_of(index, "Cast")))
+        if index.shape != ():
+            return False
+        # x[t] packs the counter into a vector of one entry, and takes it out again.
+        while index.dtype in ("int32", "int64") and (inner := inputs_of(index, *_REPACKING)):
+            index = inner[0]
+        return index in self._steps
 
     def _outside(self, value: Value) -> Tensor:
         is_variable = value in self._following or value in self._steps
@@ -155,11 +164,22 @@ class _Loop:
             return None if array is None else array[None].astype(x.dtype, copy=False)
 
         arrays = map(weights, (cell.weights, cell.recurrent, cell.bias if cell.bias.any() else None))
-        initial = [None if _is_zero(each.value) else g.pile(each) for each in first]
-        inputs = [x, *arrays, self._mask and self._mask.lengths, *initial, weights(cell.peepholes)]
+        fails_if_empty = g.target.has(Quirk.EMPTY_RECURRENCE_FAILS)
+        rows = Spare(g, x.dim(1), is_needed=fails_if_empty and cell.op != "RNN")
+        steps = Spare(g, self._trips, is_needed=fails_if_empty and cell.op == "GRU")
+        initial = [None if _is_zero(each.value) else g.pile(rows.added(each, 0)) for each in first]
+        lengths = self._mask and rows.added(self._mask.lengths, 0)
+        inputs = [steps.added(rows.added(x, 1), 0), *arrays, lengths, *initial, weights(cell.peepholes)]
         sequence, *last = g.call(cell.op, *inputs, hidden_size=units, outputs=1 + len(first), **cell.attributes)
-        steps = g.assume(g.drop_axes(sequence, axes=[1]), [self._trips, x.shape[1], units])
-        return [steps, *(g.drop_axes(each, axes=[0]) for each in last)]
+        sequence = steps.removed(rows.removed(g.drop_axes(sequence, axes=[1]), 1), 0)
+        last = [rows.removed(g.drop_axes(each, axes=[0]), 0) for each in last]
+        for at, start in enumerate(first):
+            # Without steps the state comes back as zeros, or as the spare step left it.
+            is_zero = _is_zero(start.value)
+            if fails_if_empty and (cell.op == "GRU" or not is_zero):
+                last[at] = g.where(g.tensor(self._trips) < 1, 0 if is_zero else start, last[at])
+        shape = [x.shape[1], units]
+        return [g.assume(sequence, [self._trips, *shape]), *(g.assume(each, shape) for each in last)]
 
 
 def _is_zero(value: Value) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Node, Value
-from nd4j2onnx.passes.legalise import integers
+from nd4j2onnx.passes.legalise import integers, near_identities
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
@@ -48,6 +48,10 @@ def _product_of_widened(b: Builder, node: Node, inputs: list[Value | None]) -> l
 
 
 _MENDS: dict[str, list[Mend]] = {
+    **{
+        op: [Mend(Quirk.DOUBLES_NEAR_IDENTITY_DROPPED, near_identities.is_nearly_idle, near_identities.kept)]
+        for op in near_identities.NEUTRAL
+    },
     "MatMul": [Mend(Quirk.HALF_TRANSPOSE_BEFORE_PRODUCT, _follows_half_transpose, _product_of_widened)],
     "Pow": [Mend(Quirk.INTEGERS_SATURATE, integers.raises_integers, integers.power_by_squaring)],
     "ReduceProd": [Mend(Quirk.INTEGERS_SATURATE, integers.multiplies_integers, integers.product_by_pairs)],
