@@ -189,8 +189,9 @@ def test_a_signature_may_feed_an_inner_tensor(tmp_path):
 
 @pytest.mark.parametrize("name", ["state", "state_in_bodies", "streaming"])
 def test_a_write_is_refused_without_state(name):
-    with pytest.raises(ConversionError, match=r"(?s)it writes the variable '\w+'.*Add --state"):
+    with pytest.raises(ConversionError, match=r"(?s)it writes the variable '\w+'.*Add --state") as refusal:
         nd4j2onnx.convert(cases.load(f"saved/{name}").model)
+    assert "--cut-at" not in str(refusal.value)
 
 
 def test_the_saved_state_is_told(tmp_path):

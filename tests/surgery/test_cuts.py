@@ -7,7 +7,7 @@ import nd4j2onnx
 from nd4j2onnx import ConversionError
 from tests.support.cases import load, run
 from tests.support.command import invoke, offered
-from tests.support.graphdefs import const, node, placeholder
+from tests.support.graphdefs import const, function, node, placeholder
 
 FLOAT = "type: DT_FLOAT"
 X = np.array([[1, -2], [3, 4], [5, 6]], "float32")
@@ -85,9 +85,29 @@ def test_an_iterator_drops_away(saved):
 )
 def test_a_refusal_prints_the_cut_that_cures_it(saved, tmp_path, graph, line):
     command = ["convert", saved(graph), "--outputs", "y", "-o", tmp_path / "out.onnx"]
-    cut = offered("--cut-at", invoke(*command, status=1).output)
+    cut = offered("(?<=: )--cut-at", invoke(*command, status=1).output)
     assert line in invoke(*command, *cut).output
     assert cut[1] in invoke("inspect", saved(graph), "--outputs", "y").output
+
+
+def test_the_cut_behind_a_loop_that_decodes_is_at_the_stacked_images(saved, tmp_path):
+    decode = node("pixels", "DecodeJpeg", "a") + node("put", "TensorListPushBack", "a", "pixels:image:0")
+    functions = function("body", decode, "put:output_handle:0")
+    functions += function("cond", const("no", [], "bool_val: false", "DT_BOOL"), "no:output:0")
+    graph = const("any", [], "int_val: -1", "DT_INT32")
+    graph += node("list", "EmptyTensorList", "any", "any", element_dtype=FLOAT)
+    graph += node("map", "While", "list", body='func { name: "body" }', cond='func { name: "cond" }')
+    graph += node("images", "TensorListStack", "map", "any", element_dtype=FLOAT) + node("y", "Neg", "images")
+    command = ["convert", saved(f"{graph} library {{ {functions} }}"), "-o", tmp_path / "out.onnx"]
+    cut = offered("(?<=: )--cut-at", invoke(*command, status=1).output)
+    assert "images: float32" in invoke(*command, *cut).output
+
+
+def test_a_setting_beside_an_iterator_is_offered_as_a_scalar(saved):
+    graph = ITERATOR + placeholder("keep", shape="unknown_rank: true") + node("z", "Mul", "y", "keep")
+    message = invoke("convert", saved(graph), "--outputs", "z", status=1).output
+    assert offered("(?<=: )--cut-at", message) == ["--cut-at", "next", "--input-shape", "keep="]
+    assert "keep=N" not in message
 
 
 def test_no_cut_is_offered_behind_weights(saved):

@@ -34,6 +34,26 @@ def test_a_layout_is_that_of_the_result_whatever_the_source_has(tmp_path, source
     assert sum(each.op_type == "Transpose" for each in model.graph.node) == (0 if wanted == "NCHW" else 2)
 
 
+def test_a_convolution_of_one_axis_shows_the_layout(tmp_path):
+    graph = placeholder(shape="dim { size: -1 } dim { size: 3 } dim { size: 3 }")
+    graph += const("w", [1, 1, 3, 2], " ".join(f"float_val: {each}" for each in KERNEL.flat))
+    graph += const("axis", [], "int_val: 2", "DT_INT32") + node("wide", "ExpandDims", "x", "axis")
+    strides = "list { i: 1 i: 1 i: 1 i: 1 }"
+    graph += node("h", "Conv2D", "wide", "w", strides=strides, padding='s: "SAME"', data_format='s: "NCHW"')
+    (tmp_path / "graph.pbtxt").write_text(graph + node("y", "Squeeze", "h", squeeze_dims="list { i: 2 }"))
+    model = nd4j2onnx.convert(tmp_path / "graph.pbtxt", layout={"x": "NWC", "y": "NWC"})
+    x = np.arange(18, dtype="float32").reshape(2, 3, 3)
+    np.testing.assert_allclose(run(model, {"x": x})["y"], x @ KERNEL)
+
+
+def test_a_gradient_moves_only_with_an_option_of_its_own(tmp_path):
+    command = ["convert", convolution(tmp_path), "-o", tmp_path / "out.onnx", "--gradient-of", "y", "--wrt", "x"]
+    assert "--layout x-grad=NCHW moves it too" in invoke(*command, "--layout", "x=NCHW").output
+    assert "moves it too" not in invoke(*command, "--layout", "x=NCHW", "--layout", "x-grad=NCHW").output
+    got = run(onnx.load(tmp_path / "out.onnx"), {"x": np.ones((1, 3, 3, 3), "float32")})
+    np.testing.assert_allclose(got["x-grad"][0, :, 0, 0], KERNEL.sum(1))
+
+
 def test_a_network_keeps_dl4js_values_under_other_names_and_layouts(tmp_path):
     changes = ["--rename", "input=output", "--rename", "output=input", "--layout", "input=NCHW"]
     shape = ["--input-shape", "input=" + ",".join(map(str, ["N", *IMAGES.inputs()["input"].shape[1:]]))]
@@ -71,6 +91,7 @@ def test_what_cannot_be_done_is_refused(options, cause):
 
 def test_a_tf2onnx_command_line_means_the_same(tmp_path):
     theirs = "--inputs x:0[1,3,3,3] --outputs y:0 --inputs-as-nchw x:0 --outputs-as-nchw y:0 --rename-inputs image"
+    theirs += " --tag serve --large_model"
     ours = "--input-shape x=1,3,3,3 --outputs y:0 --layout x=NCHW --layout y=NCHW --rename x=image"
     path = convolution(tmp_path)
     invoke("convert", "--graphdef", path, "--output", tmp_path / "a.onnx", "--opset", "11", *theirs.split())

@@ -1,4 +1,4 @@
-"""tf2onnx's spellings of the options that mean the same here. docs/tensorflow.md lists them."""
+"""tf2onnx's spellings of the options that mean the same here. docs/surgery.md lists them."""
 
 from __future__ import annotations
 
@@ -12,6 +12,9 @@ tf2onnx_options = together(
     click.option("--saved-model", "--graphdef", "--checkpoint", "--input", "model_flag", multiple=True, hidden=True),
     click.option("--inputs", multiple=True, hidden=True),
     click.option("--signature_def", hidden=True),
+    # These two ask for what happens anyway.
+    click.option("--tag", type=click.Choice(["serve"]), expose_value=False, hidden=True),
+    click.option("--large_model", is_flag=True, expose_value=False, hidden=True),
     *(list_option(f"--{side}-as-nchw", hidden=True) for side in ("inputs", "outputs")),
     *(list_option(f"--rename-{side}", hidden=True) for side in ("inputs", "outputs")),
 )

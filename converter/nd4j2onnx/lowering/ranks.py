@@ -23,7 +23,10 @@ def unranked_refusal(graph: Graph, rehearsal: Rehearsal, shapes: Shapes) -> Conv
         return None
     # A mask takes its rank from its input.
     names = [value.name for value in unranked if value not in graph.kept_inputs] or [unranked[0].name]
-    first_guess = _open_shape(_LIKELIEST_RANKS[0] if len(rehearsal.inputs) == 1 or graph.sizes_from_layers else 0)
+    # Beside an iterator or a queue, the only input is a setting and not the data.
+    has_pipeline = any(rehearsal.table.get(node.op) is None and not node.inputs for node in rehearsal.nodes)
+    is_data = (len(rehearsal.inputs) == 1 and not has_pipeline) or graph.sizes_from_layers
+    first_guess = _open_shape(_LIKELIEST_RANKS[0] if is_data else 0)
     guesses = {value.name: first_guess for value in unranked}
     found = _search(rehearsal, {**shapes, **guesses}, list(guesses))
     inputs = "input" if len(names) == 1 else "inputs"
@@ -53,9 +56,10 @@ def advise_on_scalars(
     refusals[0].remedy = "\n".join(filter(None, [refusals[0].remedy, advice]))
 
 
-def fitting_ranks(rehearsal: Rehearsal, shapes: Shapes, unranked: Sequence[str]) -> Shapes | None:
-    """`shapes`, with a rank for each of those inputs at which the graph lowers."""
-    return _search(rehearsal, {**shapes, **dict.fromkeys(unranked, _open_shape(_LIKELIEST_RANKS[0]))}, unranked)
+def fitting_ranks(rehearsal: Rehearsal, shapes: Shapes, unranked: Sequence[str], data: Sequence[str]) -> Shapes | None:
+    """`shapes`, with a rank for each of those inputs at which the graph lowers. All but `data` are likely scalars."""
+    guesses = {name: _open_shape(_LIKELIEST_RANKS[0] if name in data else 0) for name in unranked}
+    return _search(rehearsal, {**shapes, **guesses}, unranked)
 
 
 def _search(rehearsal: Rehearsal, shapes: Shapes, names: Sequence[str]) -> Shapes | None:

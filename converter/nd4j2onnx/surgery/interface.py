@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from nd4j2onnx.advice import listed
+from nd4j2onnx.advice import command, listed
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, UNARY
 from nd4j2onnx.emit.ir import Node, Program, Value
@@ -19,7 +19,7 @@ from nd4j2onnx.options import Options
 # The result's metadata has the changes under this key, so that `verify` can undo them.
 METADATA_KEY = "source_interface"
 _CHANNELS_FIRST = frozenset("AveragePool Conv ConvTranspose DepthToSpace LpPool MaxPool SpaceToDepth".split())
-_KEEP_AXES = UNARY | BROADCASTING | set("Cast Clip Concat Identity Pad Resize Slice Softmax Transpose Where".split())
+_KEEP_AXES = UNARY | BROADCASTING | set("Cast Clip Concat Expand Identity Pad Resize Slice Softmax Split Where".split())
 _SPATIAL = {3: "W", 4: "HW", 5: "DHW"}
 
 
@@ -54,9 +54,24 @@ def rearranged(program: Program, graph: Graph, options: Options) -> tuple[Progra
         if source != wanted:
             interface.orders[name] = [source.index(letter) for letter in wanted]
     interface.names = {_name_in(program, old, "--rename"): new for old, new in (options.rename or {}).items()}
+    _note_unmoved(program, graph, interface)
     if interface.orders:
         program = _Transposing(program, interface.orders).run()
     return _renamed(program, interface.names), interface
+
+
+def _note_unmoved(program: Program, graph: Graph, interface: Interface) -> None:
+    """An input's gradient or next state is easily taken to have moved with it."""
+    for name in interface.orders:
+        for other in (f"{name}-grad", f"{name}_next"):
+            if other in program.input_names + program.output_names and other not in interface.layouts:
+                option = command("--layout", f"{other}={interface.layouts[name]}")
+                _note(graph, f"{other!r} keeps the source's order of axes, unlike {name!r}. {option} moves it too.")
+
+
+def _note(graph: Graph, note: str) -> None:
+    # A model may be built more than once, at different opsets.
+    graph.notes[:] = dict.fromkeys([*graph.notes, note])
 
 
 def _name_in(program: Program, name: str, flag: str) -> str:
@@ -85,6 +100,9 @@ def _renamed(program: Program, names: Mapping[str, str]) -> Program:
 
 
 def _source_layout(program: Program, graph: Graph, name: str, wanted: str) -> str:
+    # A gradient has the axes of its value.
+    if name.removesuffix("-grad") in program.input_names + program.output_names:
+        name = name.removesuffix("-grad")
     if name in graph.layouts:
         return graph.layouts[name]
     value = _value_named(program, name)
@@ -95,8 +113,7 @@ def _source_layout(program: Program, graph: Graph, name: str, wanted: str) -> st
     if spatial and found == {len(spatial) + 1}:
         return f"N{spatial}C"
     if spatial and not found and graph.format.startswith("TensorFlow"):
-        note = f"No convolution shows the layout of {name!r}, so it is taken to be TensorFlow's N{spatial}C."
-        graph.notes[:] = dict.fromkeys([*graph.notes, note])
+        _note(graph, f"No convolution shows the layout of {name!r}, so it is taken to be TensorFlow's N{spatial}C.")
         return f"N{spatial}C"
     raise ConversionError(
         f"the model does not tell in which order {name!r} has its axes",
@@ -104,26 +121,40 @@ def _source_layout(program: Program, graph: Graph, name: str, wanted: str) -> st
     )
 
 
-def _channel_axes(program: Program, start: Value, *, forwards: bool) -> Iterator[int]:
+def _channel_axes(program: Program, start: Value, *, forwards: bool) -> Iterator[int | None]:
     """The axes of `start` that the nearest convolutions and poolings take for the channels."""
     users: dict[Value | None, list[Node]] = {}
     for node in program.block.nodes if forwards else ():
         for each in node.inputs:
             users.setdefault(each, []).append(node)
-    rank, seen = len(start.shape or ()), {start}
+    seen = {start}
     # Each value that is reached, with the axis of `start` that each of its own axes is.
-    pending = [(start, list(range(rank)))]
+    pending: list[tuple[Value, list[int | None]]] = [(start, list(range(len(start.shape or ()))))]
     while pending:
         value, axes = pending.pop()
         for node in users.get(value, ()) if forwards else filter(None, [value.producer]):
             if node.op in _CHANNELS_FIRST and (not forwards or node.inputs[0] is value):
                 yield axes[1]
-            elif node.op in _KEEP_AXES:
-                order = node.attributes.get("perm", range(rank))
-                moved = [axes[at] for at in order] if forwards else [axes[order.index(at)] for at in range(rank)]
+            elif (moved := _axes_beyond(node, axes, forwards=forwards)) is not None:
                 reached = [each for each in (node.outputs if forwards else node.inputs) if each and each not in seen]
                 seen.update(reached)
-                pending += [(each, moved) for each in reached if len(each.shape or ()) == rank]
+                pending += [(each, moved) for each in reached if len(each.shape or ()) == len(moved)]
+
+
+def _axes_beyond(node: Node, axes: list[int | None], *, forwards: bool) -> list[int | None] | None:
+    """The same axes on the node's other side, with None for a new one."""
+    if node.op == "Transpose":
+        order = node.attributes["perm"]
+        return [axes[at] if forwards else axes[order.index(at)] for at in (order if forwards else range(len(axes)))]
+    # TensorFlow makes a convolution of one axis from that of two.
+    if node.op in ("Squeeze", "Unsqueeze") and (given := node.inputs[-1]) and given.array is not None:
+        adds = (node.op == "Unsqueeze") == forwards
+        rank = len(axes) + given.array.size * adds
+        changed, old = {int(at) % rank for at in given.array.flat}, iter(axes)
+        if adds:
+            return [None if at in changed else next(old) for at in range(rank)]
+        return [axis for at, axis in enumerate(axes) if at not in changed]
+    return axes if node.op in _KEEP_AXES else None
 
 
 class _Transposing(Rewriter):

@@ -18,14 +18,14 @@ from nd4j2onnx.table.table import Table
 _MOST_CUTS = 4
 # A larger constant is a weight. A cut after one would drop a part of the network, and not just what feeds it.
 _MOST_SETTINGS = 16
+_LIST_OPS = ("tf.TensorList", "tf.TensorArray")
 
 
 def offer_cut(error: ConversionError, graph: Graph, outputs: Sequence[Value], table: Table, options: Options) -> None:
     errors = error.errors if isinstance(error, Refusals) else [error]
-    names = {each.node for each in errors}
-    cuts = (
-        [] if graph.problems else _frontier(outputs, [node for node in schedule(outputs) if node.name in names - {""}])
-    )
+    names = {each.node for each in errors} - {""}
+    refused = [node for node in schedule(outputs) if any(each.name in names for each in _with_inner(node))]
+    cuts = [] if graph.problems else _frontier(outputs, refused + _list_readers(outputs, refused))
     if not cuts or len(cuts) > _MOST_CUTS or any(graph.named.get(value.name) is not value for value in cuts):
         return
     types = {value: type_of(graph, value, table, options) for value in cuts}
@@ -40,10 +40,24 @@ def offer_cut(error: ConversionError, graph: Graph, outputs: Sequence[Value], ta
         each.remedy = f"{each.remedy}\n{advice}" if each.remedy else advice.replace("Or do", "Do")
 
 
+def _with_inner(node: Node) -> list[Node]:
+    return [node, *all_nodes([value for body in node.bodies() for value in body.outputs])]
+
+
+def _list_readers(outputs: Sequence[Value], refused: Sequence[Node]) -> list[Node]:
+    """A loop that decodes each image gives a list, which cannot be an input. The tensor that is made of it can."""
+    loops = {node for node in refused if node.bodies()}
+    return [
+        node
+        for node in schedule(outputs)
+        if node.op.startswith(_LIST_OPS) and any(value.producer in loops for value in node.operands())
+    ]
+
+
 def _frontier(outputs: Sequence[Value], refused: Sequence[Node]) -> list[Value]:
     """The values through which the refused nodes reach the rest of the graph."""
     before = schedule(value for node in refused for value in node.outputs)
-    operands = (value for node in before for value in node.operands())
+    operands = (value for node in before for each in _with_inner(node) for value in each.operands())
     if any(value.trainable and value.array is not None and value.array.size > _MOST_SETTINGS for value in operands):
         return []
     spoilt: set[Node | None] = set(refused)
@@ -84,5 +98,5 @@ def _shapes_that_lower(
     shapes = {value.name: stated.get(value, value.shape) for value in inputs}
     rehearsal = Rehearsal(inputs, outputs, table, options)
     unranked = [name for name, shape in shapes.items() if shape is None]
-    found = fitting_ranks(rehearsal, shapes, unranked)
+    found = fitting_ranks(rehearsal, shapes, unranked, [value.name for value in cuts])
     return None if found is None else {name: found[name] or () for name in unranked}

@@ -10,6 +10,7 @@ from nd4j2onnx.graph import Shape, Value
 from nd4j2onnx.readers.tensorflow.messages import Message
 from nd4j2onnx.readers.tensorflow.nodes import VARIABLES
 from nd4j2onnx.readers.tensorflow.ops import Op, node_name, output_index
+from nd4j2onnx.readers.tensorflow.saved.variables import is_write
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES, dtype_name
 
 # The dtype and the rank of each output, for the ops that read files and have no attribute for them.
@@ -41,7 +42,7 @@ _TYPED_BY_FIRST_INPUT = frozenset(
 def declared_type(ops: Sequence[Op], value: Value) -> tuple[str | None, Shape | None]:
     node = value.producer
     op = next((each for each in ops if node and each.name == node.name), None)
-    if node is None or op is None or op.op in VARIABLES:
+    if node is None or op is None or op.op in VARIABLES or is_write(op):
         return None, None
     index, dtype = node.outputs.index(value), None
     known = _DECODED.get(op.op, [])[index : index + 1]
@@ -57,7 +58,7 @@ def _own_dtype(op: Op, index: int) -> int | None:
     for name in ("output_types", "component_types", "dtypes", "Tout", "OUT_TYPE"):
         if (listed := op.attribute(name)) is not None and index < len(listed.list.type):
             return int(listed.list.type[index])
-    single = (op.attribute(name) for name in ("dtype", "out_type", "DstT") if index == 0)
+    single = (op.attribute(name) for name in ("dtype", "element_dtype", "out_type", "DstT") if index == 0)
     return next((int(each.type) for each in single if each is not None), None)
 
 
