@@ -183,7 +183,7 @@ def test_show_imports_neither_numpy_nor_onnx():
     command = [sys.executable, "-X", "importtime", "-m", "nd4j2onnx", "ops", "show", "relu6"]
     imported = set(re.findall(r"\| +(\S+)$", subprocess.run(command, capture_output=True, text=True).stderr, re.M))
     assert "click" in imported
-    assert not imported & {"numpy", "onnx", "onnxruntime"}
+    assert not imported & {"numpy", "onnx", "onnxruntime", "nd4j2onnx.table.classes"}
 
 
 def test_the_shell_completes_op_names():

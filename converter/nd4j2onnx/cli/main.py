@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import gc
-import glob
 import importlib
 import itertools
 import os
@@ -66,6 +65,8 @@ class _Commands(click.Group):
 
 def _expanded(command: click.Command, arguments: list[str]) -> Iterator[str]:
     """Windows leaves patterns to the program. Only a model's is expanded: a classpath's `*` is for Java."""
+    import glob
+
     options = [each for each in command.params if isinstance(each, click.Option) and not each.is_flag]
     takes_value = {flag for option in options for flag in option.opts}
     for before, argument in itertools.pairwise(["", *map(os.path.expanduser, arguments)]):

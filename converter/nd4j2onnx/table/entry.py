@@ -5,14 +5,16 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
-from nd4j2onnx.table.classes import ClassBinding, parse_binding
 from nd4j2onnx.table.datavec import DataVecAlias, parse_datavec
 from nd4j2onnx.table.lines import place_of_rule
+
+if TYPE_CHECKING:
+    from nd4j2onnx.table.classes import ClassBinding
 
 FAMILIES = tuple(
     """transform_float transform_same transform_bool transform_strict transform_any reduce_float reduce_same reduce_long
@@ -105,7 +107,12 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users:
     names = [*(each.name for each in inputs), *args]
     if len(set(names)) < len(names):
         raise ConversionError("its inputs and args need distinct names")
-    binding = parse_binding(written["dl4j_class"], names[: len(inputs)]) if "dl4j_class" in written else None
+    binding = None
+    if "dl4j_class" in written:
+        # Few entries have one, and a query should start quickly.
+        from nd4j2onnx.table.classes import parse_binding
+
+        binding = parse_binding(written["dl4j_class"], names[: len(inputs)])
     if binding and binding.same_as:
         if "lower" in written:
             raise ConversionError("same_as takes the built-in class's formula, so the entry has no lower")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nd4j2onnx.errors import ConversionError
@@ -18,7 +17,8 @@ def place_of_rule(place: str, text: str, line: int) -> str:
 
     path, _, start = place.rpartition(":")
     try:
-        root = compose(path, Path(path).read_bytes())[1]
+        with open(path, "rb") as stream:
+            root = compose(path, stream.read())[1]
     except (OSError, ConversionError):
         return place
     found = [node for node in _scalars(root) if node.value.strip() == text]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from pathlib import Path
+import os
 from typing import Any
 
 from nd4j2onnx.table.files import builtin_folder
@@ -22,5 +22,6 @@ def released_hidden_ops() -> frozenset[str]:
 def _read(name: str) -> Any:
     from nd4j2onnx.table.safe_yaml import compose
 
-    path = Path(builtin_folder(), "compatibility", name)
-    return compose(str(path), path.read_bytes())[0]
+    path = os.path.join(builtin_folder(), "compatibility", name)
+    with open(path, "rb") as stream:
+        return compose(path, stream.read())[0]
