@@ -20,7 +20,8 @@ from nd4j2onnx.proof.trial import OUT_OF_MEMORY, trial
 from nd4j2onnx.target.builtin import DEFAULT_TARGET
 
 _OTHER_INPUTS = "Fix its sizes with --input-shape, or run `nd4j2onnx verify` on real inputs"
-_RAN = "valid ONNX; runs in onnxruntime on made-up inputs"
+_MADE_UP = "made-up inputs"
+_RAN = f"valid ONNX; runs in onnxruntime on {_MADE_UP}"
 _RANDOM_OPS = ("Random", "Bernoulli", "Dropout", "Multinomial")
 # Far above rounding, also in float16: the check looks for an engine's faults, and `verify` for its precision.
 _TOLERANCE = 1e-2
@@ -29,6 +30,14 @@ _TOLERANCE = 1e-2
 def check(files: Sequence[Path], fitting: Sizes, program: Program, target: str) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
     progress.report("checking")
+    established = _established(files, fitting, program, target)
+    sizes = (size for value in program.block.inputs for size in value.shape if isinstance(size, str))
+    if any(fitting.get(size) == 0 for size in sizes):
+        return established.replace(_MADE_UP, "a table without rows, so verify it with real ones")
+    return established
+
+
+def _established(files: Sequence[Path], fitting: Sizes, program: Program, target: str) -> str:
     size = sum(file.stat().st_size for file in files)
     seconds = CHECK_SECONDS + CHECK_SECONDS_PER_GIB * size / 2**30
     memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size
@@ -66,7 +75,7 @@ def _in_engine(engine: str, file: Path, program: Program, record: Path, limits: 
             "Nothing was written; --no-check writes it anyway. Fixed sizes from --input-shape or --float32 may help."
         )
         raise ConversionError(error.cause, remedy=remedy) from None
-    ran = f"valid ONNX; runs in onnxruntime and {engine} on made-up inputs"
+    ran = f"valid ONNX; runs in onnxruntime and {engine} on {_MADE_UP}"
     if any(node.op.startswith(_RANDOM_OPS) for node in program.block.all_nodes()):
         return ran
     for name, array in expected.items():
