@@ -7,9 +7,10 @@ import nd4j2onnx
 from nd4j2onnx import ConversionError, ConversionWarning
 from tests.support import cases
 from tests.support.command import EXAMPLE
+from tests.support.graphdefs import node, placeholder
 from tests.support.recipes import EXAMPLES, converted, refusal
 
-SIGNS = EXAMPLES / "image"
+SIGNS, ORDERS = EXAMPLES / "image", EXAMPLES / "table"
 
 
 @pytest.mark.parametrize("options", [{"optimize": False}, {"opset": 13}, {"opset": 23}], ids=str)
@@ -105,6 +106,91 @@ def test_what_an_autoencoder_cannot_give(model, mode, words, tmp_path):
 def test_the_code_may_be_named(tmp_path):
     model = converted("systems/narrowest_layer", tmp_path, "autoencoder: {mode: decode, layer: 1}")
     cases.load("systems/narrowest_layer").check(model)
+
+
+def graph_def(folder, sizes, op, *inputs, output="y"):
+    shape = " ".join(f"dim {{ size: {size} }}" for size in sizes)
+    nodes = [*(placeholder(name, shape=shape) for name in inputs), node(output, op, *inputs, T="type: DT_FLOAT")]
+    (folder / "graph.pbtxt").write_text("".join(nodes))
+    return folder / "graph.pbtxt"
+
+
+def image_step(side, port):
+    return f"  - image: {{height: {side}, width: {side}, channels: 3, rgb: true, input: {port}}}\n"
+
+
+def test_each_image_step_has_an_input_of_its_own(tmp_path):
+    graph = graph_def(tmp_path, [-1, 4, 4, 3], "Sub", "left", "right")
+    model = converted(graph, tmp_path, "before:\n" + image_step(4, "left") + image_step(4, "right"))
+    feed = {"image": np.full((1, 4, 4, 3), 9, np.uint8), "right_image": np.full((1, 7, 5, 3), 2, np.uint8)}
+    np.testing.assert_array_equal(cases.run(model, feed)["y"], np.full((1, 4, 4, 3), 7))
+
+
+def test_an_image_step_leaves_an_output_its_name(tmp_path):
+    graph = graph_def(tmp_path, [-1, 4, 4, 3], "Neg", "x", output="image")
+    model = converted(graph, tmp_path, "before:\n" + image_step(4, "x"))
+    assert (cases.names(model.graph.input), cases.names(model.graph.output)) == (["x_image"], ["image"])
+
+
+def test_tensorflow_takes_the_channels_last_where_its_sizes_are_open(tmp_path):
+    model = converted(graph_def(tmp_path, [-1] * 4, "Identity", "x"), tmp_path, "before:\n" + image_step(4, "x"))
+    pixels = np.arange(48, dtype=np.uint8).reshape(1, 4, 4, 3)
+    np.testing.assert_array_equal(cases.run(model, {"image": pixels})["y"], pixels)
+
+
+def test_tensorflow_takes_a_row_for_each_word_where_there_are_as_many_words_as_values(tmp_path):
+    (tmp_path / "vectors.txt").write_text("a 1 2\nb 3 4\n")
+    steps = "before:\n  - text: {vectors: vectors.txt, tokenizer: whitespace}"
+    with pytest.warns(ConversionWarning, match="taken to be last"):
+        model = converted(graph_def(tmp_path, [-1, 2, 2], "Identity", "x"), tmp_path, steps)
+    assert cases.run(model, {"text": np.array(["a b"], object)})["y"].tolist() == [[[1, 2], [3, 4]]]
+
+
+def test_the_labels_statistics_run_along_channels_that_are_last(tmp_path):
+    case = cases.load("dl4j/train_masked_rnn_output")
+    bare = nd4j2onnx.convert(case.model)
+    width, units = (each[0].type.tensor_type.shape.dim[2].dim_value for each in (bare.graph.input, bare.graph.output))
+    statistics = {"a": np.zeros(width), "b": np.ones(width), "mean": np.arange(units), "std": np.arange(units) + 2}
+    for name, numbers in statistics.items():
+        np.save(tmp_path / name, numbers)
+    model = converted(case.model, tmp_path, "before:\n  - scale: {standardize: [a.npy, b.npy, mean.npy, std.npy]}")
+    feed = {"input": np.random.default_rng(0).random((1, units, width), "float32")}
+    wanted = cases.run(bare, feed)["output"] * statistics["std"] + statistics["mean"]
+    np.testing.assert_allclose(cases.run(model, feed)["output"], wanted, rtol=1e-5)
+
+
+def test_a_cut_behind_a_table_leaves_the_steps_after_the_network():
+    model = nd4j2onnx.convert(ORDERS / "model.zip", recipe=ORDERS / "recipe.yaml", cut_at=["layer0"])
+    assert (cases.names(model.graph.input), cases.names(model.graph.output)) == (["layer0"], ["output", "label"])
+    assert model.opset_import[0].version == 18
+
+
+@pytest.mark.parametrize("options", [{"cut_at": ["input"]}, {"cut_at": ["layer0"]}, {"constants": {"layer0": 0}}])
+def test_what_follows_from_padded_texts_cannot_be_replaced(options):
+    with pytest.raises(ConversionError, match="follows from texts of different lengths"):
+        cases.load("systems/text_bidirectional").convert(**options)
+
+
+def orders_with_a_column(name, folder):
+    (folder / "t.json").write_text((ORDERS / "transform.json").read_text("utf-8").replace('"amount"', f'"{name}"'))
+    steps = "before:\n  - table: {transform: t.json, label_column: verdict}\nafter:\n  - labels: {names: [a, b, c]}"
+    return ORDERS / "model.zip", folder, steps
+
+
+def test_a_column_named_label_keeps_its_name(tmp_path):
+    model = converted(*orders_with_a_column("label", tmp_path))
+    assert (model.graph.input[0].name, model.graph.output[1].name) == ("label", "output_label")
+
+
+def test_a_column_named_as_the_networks_output_is_refused(tmp_path):
+    line, message = refusal(*orders_with_a_column("output", tmp_path))
+    assert line == 3
+    assert "the column 'output' has the name of one of the model's outputs" in message
+
+
+def test_the_summary_says_when_the_check_ran_on_no_rows(tmp_path):
+    summary = nd4j2onnx.convert_file(ORDERS / "model.zip", tmp_path / "out.onnx", recipe=ORDERS / "recipe.yaml")
+    assert "runs in onnxruntime on a table without rows" in summary.check
 
 
 def test_a_recipe_without_steps_changes_nothing(tmp_path):

@@ -102,6 +102,10 @@ def test_one_unit_stands_for_two_classes(tmp_path):
     )
 
 
+def test_one_label_is_too_few_for_one_unit(tmp_path):
+    assert "takes two labels" in refusal("systems/one_unit", tmp_path, "after:\n  - labels: {names: [spam]}")[1]
+
+
 def test_scores_without_an_axis_of_classes(tmp_path):
     case = next(each for each in cases.every("dl4j/*") if "OCNNOutputLayer" in each.facts["uses"])
     assert "without an axis of classes" in refusal(case.model, tmp_path, "after: [labels: {names: [a, b]}]")[1]

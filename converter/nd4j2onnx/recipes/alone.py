@@ -26,6 +26,7 @@ def run_texts_alone(system: System) -> None:
     graph, options = system.graph, system.options
     fed = {name: system.network_inputs[name] for name in system.feeds}
     paddings = {fed[name]: each for name, each in system.paddings.items() if not each.is_trained}
+    _check_cuts(system, set(paddings))
     names = [*rejoined(options.outputs or (), graph.named), *filter(None, [options.gradient_of])]
     usual = [] if options.outputs else graph.outputs
     wanted = list(dict.fromkeys([*usual, *map(graph.find, names), *graph.extra_outputs]))
@@ -48,6 +49,17 @@ def run_texts_alone(system: System) -> None:
     args = {"paddings": [each.counts for each in paddings.values()], "axes": [each.axis for each in paddings.values()]}
     results = call_many("each_alone", len(outputs), *given, node="each_text", body=body, **args)
     _substitute(system, dict(zip(outputs, results, strict=True)))
+
+
+def _check_cuts(system: System, padded: set[Value]) -> None:
+    graph, options = system.graph, system.options
+    names = [*rejoined(options.cut_at or (), graph.named), *(options.constants or ())]
+    for name, value in zip(names, map(graph.find, names), strict=True):
+        if value in _following(schedule([value]), padded):
+            raise ConversionError(
+                f"{name!r} follows from texts of different lengths, so --cut-at and --set cannot replace it",
+                remedy="Take the text step out of the recipe.",
+            )
 
 
 def _following(nodes: Sequence[Node], start: set[Value]) -> set[Value]:

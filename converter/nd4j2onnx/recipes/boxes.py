@@ -35,7 +35,7 @@ class Boxes(After):
         # Each detector of a network with several keeps its own outputs.
         prefix = f"{result.name}_" if "boxes" in {each.name for each in system.graph.outputs} else ""
         system.replace_output(result, {prefix + name: value for name, value in zip(_OUTPUTS, found, strict=True)})
-        return Result(f"{prefix}classes", chances, (None, classes), "NC")
+        return Result(f"{prefix}classes", chances, (None, classes), "NC", names_every_class=True)
 
 
 def count_classes(channels: int | str | None, priors: int) -> int | None:

@@ -28,8 +28,9 @@ class Image(Before):
             self.colors = "rgb"
 
     def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:
-        image = system.add_input("image", "uint8", ("batch", "image_height", "image_width", 3))
-        system.graph.layouts["image"] = "NHWC"
+        name = system.free_name("image", port.name)
+        image = system.add_input(name, "uint8", ("batch", f"{name}_height", f"{name}_width", 3))
+        system.graph.layouts[name] = "NHWC"
         height, width, channels = self.height, self.width, self.channels
         loading = {"height": height, "width": width, "colors": self.colors, "center_crop": self.center_crop}
         levels = call("datavec_load_image", image, node="image", **loading)

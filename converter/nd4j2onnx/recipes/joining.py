@@ -77,7 +77,8 @@ def _withdraw(system: System, name: str) -> Port:
     """Take an input of the network out of the model's."""
     graph, value = system.graph, system.network_inputs[name]
     graph.inputs.remove(value)
-    return Port(name, value.dtype or "float32", system.shapes[name], graph.layouts.get(name))
+    is_tensorflow = graph.format.startswith("TensorFlow")
+    return Port(name, value.dtype or "float32", system.shapes[name], graph.layouts.get(name), is_tensorflow)
 
 
 def _run(system: System, port: Port, steps: Sequence[Before]) -> Feed:

@@ -40,9 +40,8 @@ class Labels(After):
                 cause = f"{result.name!r} has the shape {shown(result.shape)}, without an axis of classes"
                 raise self.field.refusal(cause, "Name the value that has a score for each class with `output:`.")
             self._check_count(system, result, result.shape[axis])
-        taken = {each.name for each in system.graph.outputs}
-        name = "label" if "label" not in taken else f"{result.name}_label"
-        if name in taken:
+        name = system.free_name("label", result.name)
+        if any(each.name == name for each in system.graph.outputs):
             raise self.field.refusal(f"the output {result.name!r} has labels already", "Leave this step out.")
         # A row with NaN has no class, and gets the empty label.
         names = constant(np.array([*self.names, ""], object), f"{name}_names")
@@ -52,7 +51,10 @@ class Labels(After):
 
     def _check_count(self, system: System, result: Result, classes: int | str | None) -> None:
         count = len(self.names)
-        if (classes, count) == (1, 2):
+        if classes == 1 and not result.names_every_class:
+            if count != 2:
+                cause = f"{result.name!r} has one unit, which takes two labels, but the recipe has {count}"
+                raise self.given.refusal(cause, "Give the label for 0, and then the label for 1.")
             system.graph.notes.append(f"The label is {self.names[1]!r} where {result.name!r} is above 0.5.")
         elif not isinstance(classes, int):
             warn(f"{self.given.place}: the model does not tell how many classes {result.name!r} has. Check the labels")

@@ -17,7 +17,6 @@ from nd4j2onnx.recipes.fields import Field, Settings
 from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, System
 
 _KINDS = ("range", "means", "standardize", "minmax")
-# Of blue, green and red.
 _OTHER_STATISTICS = "Give the statistics that this network was trained with."
 
 
@@ -99,6 +98,7 @@ class Scale(Before):
             raise self.kind.refusal(cause, "Name only the first two files.")
         name, scaling = graph.outputs[0].name, self._fitted(graph, *self.statistics[2:])
         result = Result(name, graph.named[name], system.shape_of(graph.named[name]), graph.layouts.get(name))
+        scaling = replace(scaling, channels_last=result.layout in ("NWC", "NHWC", "NDHWC"))
         self._check_width(scaling, result.shape, f"the output {name!r}")
         system.replace_output(result, {name: scaling.revert(result.value, "scale_labels", dtype)})
 

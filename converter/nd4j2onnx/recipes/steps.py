@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from nd4j2onnx.advice import listed
 from nd4j2onnx.emit.ir import is_anonymous
+from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Graph, Shape, Value
 from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options
@@ -25,13 +26,23 @@ class Port:
     shape: Shape | None
     # Such as NC, NCW, NWC, NCHW or NHWC.
     layout: str | None
+    is_tensorflow: bool
 
     def has_channels_last(self, channels: int) -> bool:
-        """Where the layers state no layout, as in a TensorFlow graph, the place of that many channels tells."""
+        """Where the layers state no layout, the place of that many channels tells, or else the framework's habit."""
         if self.layout is not None:
             return len(self.layout) > 2 and self.layout.endswith("C")
-        shape = self.shape or ()
-        return len(shape) > 2 and shape[-1] == channels != shape[1]
+        if self.shape and len(self.shape) <= 2:
+            return False
+        sizes = (self.shape[1], self.shape[-1]) if self.shape else (None, None)
+        # An open axis could hold the channels, but one of their very size is likelier to.
+        first, last = (2 if size == channels else 0 if isinstance(size, int) else 1 for size in sizes)
+        if first == last == 2 and channels > 1:
+            side = "last" if self.is_tensorflow else "first"
+            warn(
+                f"two axes of the input {self.name!r} have the size {channels}, so the channels are taken to be {side}"
+            )
+        return self.is_tensorflow if first == last else last > first
 
 
 @dataclass(frozen=True)
@@ -64,6 +75,8 @@ class Result:
     # None where the network does not convert, which is reported later.
     shape: Shape | None
     layout: str | None
+    # Whether a single channel is one class, as a detector's is, and not the chance of the second of two.
+    names_every_class: bool = False
 
 
 @dataclass
@@ -90,6 +103,11 @@ class System:
 
     def shape_of(self, value: Value) -> Shape | None:
         return self.shapes_of([value])[0]
+
+    def free_name(self, usual: str, owner: str) -> str:
+        """If the model has an input or an output of the usual name, that of `owner` goes before it."""
+        is_taken = any(value.name == usual for value in (*self.graph.inputs, *self.graph.outputs))
+        return f"{owner}_{usual}" if is_taken else usual
 
     def add_input(self, name: str, dtype: str, shape: Shape | None) -> Value:
         """Steps that ask for the same name share the input."""

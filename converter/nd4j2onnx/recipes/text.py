@@ -43,7 +43,8 @@ class Text(Before):
         self._check_settings(feed, port, system)
         layout, unit = self._layout(feed, port), self._scales(feed, system.graph)
         steps = None if feed == "mean" else self._trained_steps(port, layout.index("W"), system.graph)
-        table, rows, counts, padding = self._rows(system, feed, steps)
+        texts = system.add_input(system.free_name("text", port.name), "string", ("batch",))
+        table, rows, counts, padding = self._rows(system, texts, feed, steps)
         system.graph.notes.append(
             f"Text: tokenizer {self._tokenizer}, unknown_words {self._unknown_words}, "
             f"unit_vectors {str(unit).lower()}, feed {feed}."
@@ -65,7 +66,7 @@ class Text(Before):
         shape: Shape = tuple(sizes[letter] for letter in layout)
         return Feed(_arranged(value, has, layout), shape, _REMEDY)
 
-    def _rows(self, system: System, feed: str, steps: int | None) -> tuple[Array, Value, Value, Value]:
+    def _rows(self, system: System, texts: Value, feed: str, steps: int | None) -> tuple[Array, Value, Value, Value]:
         """The table, each text's rows of it, and how many words and steps of padding each has."""
         found, tokenizer, drops = self._found, TOKENIZERS[self._tokenizer], self._unknown_words == "drop"
         rows = found.distinct_rows()
@@ -80,17 +81,11 @@ class Text(Before):
             kept = rows if unknown is None else np.union1d(rows, [unknown])
             table, rows = _compacted(table, kept), np.searchsorted(kept, rows)
             unknown = None if unknown is None else int(np.searchsorted(kept, unknown))
-        tokens, is_token = tokenizer.tokens(self._input(system), words)
+        tokens, is_token = tokenizer.tokens(texts, words)
         looked_up = row_of(tokens, words, rows, -1 if unknown is None else unknown, "vocabulary")
         args = {"drop": drops, "most": self._most or steps, "steps": steps}
         packed, counts, padding = call_many("dl4j_packed_words", 3, looked_up, is_token, node="text", **args)
         return table, packed, counts, padding
-
-    def _input(self, system: System) -> Value:
-        """A second text step gets an input of its own, named after the network's."""
-        is_taken = any(value.name == "text" for value in system.graph.inputs)
-        name = f"{self.settings['input'].text()}_text" if is_taken else "text"
-        return system.add_input(name, "string", ("batch",))
 
     def _assumed_tokenizer(self) -> str:
         warn(f"{self.field.place}: neither the recipe nor the vectors name a tokenizer, so it is whitespace")

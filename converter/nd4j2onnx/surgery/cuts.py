@@ -14,6 +14,7 @@ from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.ir import FLOATS
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Array, Graph, Node, Shape, Value, all_nodes, schedule
+from nd4j2onnx.limits import NEWEST_OPSET
 from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options, rejoined
 from nd4j2onnx.table.table import Table
@@ -66,7 +67,8 @@ def type_of(graph: Graph, value: Value, table: Table, options: Options) -> tuple
         return dtype, shape
     stated = {graph.named.get(name): tuple(sizes) for name, sizes in (options.input_shapes or {}).items()}
     known = {each.name: stated.get(each, each.shape) for each in graph.inputs}
-    outcome = Rehearsal(graph.inputs, [value], table, options).run(known)
+    # What is cut off may need a later opset than what stays, as a recipe's steps on text do.
+    outcome = Rehearsal(graph.inputs, [value], table, replace(options, opset=NEWEST_OPSET)).run(known)
     if not outcome.dtypes:
         return dtype or value.dtype, value.shape
     # Only the names that the file or the user gave to axes mean anything outside.

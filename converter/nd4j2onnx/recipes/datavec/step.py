@@ -42,7 +42,13 @@ class TableStep(Before):
                 remedy="Take the filter out of the file, and leave those rows out in the application.",
             )
         parsed = [value.name for value in features.inputs if value.name in as_text]
+        outputs = {value.name for value in graph.outputs} | ({_KEPT} if features.kept else set())
         for value in features.inputs:
+            if value.name in outputs:
+                raise self.file.refusal(
+                    f"the column {value.name!r} has the name of one of the model's outputs",
+                    "If it is the label, name it in label_column. If not, give it another name throughout that file.",
+                )
             # Which columns are inputs is known only now, when the steps have long been reading these values.
             given = system.add_input(value.name, str(value.dtype), value.shape)
             value.name, value.producer = "", Node("dl4j_same", [given], outputs=[value])
