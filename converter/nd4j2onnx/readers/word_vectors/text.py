@@ -35,7 +35,7 @@ def read_text(opened: Opener, length: int, *, marked: bool = False) -> WordVecto
     with closing(_lines(opened)) as lines:
         first = next(lines, (1, ""))
         if header := HEADER.fullmatch(first[1]):
-            count, size, rows = count - 1, int(header[2]), iter(lines)
+            count, size, rows = count - 1, int(header[2]), itertools.chain(lines)
         else:
             size, rows = len(_split(first[1], marked)[1].split()), itertools.chain([first], lines)
         check_sizes(count, size)
@@ -59,12 +59,12 @@ def read_full_model(opened: Opener) -> WordVectors:
     with closing(_lines(opened)) as lines:
         objects = (_object(line) for line in lines if line[1].lstrip().startswith("{"))
         configuration = next(objects)
-        words, indexes, rows = [], [], list[Array]()
+        words, indexes, rows = list[str](), list[Any](), list[Array]()
         for each in objects:
             try:
                 word, index, row = each["word"], each["huffmanNode"]["idx"], np.array(each["syn0"], np.float32)
             except (KeyError, TypeError, ValueError, OverflowError):
-                word, row = None, np.empty(0)
+                word, row = None, np.empty(0, np.float32)
             if not isinstance(word, str) or row.shape != (configuration.get("layersSize"),):
                 cause = f"word {len(words) + 1:,} lacks the text, the index or the vector that writeFullModel writes"
                 raise ConversionError(cause, remedy="Load it in DL4J, and save it with writeWord2VecModel.")
