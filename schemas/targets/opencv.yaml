@@ -46,8 +46,7 @@ gaps:
     instead: Not(Equal(X, X))
   - ops: [IsInf]
     when: ndim(X) == 0
-    effect: wrong
-    note: It shares IsNaN's fault with scalars.
+    note: A precaution, since IsNaN is wrong on a scalar.
     instead: ((X == inf) & bool(detect_positive)) | ((X == -inf) & bool(detect_negative))
   - ops: [Tanh]
     when: source(input) == "Softplus"
@@ -66,3 +65,4 @@ gaps:
       count = 256 if to in ["int8", "uint8"] else 65536
       low = -count // 2 if to in ["int8", "int16"] else 0
       Cast(Clip((tensor(input, "int64") - low) % count + low, low, low + count - 1), to=to)
+  - ops: [RandomNormal]

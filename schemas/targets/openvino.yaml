@@ -39,6 +39,12 @@ gaps:
     effect: fails
     note: A limit of 0 boxes can kill the process.
     remedy: Make the limit a constant above 0. If it is an input, --set does that.
+  - ops: [Tanh]
+    when: source(input) == "Softplus"
+    effect: fails
+    note: It fuses Softplus, Tanh and Mul into Mish again. Abs changes no softplus, and keeps them apart.
+    instead: Tanh(Abs(input))
+  - ops: [RegexFullMatch, StringConcat, StringSplit]
 
 quirks:
   - name: doubles_in_float32

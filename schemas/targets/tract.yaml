@@ -83,8 +83,12 @@ gaps:
     dtypes: [int64]
     when: source(x) == "Cast"
     effect: fails
-    note: It takes the result of a Cast to int64 for sizes, which it cannot sum.
+    note: It takes the result of a Cast to int64 for a size, which it cannot sum. This form is exact up to 2^53.
     instead: Cast(CumSum(Cast(x, to="float64"), axis, exclusive=exclusive, reverse=reverse), to="int64")
+  - ops: [CumSum]
+    dtypes: [int64]
+    effect: fails
+    note: Any int64 may stem from such a Cast. The converter sums these in float64, and warns.
   - ops: [AveragePool, MaxPool]
     when: static(X)[1] is None
     effect: fails
@@ -114,6 +118,7 @@ gaps:
       grown = [at for at in span(3) if not same(sizes[at], 1) and not same(sizes[at], dim(input, at))]
       by_gather = len(grown) == 1 and static(input)[grown[0]] == 1
       take(input, full([sizes[grown[0]]], to="int64"), axis=grown[0]) if by_gather else input + full(shape, to="float32")
+  - ops: [StringSplit]
 
 quirks:
   - name: sizes_must_be_proved
