@@ -31,7 +31,7 @@ def check(files: Sequence[Path], fitting: Sizes, program: Program, target: str) 
     """Check a model, given after its external data. Returns what was established, for the summary."""
     progress.report("checking")
     established = _established(files, fitting, program, target)
-    sizes = (size for value in program.block.inputs for size in value.shape if isinstance(size, str))
+    sizes = (size for value in program.block.inputs for size in value.shape or () if isinstance(size, str))
     if any(fitting.get(size) == 0 for size in sizes):
         return established.replace(_MADE_UP, "a table without rows, so verify it with real ones")
     return established
