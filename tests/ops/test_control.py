@@ -20,7 +20,7 @@ def run(function, differentiate):
     g = Tracer(builtin_table(), Options())
     block = g.builder.block
     block.inputs = [ir.Value("float64", ("T", 3)), ir.Value("float64", (3, 3))]
-    inputs = [Tensor(g, value, tracked=differentiate) for value in block.inputs]
+    inputs = [g.track(Tensor(g, value)) if differentiate else Tensor(g, value) for value in block.inputs]
     y = function(g, *inputs)
     block.outputs = [
         each.value for each in [y, *(gradients(g, [(y, g.full_like(y, 1))], inputs) if differentiate else [])]

@@ -61,6 +61,8 @@ class Tracer:
         self.tape: list[Step] = []
         # Whether gradients are themselves tracked, so that they can be differentiated again.
         self.higher_order = False
+        # Whether any tensor is tracked. Most conversions want no gradient, and then nothing need look for one.
+        self._tracks = False
         self._applying: list[Entry] = []
         # The ONNX op that `fuse` is trying out.
         self._on_trial: str | None = None
@@ -170,10 +172,11 @@ class Tracer:
 
     def differentiated(self, *operands: Any) -> bool:
         """Whether a gradient may be asked through any of them, so that a fused ONNX op will not do."""
-        return any(tensor.tracked for tensor in tensors_in(operands))
+        return self._tracks and any(tensor.tracked for tensor in tensors_in(operands))
 
     def track(self, tensor: Tensor) -> Tensor:
         """A new handle that gradients are kept for, if its dtype has any."""
+        self._tracks = True
         return Tensor(self, tensor.value, tracked=tensor.dtype in ir.FLOATS)
 
     def record(self, inputs: Sequence[Tensor], result: Any, pullback: Pullback | None) -> Any:
@@ -193,6 +196,8 @@ class Tracer:
             raise DeclinedError
         outputs = [Tensor(self, each, weak=each.dtype in weak_dtypes) for each in values]
         result = outputs if len(outputs) > 1 or "outputs" in keywords else outputs[0]
+        if not self._tracks:
+            return result
         tracked = [tensor for tensor in tensors_in([operands, list(keywords.values())]) if tensor.tracked]
         if tracked and self._applying and self._applying[-1].is_users:
             return self.record(tracked, result, functools.partial(_refuse_in_rule, self._applying[-1], op))

@@ -78,7 +78,8 @@ class _Evaluator:
         return None
 
     def value(self, node: ast.expr) -> Any:
-        return _FORMS[type(node)](self, node)
+        # Most nodes are names, so those are spared a call.
+        return self.names[node.id] if type(node) is ast.Name else _FORMS[type(node)](self, node)
 
     def placed(self, error: ConversionError) -> ConversionError:
         """The error, with the rule's line unless it has that of a rule which this one called."""
@@ -178,9 +179,6 @@ class _Evaluator:
             )
         return result
 
-    def name(self, node: ast.Name) -> Any:
-        return self.names[node.id]
-
     def constant(self, node: ast.Constant) -> Any:
         return node.value
 
@@ -265,7 +263,6 @@ class _Evaluator:
 
 
 _FORMS: dict[type[ast.expr], Callable[[_Evaluator, Any], Any]] = {
-    ast.Name: _Evaluator.name,
     ast.Constant: _Evaluator.constant,
     ast.Call: _Evaluator.call,
     ast.BinOp: _Evaluator.binary,

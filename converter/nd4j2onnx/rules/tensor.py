@@ -114,19 +114,24 @@ class Tensor:
     __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
 
 
+# These walks run for every op, and `list | tuple` would be built anew each time.
+_LISTS = (list, tuple)
+_HOLDERS = (Tensor, *_LISTS)
+
+
 def map_tensors(function: Callable[[Tensor], Any], operand: Any) -> Any:
     """`operand` with `function` applied to each tensor in it, at any depth of lists."""
     if isinstance(operand, Tensor):
         return function(operand)
-    if isinstance(operand, list | tuple):
-        return [map_tensors(function, item) for item in operand]
+    if isinstance(operand, _LISTS):
+        return [map_tensors(function, item) if isinstance(item, _HOLDERS) else item for item in operand]
     return operand
 
 
 def tensors_in(operand: Any) -> list[Tensor]:
-    found: list[Tensor] = []
-    map_tensors(found.append, operand)
-    return found
+    if isinstance(operand, _LISTS):
+        return [tensor for item in operand if isinstance(item, _HOLDERS) for tensor in tensors_in(item)]
+    return [operand] if isinstance(operand, Tensor) else []
 
 
 def untracked(operand: Any) -> Any:

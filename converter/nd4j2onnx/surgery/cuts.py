@@ -22,7 +22,9 @@ from nd4j2onnx.table.table import Table
 
 def for_reader(options: Options) -> Options:
     """A reader knows only the file's own inputs, so it is not told the shapes of the others."""
-    cuts = {name.removesuffix(":0") for name in options.cut_at or ()}
+    if not options.cut_at:
+        return options
+    cuts = {name.removesuffix(":0") for name in options.cut_at}
     stated = (options.input_shapes or {}).items()
     return replace(options, input_shapes={name: shape for name, shape in stated if name.removesuffix(":0") not in cuts})
 
