@@ -12,12 +12,15 @@ from nd4j2onnx.cli import op_text
 from nd4j2onnx.cli.op_text import Op
 from nd4j2onnx.cli.text import columns
 from nd4j2onnx.errors import printable
+from nd4j2onnx.target.builtin import DEFAULT_TARGET, builtin_targets
 
-_HEADINGS = ("name", "ids", "tensorflow", "onnx", "status", "emits", "differentiable", "topic", "summary", "reason")
+_FACTS = ("name", "ids", "tensorflow", "onnx", "status", "emits", "differentiable", "topic", "summary", "reason")
+_HEADINGS = (*_FACTS, *builtin_targets())
 
 
 def _row(op: Op) -> list[str]:
     cells = {**op, "ids": op_text.ids(op, hashes=False), "differentiable": "yes" if op["differentiable"] else "no"}
+    cells |= {target: op["targets"].get(target) for target in builtin_targets()}
     return [printable(", ".join(cells[key]) if isinstance(cells[key], list) else cells[key] or "") for key in _HEADINGS]
 
 
@@ -34,10 +37,19 @@ def coverage(ops: Sequence[Op]) -> str:
 
 
 def _text(ops: Sequence[Op]) -> str:
-    rows = [["name", "ids", "ONNX alias", "TensorFlow", "status", "emits"]]
-    for name, ids, tensorflow, onnx, status, emitted, *_ in map(_row, ops):
-        rows.append([name, ids, onnx or "none", _short(tensorflow or "none", 24), status, _short(emitted, 36)])
+    rows = [["name", "ids", "ONNX alias", "TensorFlow", "status", "emits", "targets"]]
+    for op in ops:
+        name, ids, tensorflow, onnx, status, emitted, *_ = _row(op)
+        rows.append(
+            [name, ids, onnx or "none", _short(tensorflow or "none", 24), status, _short(emitted, 36), _fares(op)]
+        )
     return f"{columns(rows)}\n\n{coverage(ops)}"
+
+
+def _fares(op: Op) -> str:
+    """The default target's verdict, and then each that differs from it."""
+    usual = op["targets"].get(DEFAULT_TARGET, "")
+    return "; ".join([usual, *(f"{target}: {each}" for target, each in op["targets"].items() if each != usual)])
 
 
 def _short(text: str, width: int) -> str:
@@ -74,6 +86,7 @@ def _html(ops: Sequence[Op]) -> str:
         page = stream.read()
     data = {
         "coverage": coverage(ops),
+        "targets": list(builtin_targets()),
         "ops": [_for_the_page(op) for op in ops],
     }
     # Without "<" the data cannot close its element, and the page puts it on screen only as text.

@@ -32,6 +32,7 @@ def one_op(op: Op) -> str:
         "DataVec": [op["datavec"] or ""],
         "ONNX alias": [op["onnx"] or "none"],
         "status": [f"{op['status']}: {op['reason'] or ', '.join(op['emits']) or 'no example shows into what'}"],
+        "targets": [] if op["reason"] else list(_targets(op)),
         "example": _example(op["name"], op["example"]) if op["example"] else [],
         "rule": [op["decomposition"] or ""],
         "fused": [op["fused"] or ""],
@@ -40,6 +41,14 @@ def one_op(op: Op) -> str:
     }
     lines = {label: [line for text in texts for line in text.splitlines()] for label, texts in sections.items()}
     return printable(f"{op['name']}: {op['summary']}") + "\n" + labelled(lines)
+
+
+def _targets(op: Op) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for target, verdict in op["targets"].items():
+        groups.setdefault((verdict, op["target_refusals"].get(target, "")), []).append(target)
+    for (verdict, cause), targets in groups.items():
+        yield f"{verdict}: {', '.join(targets)}" + (f" ({cause})" if cause else "")
 
 
 def _argument(name: str, arg: Mapping[str, Any]) -> list[str]:

@@ -47,6 +47,7 @@ _filters = together(
         shell_complete=lambda ctx, parameter, start: [topic for topic in _topics() if topic.startswith(start)],
     ),
     click.option("--status", type=click.Choice(["direct", "composed", "unsupported"])),
+    click.option("--refused-by", metavar="ENGINE", help="A target that refuses it, wholly or in part."),
     click.option("--onnx-alias/--no-onnx-alias", "has_onnx_alias", default=None, help="With or without one."),
     click.option(
         "--tensorflow-alias/--no-tensorflow-alias", "has_tensorflow_alias", default=None, help="With or without one."

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.ops.store import compositions
 from nd4j2onnx.table import search
 from nd4j2onnx.table.description import describe
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import SchemaFolders, Table, load_table
+from nd4j2onnx.target.builtin import builtin_targets
 
 if TYPE_CHECKING:
     import onnx
@@ -37,6 +39,7 @@ def find(
     has_onnx_alias: bool | None = None,
     has_tensorflow_alias: bool | None = None,
     differentiable: bool | None = None,
+    refused_by: str | None = None,
     schemas: SchemaFolders = None,
 ) -> list[dict[str, Any]]:
     """The ops that meet every criterion given, as `show` describes them; without any, all ops.
@@ -47,7 +50,11 @@ def find(
         hash: a custom op's hash.
         tensorflow: a TensorFlow op that maps to it.
         onnx: an ONNX op that it declares or emits.
+        refused_by: a built-in target that refuses the op, or some of its examples.
     """
+    if refused_by is not None and refused_by not in builtin_targets():
+        remedy = f"The built-in targets are {', '.join(builtin_targets())}."
+        raise ConversionError(f"unknown target {refused_by!r:.80}", remedy=remedy)
     table = load_table(schemas)
     equal = {"topic": topic, "differentiable": differentiable}
     present = {"onnx": has_onnx_alias, "tensorflow": has_tensorflow_alias}
@@ -67,7 +74,11 @@ def find(
     for op, composition in zip(candidates, compositions(table, entries), strict=True):
         op |= composition._asdict()
     return [
-        op for op in candidates if status in (None, op["status"]) and search.names([op["onnx"], *op["emits"]], onnx)
+        op
+        for op in candidates
+        if status in (None, op["status"])
+        and search.names([op["onnx"], *op["emits"]], onnx)
+        and (refused_by is None or "refused" in op["targets"].get(refused_by, ""))
     ]
 
 

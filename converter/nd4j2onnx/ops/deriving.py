@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+from dataclasses import replace
 from typing import Any
 
-from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, collected_warnings
 from nd4j2onnx.limits import DEFAULT_OPSET
+from nd4j2onnx.ops.faring import fit_to_targets, own_ops, verdicts
 from nd4j2onnx.ops.subgraphs import describe_program
 from nd4j2onnx.options import Options
 from nd4j2onnx.passes.optimise import optimise
@@ -28,32 +29,32 @@ _DTYPES = ("float32", "float64")
 def derive(table: Table, entry: Entry) -> Composition:
     target = load_target(_OPTIONS.target, DEFAULT_OPSET)
     with collected_warnings():
-        results = []
+        results, fitted = [], []
         for example, dtype in itertools.product(examples(entry), _DTYPES):
             # `ops check` is the one to report an example that does not build.
             with contextlib.suppress(ConversionError):
-                results.append(_own_ops(optimise(_sample(table, entry, example, dtype).program, target), entry))
+                sample, dynamic = _sample(table, entry, example, dtype)
+                optimised = replace(sample, program=optimise(sample.program, target))
+                results.append(own_ops(optimised.program, entry))
+                if dtype == "float32":
+                    fitted.append(fit_to_targets(table, entry, example, optimised, dynamic=dynamic))
         shown = _first_example(table, entry)
+    fares = verdicts(entry, fitted)
     if not results:
         stated = sorted(entry.emits or ())
-        return Composition("direct" if len(stated) == 1 else "composed", stated, shown)
+        return Composition("direct" if len(stated) == 1 else "composed", stated, shown, *fares)
     ops = {op for result in results for op in result} | (onnx_ops(entry.fused) if entry.fused else set())
     computing = ops - {"Cast"}
     is_direct = len(computing) <= 1 and all(len(result) - result.count("Cast") <= 1 for result in results)
-    return Composition("direct" if is_direct else "composed", sorted(computing or ops) or ["Identity"], shown)
+    return Composition("direct" if is_direct else "composed", sorted(computing or ops) or ["Identity"], shown, *fares)
 
 
-def _sample(table: Table, entry: Entry, example: Rule, dtype: str) -> Sample:
-    """With fixed sizes, unless those make the result a constant."""
+def _sample(table: Table, entry: Entry, example: Rule, dtype: str) -> tuple[Sample, bool]:
+    """With fixed sizes, unless those make the result a constant; and whether a size is open."""
     sample = build_sample(table, entry, example, _OPTIONS, dtype=dtype)
     if sample.program.block.nodes:
-        return sample
-    return build_sample(table, entry, example, _OPTIONS, dtype=dtype, dynamic=True)
-
-
-def _own_ops(program: ir.Program, entry: Entry) -> list[str]:
-    """An example may call other ops around its own."""
-    return [node.op for node in program.block.all_nodes() if node.origin == entry.name]
+        return sample, False
+    return build_sample(table, entry, example, _OPTIONS, dtype=dtype, dynamic=True), True
 
 
 def _first_example(table: Table, entry: Entry) -> dict[str, Any] | None:
@@ -61,7 +62,7 @@ def _first_example(table: Table, entry: Entry) -> dict[str, Any] | None:
         return None
     example = examples(entry)[0]
     try:
-        sample = _sample(table, entry, example, "float32")
+        sample, _ = _sample(table, entry, example, "float32")
         return {"call": example.text} | describe_program(finish(sample.program, sample.options))
     except ConversionError as error:
         return {"call": example.text, "fault": str(error)}

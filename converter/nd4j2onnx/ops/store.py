@@ -17,6 +17,7 @@ from nd4j2onnx.table.composition import Composition
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.files import builtin_folder
 from nd4j2onnx.table.table import Table, builtin_table
+from nd4j2onnx.target.builtin import builtin_targets
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
 # tools/wheel_hook.py puts it there.
@@ -37,10 +38,11 @@ def compositions(table: Table, entries: Sequence[Entry]) -> list[Composition]:
         lines |= _packaged() or _cached("ops", "", table, unchanged)
     if changed := [entry for entry in converted if replaces or entry.name in own]:
         lines |= _cached("own-ops", repr([table.records[name] for name in own]), table, changed)
-    return [
-        Composition("unsupported", [], None) if entry.unsupported else Composition(*json.loads(lines[_key(entry)]))
-        for entry in entries
-    ]
+    return [_unsupported() if entry.unsupported else Composition(*json.loads(lines[_key(entry)])) for entry in entries]
+
+
+def _unsupported() -> Composition:
+    return Composition("unsupported", [], None, dict.fromkeys(builtin_targets(), "refused"), {})
 
 
 def for_the_wheel() -> bytes:

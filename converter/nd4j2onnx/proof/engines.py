@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -75,6 +76,8 @@ def run_saved(
         limit_process(*limits)
     # OpenVINO imports this tool if it can, and the tool then reports the import to Intel.
     sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
+    # With this set, tract takes seconds over an error, and buries its cause.
+    os.environ["RUST_BACKTRACE"] = "0"
     package = importlib.import_module(ENGINES[engine].package)
     yield "imported", ""
     with np.load(feed) as saved:

@@ -15,6 +15,10 @@ class Composition(NamedTuple):
     emits: list[str]
     # The first example with its nodes, or with the `fault` that kept it from being built.
     example: dict[str, Any] | None
+    # By built-in target: node, composed, partly refused or refused. Empty for an op of which no example builds.
+    targets: dict[str, str]
+    # By target: why it refuses an example.
+    target_refusals: dict[str, str]
 
 
 def differentiable(entry: Entry) -> bool:
