@@ -4,6 +4,7 @@ There `target/dependency` holds the jars of DL4J, as Maven would leave them. Wit
 are left out.
 """
 
+import importlib.util
 import os
 import re
 import shlex
@@ -23,6 +24,10 @@ NEEDS_JAVA = re.compile(r"classpath|\b(java|javac|mvn) |tools/(jars|record)\.py"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
+def can_run(block):
+    return (HAS_JAVA or not NEEDS_JAVA.search(block.code)) and all(map(importlib.util.find_spec, block.needs))
+
+
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     folder, programs = tmp_path / "root", tmp_path / "bin"
@@ -38,6 +43,9 @@ def root(tmp_path, monkeypatch):
         (programs / name).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         (programs / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
+    # Spark stays on this machine, and OpenVINO goes without the tool that reports its use.
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    monkeypatch.setitem(sys.modules, "openvino.tools.ovc", None)
     monkeypatch.chdir(folder)
     return folder
 
@@ -54,7 +62,7 @@ def test_every_block_runs(page, root):
         if block.file:
             (root / block.file).parent.mkdir(parents=True, exist_ok=True)
             (root / block.file).write_text(block.code, "utf-8")
-        elif NEEDS_JAVA.search(block.code) and not HAS_JAVA:
+        elif not can_run(block):
             continue
         elif block.language == "python":
             exec(compile("\n" * (block.line - 1) + block.code, str(page), "exec"), names)

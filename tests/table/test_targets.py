@@ -1,6 +1,6 @@
 """What the table says of each op on each target, held to the engines themselves.
 
-ND4J2ONNX_EVERY_OP=1 tries every op, and not a sample.
+ND4J2ONNX_EVERY_OP=1 tries every op, and so lists the gaps that the target files still lack.
 """
 
 import csv
@@ -25,7 +25,8 @@ from tests.support.engines import run_all
 TABLE = builtin_table()
 CONVERTED = [entry.name for entry in listed(TABLE) if not entry.unsupported]
 WITH_GAPS = ["lrn", "matrix_determinant", "mish", "pnormpool2d", "reverse_sequence", "unique"]
-SAMPLE = CONVERTED if os.environ.get("ND4J2ONNX_EVERY_OP") else sorted({*CONVERTED[::12], *WITH_GAPS})
+COMMON = "add argmax avgpool2d batchnorm clipbyvalue concat conv2d cumsum elu matmul rectified_tanh softmax".split()
+SAMPLE = CONVERTED if os.environ.get("ND4J2ONNX_EVERY_OP") else [*COMMON, *WITH_GAPS]
 each_engine = pytest.mark.parametrize(
     "engine",
     [pytest.param(name, marks=pytest.mark.skipif(not is_installed(name), reason="not installed")) for name in ENGINES],

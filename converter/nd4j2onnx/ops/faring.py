@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.options import Options
 from nd4j2onnx.passes.legalise.fitting import misfits
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.samples import Sample, build_sample
@@ -28,13 +29,24 @@ def fit_to_targets(table: Table, entry: Entry, example: Rule, optimised: Sample,
         return dict.fromkeys(builtin_targets(), error)
     fitted: dict[str, Fitted] = dict.fromkeys(builtin_targets(), default)
     for name in fitted:
-        if name != DEFAULT_TARGET and misfits(default, load_target(name, default.opset)):
+        if name != DEFAULT_TARGET and not _fits(default, replace(optimised.options, target=name)):
             try:
                 sample = build_sample(table, entry, example, replace(optimised.options, target=name), dynamic=dynamic)
                 fitted[name] = finish(sample.program, sample.options)
             except ConversionError as error:
                 fitted[name] = error
     return fitted
+
+
+def _fits(program: ir.Program, options: Options) -> bool:
+    if misfits(program, load_target(options.target, program.opset)):
+        return False
+    # A quirk may refuse what no single node shows.
+    try:
+        finish(program, replace(options, optimize=False))
+    except ConversionError:
+        return False
+    return True
 
 
 def verdicts(entry: Entry, examples: Sequence[dict[str, Fitted]]) -> tuple[dict[str, str], dict[str, str]]:
