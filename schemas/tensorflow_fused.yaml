@@ -63,9 +63,9 @@ ops:
     summary: the convolution of channels-last images that are padded with their mirror image
     inputs: [x, paddings, w]
     args:
-      mode: str
-      strides: ints
-      padding: str
+      mode: str -- REFLECT or SYMMETRIC, as in MirrorPad
+      strides: ints -- the step along each axis
+      padding: str -- SAME or VALID
     tensorflow:
       - FusedPadConv2D(x, paddings, w, *, mode, strides, padding): |
           mirrored_convolution(x, paddings, w, mode=mode, strides=strides, padding=padding)

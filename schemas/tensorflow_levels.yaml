@@ -8,8 +8,8 @@ ops:
     summary: x as integers, with the range that they stand for, in one of TensorFlow's three modes
     inputs: [x, low, high]
     args:
-      to: dtype
-      mode: str = "MIN_COMBINED"
+      to: dtype -- the integer dtype of the levels
+      mode: str = "MIN_COMBINED" -- MIN_COMBINED, MIN_FIRST or SCALED
       to_even: bool = False -- whether halves go to the even level, in the mode SCALED
       narrow_range: bool = False -- whether the lowest level is left out, in the mode SCALED
     tensorflow:
@@ -104,7 +104,7 @@ ops:
     summary: the real numbers that levels stand for, in one of TensorFlow's three modes
     inputs: *ranged
     args:
-      mode: str = "MIN_FIRST"
+      mode: str = "MIN_FIRST" -- MIN_COMBINED, MIN_FIRST or SCALED
       narrow_range: bool = False -- whether the lowest level is left out, in the mode SCALED
     tensorflow:
       - Dequantize(x, low, high, *, mode="MIN_COMBINED", narrow_range=False, axis=-1, dtype="float32"): |
@@ -184,7 +184,7 @@ ops:
     summary: x rounded to the multiples of a step that reach the bounds, or else its own extremes, in so many bits
     inputs: [x, low, high, bits]
     args:
-      signed: bool = True
+      signed: bool = True -- whether the levels include negative ones
       clips: bool = False -- whether the bounds count
       to_even: bool = True -- whether halves go to the even level, and not up
       narrow_range: bool = False -- whether the lowest level of a signed range is left out

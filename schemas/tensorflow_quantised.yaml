@@ -113,7 +113,7 @@ ops:
     summary: each channel of each quantised image with the mean 0 and the variance 1, in real numbers
     inputs: [x, low, high]
     args:
-      epsilon: float
+      epsilon: float -- what is added to the variance
     tensorflow:
       - QuantizedInstanceNorm(x, low, high, *, output_range_given=False, given_y_min=0.0, given_y_max=0.0, variance_epsilon=1.0e-5, min_separation=0.001): |
           y = level_instance_norm(x, low, high, epsilon=variance_epsilon)

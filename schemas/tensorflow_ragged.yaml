@@ -117,7 +117,7 @@ ops:
     summary: for each row how often it has each integer below a size, or the sum of its weights, or whether it has it
     inputs: [values, rows, count, size, weights]
     args:
-      binary: bool = False
+      binary: bool = False -- whether to give 1 for any count above 0
     tensorflow:
       - RaggedBincount(splits, values, size, weights, *, binary_output=False): |
           rows = ragged_places(ragged_lengths(splits))[0]

@@ -32,8 +32,8 @@ ops:
     summary: the discrete Fourier transform of a complex tensor along these axes
     inputs: [z]
     args:
-      axes: ints
-      inverse: bool = False
+      axes: ints -- the axes to transform
+      inverse: bool = False -- whether it is the inverse transform
     tensorflow:
       - FFT(z): fourier(z, axes=[-1])
       - FFT2D(z): fourier(z, axes=[-2, -1])

@@ -6,8 +6,8 @@ ops:
     summary: each string with the letters of ASCII in upper or in lower case
     inputs: [x]
     args:
-      upper: bool
-      encoding: str = ""
+      upper: bool -- whether to give upper case, not lower
+      encoding: str = "" -- empty for ASCII; any other is refused
     tensorflow:
       - StringLower(x, *, encoding=""): ascii_case(x, upper=False, encoding=encoding)
       - StringUpper(x, *, encoding=""): ascii_case(x, upper=True, encoding=encoding)
@@ -43,8 +43,8 @@ ops:
     summary: the pieces of each string between any of some characters, as a sparse tensor
     inputs: [x]
     args:
-      characters: str
-      skip_empty: bool = True
+      characters: str -- the characters that each end a piece
+      skip_empty: bool = True -- whether empty pieces are left out
     tensorflow:
       - StringSplit(x, delimiter, *, skip_empty=True): |
           split_at_characters(x, characters=text_of(delimiter), skip_empty=skip_empty) if text_of(delimiter) else split_into_bytes(x)
@@ -70,7 +70,7 @@ ops:
     summary: the pieces of each string between the occurrences of a text, or between runs of white space, as a sparse tensor
     inputs: [x]
     args:
-      at: str
+      at: str -- the text that separates the pieces
       most: int = -1 -- how often a string is cut at most, unless this is negative
     tensorflow:
       - StringSplitV2(x, sep, *, maxsplit=-1): |
@@ -89,9 +89,9 @@ ops:
     summary: the strings along some axes, joined with a separator; the first of those axes changes fastest
     inputs: [x]
     args:
-      axes: ints
-      separator: str = ""
-      keep: bool = False
+      axes: ints -- the axes to join along
+      separator: str = "" -- the text put between two pieces
+      keep: bool = False -- whether the joined axes stay, at size 1
     tensorflow:
       - ReduceJoin(x, axes, *, keep_dims=False, separator=""): join_along(x, axes=integers(axes), separator=separator, keep=keep_dims)
       - StringJoin(*xs, separator=""): total([*[x + separator if separator else x for x in xs[:-1]], xs[-1]])
@@ -108,8 +108,8 @@ ops:
     summary: for each ragged row of tokens its runs of each width in turn, joined, and their splits
     inputs: [tokens, splits]
     args:
-      widths: ints
-      separator: str = " "
+      widths: ints -- the numbers of words in an n-gram
+      separator: str = " " -- the text put between two words
       left: str = "" -- what stands before a row
       right: str = "" -- what stands after it
       padding: int = 0 -- how many of those, at most one less than the width; negative for that many
@@ -141,9 +141,9 @@ ops:
     summary: each string with the matches of a pattern replaced, if it is a fixed text or one class of characters
     inputs: [x]
     args:
-      pattern: str
-      rewrite: str
-      everywhere: bool = True
+      pattern: str -- the regular expression to find
+      rewrite: str -- the text that replaces a match
+      everywhere: bool = True -- whether to replace every match, not only the first
     tensorflow:
       - StaticRegexReplace(x, *, pattern, rewrite, replace_global=True): |
           view(regex_replace(view(x, [-1]), pattern=pattern, rewrite=rewrite, everywhere=replace_global), dims(x))
@@ -222,7 +222,7 @@ ops:
     summary: the number that each string spells; any other text fails the run, as it does in TensorFlow
     inputs: [x]
     args:
-      to: dtype
+      to: dtype -- the result's dtype
     tensorflow:
       - StringToNumber(x, *, out_type="float32"): text_to_number(x, to=out_type)
     # Cast alone would read the start of "2.5x".

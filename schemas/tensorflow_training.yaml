@@ -20,7 +20,7 @@ ops:
     args:
       ratios: floats -- the least and the greatest width per height
       areas: floats -- the least and the greatest share of the image
-      attempts: int = 100
+      attempts: int = 100 -- how many boxes are tried before the whole image is taken
     tensorflow:
       - SampleDistortedBoundingBox(size, boxes, *, seed=0, seed2=0, min_object_covered=0.1, aspect_ratio_range=[0.75, 1.33], area_range=[0.05, 1.0], max_attempts=100, use_image_if_no_bounding_boxes=False): |
           distorted_box(size, boxes, min_object_covered, ratios=aspect_ratio_range, areas=area_range, attempts=max_attempts)

@@ -56,7 +56,7 @@ ops:
     internal: true
     inputs: [points, splits]
     args:
-      stand_in: int = 65533
+      stand_in: int = 65533 -- the code point that replaces an invalid one
     tensorflow:
       - UnicodeEncode(points, splits, *, output_encoding, errors="replace", replacement_char=65533): |
           assert output_encoding == "UTF-8", f"its text is {output_encoding}, and ONNX's strings are UTF-8"

@@ -142,7 +142,7 @@ ops:
     internal: true
     inputs: [x]
     args:
-      buckets: int
+      buckets: int -- the number of buckets
     tensorflow:
       - StringToHashBucketFast(x, *, num_buckets): hash_bucket(x, buckets=num_buckets)
     lower: |
@@ -194,8 +194,8 @@ ops:
     internal: true
     inputs: [x]
     args:
-      buckets: int
-      key: ints
+      buckets: int -- the number of buckets
+      key: ints -- the hash's key, as two integers
     tensorflow:
       - StringToHashBucketStrong(x, *, num_buckets, key): keyed_hash_bucket(x, buckets=num_buckets, key=key)
     lower: |
@@ -221,7 +221,7 @@ ops:
     internal: true
     inputs: [x]
     args:
-      buckets: int
+      buckets: int -- the number of buckets
     tensorflow:
       - StringToHashBucket(x, *, num_buckets): old_hash_bucket(x, buckets=num_buckets)
     # A word of fewer than eight bytes is not mixed, and past the end the factor is 1.
