@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -50,7 +51,8 @@ class Options:
 
     def companions(self) -> list[FilePath]:
         """The files that are read beside the model, and so must not be written."""
-        return [path for path in (self.params, self.normalizer, self.recipe, self.layers) if path]
+        target = self.target if self.target and os.path.isfile(self.target) else None
+        return [path for path in (self.params, self.normalizer, self.recipe, self.layers, target) if path]
 
     def __post_init__(self) -> None:
         if self.opset is not None and not (isinstance(self.opset, int) and OLDEST_OPSET <= self.opset <= NEWEST_OPSET):

@@ -46,3 +46,10 @@ def test_a_file_of_version_1_keeps_its_meaning():
     assert "LSTM" not in ops(cases.load("dl4j/lstm_nwc_graves_bidirectional_softsign").convert(target=VERSION_1))
     with pytest.raises(ConversionError, match="edge-box fails on this form of Pow\nRaise only to a power of at most 3"):
         Traced(lambda g, x: g.Pow(x, 5.0), {"x": X}, target=VERSION_1)
+
+
+def test_the_target_file_is_not_overwritten(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_bytes(VERSION_1.read_bytes())
+    invoke("convert", cases.load("dl4j/lrn_nchw_odd").model, "-o", path, "--target", path, "--no-check", status=1)
+    assert path.read_bytes() == VERSION_1.read_bytes()
