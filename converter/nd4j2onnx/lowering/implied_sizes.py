@@ -19,10 +19,7 @@ def with_implied_sizes(graph: Graph, rehearsal: Rehearsal, shapes: Shapes, optio
     """
     if not (strict or (graph.sizes_from_layers and _may_imply(graph, shapes))):
         return shapes
-    named = {
-        name: shape and tuple(unnamed_axis(name, axis) if size is None else size for axis, size in enumerate(shape))
-        for name, shape in shapes.items()
-    }
+    named = {name: None if shape is None else _named(name, shape) for name, shape in shapes.items()}
     symbols = [size for shape in named.values() for size in shape or () if isinstance(size, str)]
     if not symbols or (outcome := rehearsal.run(shapes)).refusals:
         return shapes
@@ -38,6 +35,10 @@ def with_implied_sizes(graph: Graph, rehearsal: Rehearsal, shapes: Shapes, optio
     found = {symbol: size for symbol in symbols if symbol not in chosen and (size := sizes.find(symbol)) != symbol}
     implied = {name: shape and tuple(found.get(str(size), size) for size in shape) for name, shape in named.items()}
     return implied if found and not sizes.contradictory else shapes
+
+
+def _named(name: str, shape: Shape) -> ir.Shape:
+    return tuple(unnamed_axis(name, axis) if size is None else size for axis, size in enumerate(shape))
 
 
 def _may_imply(graph: Graph, shapes: Shapes) -> bool:
