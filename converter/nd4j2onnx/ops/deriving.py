@@ -9,7 +9,7 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError, collected_warnings
 from nd4j2onnx.limits import DEFAULT_OPSET
-from nd4j2onnx.ops.faring import fit_to_targets, own_ops, verdicts
+from nd4j2onnx.ops.faring import fit_as_built, fit_to_targets, own_ops, verdicts
 from nd4j2onnx.ops.subgraphs import describe_program
 from nd4j2onnx.options import Options
 from nd4j2onnx.passes.optimise import optimise
@@ -19,11 +19,14 @@ from nd4j2onnx.rules.parse import Rule
 from nd4j2onnx.table.composition import Composition
 from nd4j2onnx.table.entry import Entry, onnx_ops
 from nd4j2onnx.table.table import Table
+from nd4j2onnx.target.builtin import DEFAULT_TARGET
 from nd4j2onnx.target.files import load_target
 
 _OPTIONS = Options(dropout="keep")
 # Many ONNX ops stand in for a longer form in float alone, so double shows that form.
 _DTYPES = ("float32", "float64")
+# The ops that take text apart have thousands of nodes, and each form of one takes a second to build.
+_LARGE = 1000
 
 
 def derive(table: Table, entry: Entry) -> Composition:
@@ -34,6 +37,8 @@ def derive(table: Table, entry: Entry) -> Composition:
             # `ops check` is the one to report an example that does not build.
             with contextlib.suppress(ConversionError):
                 sample, dynamic = _sample(table, entry, example, dtype)
+                if not results and sum(1 for _ in sample.program.block.all_nodes()) > _LARGE:
+                    return _of_large(entry, example, sample)
                 optimised = replace(sample, program=optimise(sample.program, target))
                 results.append(own_ops(optimised.program, entry))
                 if dtype == "float32":
@@ -47,6 +52,15 @@ def derive(table: Table, entry: Entry) -> Composition:
     computing = ops - {"Cast"}
     is_direct = len(computing) <= 1 and all(len(result) - result.count("Cast") <= 1 for result in results)
     return Composition("direct" if is_direct else "composed", sorted(computing or ops) or ["Identity"], shown, *fares)
+
+
+def _of_large(entry: Entry, example: Rule, sample: Sample) -> Composition:
+    """From one build of its first example."""
+    fitted = fit_as_built(sample)
+    default = fitted[DEFAULT_TARGET]
+    shown = {"fault": str(default)} if isinstance(default, ConversionError) else describe_program(default)
+    ops = sorted(set(own_ops(sample.program, entry)) - {"Cast"})
+    return Composition("composed", ops, {"call": example.text} | shown, *verdicts(entry, [fitted]))
 
 
 def _sample(table: Table, entry: Entry, example: Rule, dtype: str) -> tuple[Sample, bool]:

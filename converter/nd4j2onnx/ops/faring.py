@@ -38,6 +38,17 @@ def fit_to_targets(table: Table, entry: Entry, example: Rule, optimised: Sample,
     return fitted
 
 
+def fit_as_built(sample: Sample) -> dict[str, Fitted]:
+    """The example's own nodes on each target, without building it again."""
+    fitted: dict[str, Fitted] = {}
+    for name in builtin_targets():
+        try:
+            fitted[name] = finish(sample.program, replace(sample.options, target=name, optimize=False))
+        except ConversionError as error:
+            fitted[name] = error
+    return fitted
+
+
 def _fits(program: ir.Program, options: Options) -> bool:
     if misfits(program, load_target(options.target, program.opset)):
         return False

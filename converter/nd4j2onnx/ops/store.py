@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 
 from nd4j2onnx import progress
+from nd4j2onnx.table import search
 from nd4j2onnx.table.cache import Cache
 from nd4j2onnx.table.composition import Composition
 from nd4j2onnx.table.entry import Entry
@@ -35,7 +36,9 @@ def compositions(table: Table, entries: Sequence[Entry]) -> list[Composition]:
     converted = [entry for entry in entries if not entry.unsupported]
     lines: Lines = {}
     if unchanged := [entry for entry in converted if not (replaces or entry.name in own)]:
-        lines |= _packaged() or _cached("ops", "", table, unchanged)
+        lines |= _packaged()
+        if missing := [entry for entry in unchanged if _key(entry) not in lines]:
+            lines |= _cached("ops", "", table, missing)
     if changed := [entry for entry in converted if replaces or entry.name in own]:
         lines |= _cached("own-ops", repr([table.records[name] for name in own]), table, changed)
     return [_unsupported() if entry.unsupported else Composition(*json.loads(lines[_key(entry)])) for entry in entries]
@@ -46,8 +49,10 @@ def _unsupported() -> Composition:
 
 
 def for_the_wheel() -> bytes:
+    """Only the ops that a listing shows. Building the others would double the time that an install takes."""
     table = builtin_table()
-    return _joined(_derived(table, [entry for entry in table if not entry.unsupported]))
+    shown = [*search.listed(table), *search.datavec_entries(table)]
+    return _joined(_derived(table, [entry for entry in shown if not entry.unsupported]))
 
 
 def _packaged() -> Lines:
