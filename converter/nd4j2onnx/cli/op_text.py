@@ -76,6 +76,8 @@ def _example(name: str, example: Mapping[str, Any]) -> list[str]:
     call = re.sub(r"\bop\(", lambda _: f"{name}(", example["call"])
     if "fault" in example:
         return [call, "It cannot be built, so give the entry `examples` that can:", example["fault"]]
+    if "omitted" in example:
+        return [call, f"It has {example['omitted']:,} nodes. `nd4j2onnx ops export {name}` writes them."]
     lines = list(_block(example))
     if (more := len(lines) - _MAX_NODE_LINES) > 1:
         lines[_MAX_NODE_LINES:] = [f"... and {more} more lines; --format json and `ops export` give them all"]

@@ -10,7 +10,7 @@ from typing import Any
 from nd4j2onnx.errors import ConversionError, collected_warnings
 from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.ops.faring import fit_as_built, fit_to_targets, own_ops, verdicts
-from nd4j2onnx.ops.subgraphs import describe_program
+from nd4j2onnx.ops.subgraphs import describe_ends, describe_program
 from nd4j2onnx.options import Options
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.pipeline import finish
@@ -58,7 +58,7 @@ def _of_large(entry: Entry, example: Rule, sample: Sample) -> Composition:
     """From one build of its first example."""
     fitted = fit_as_built(sample)
     default = fitted[DEFAULT_TARGET]
-    shown = {"fault": str(default)} if isinstance(default, ConversionError) else describe_program(default)
+    shown = {"fault": str(default)} if isinstance(default, ConversionError) else describe_ends(default)
     ops = sorted(set(own_ops(sample.program, entry)) - {"Cast"})
     return Composition("composed", ops, {"call": example.text} | shown, *verdicts(entry, [fitted]))
 

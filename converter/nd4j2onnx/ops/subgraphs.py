@@ -19,6 +19,11 @@ def describe_program(program: ir.Program) -> dict[str, Any]:
     return _Describer(names | dict(zip(block.inputs, program.input_names, strict=True))).block(block)
 
 
+def describe_ends(program: ir.Program) -> dict[str, Any]:
+    """The inputs and outputs of a graph that is too large to read, and the number of nodes between them."""
+    return describe_program(program) | {"nodes": [], "omitted": sum(1 for _ in program.block.all_nodes())}
+
+
 class _Describer:
     def __init__(self, names: dict[ir.Value, str]) -> None:
         self._names = names
