@@ -110,7 +110,7 @@ def test_a_damaged_cache_is_passed_over(derived, tmp_path):
 
 
 def test_what_a_wheel_carries_is_not_built_again(derived, tmp_path, monkeypatch):
-    (tmp_path / "packaged").write_bytes(b'"tanh"\t["direct",["Packaged"],null]\n')
+    (tmp_path / "packaged").write_bytes(b'"tanh"\t["direct",["Packaged"],null,{},{}]\n')
     monkeypatch.setattr(store, "_PACKAGED", tmp_path / "packaged")
     assert (ops.show("tanh")["emits"], derived) == (["Packaged"], [])
 
