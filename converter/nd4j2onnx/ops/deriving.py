@@ -32,7 +32,8 @@ _LARGE = 1000
 def derive(table: Table, entry: Entry) -> Composition:
     target = load_target(_OPTIONS.target, DEFAULT_OPSET)
     with collected_warnings():
-        results, fitted = [], []
+        results: list[list[str]] = []
+        fitted = []
         for example, dtype in itertools.product(examples(entry), _DTYPES):
             # `ops check` is the one to report an example that does not build.
             with contextlib.suppress(ConversionError):
