@@ -64,6 +64,10 @@ class Refusals(ConversionError):
         self.errors = errors
 
 
+def single_refusals(error: ConversionError) -> list[ConversionError]:
+    return error.errors if isinstance(error, Refusals) else [error]
+
+
 def unexpected(error: Exception, file: str = "") -> ConversionError:
     if isinstance(error, MemoryError):
         return ConversionError("out of memory", file=file)

@@ -10,7 +10,7 @@ from nd4j2onnx import progress
 from nd4j2onnx.emit.export import Exported, export
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import OpsetError
-from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located, warn
+from nd4j2onnx.errors import ConversionError, collected_warnings, located, single_refusals, warn
 from nd4j2onnx.graph import Graph, schedule
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET
 from nd4j2onnx.lowering.program import Request, lower, select
@@ -108,7 +108,7 @@ def _compile_at_lowest_opset(
             with collected_warnings() as warnings:
                 built = _build(graph, request, table, attempt)
         except ConversionError as error:
-            errors = error.errors if isinstance(error, Refusals) else [error]
+            errors = single_refusals(error)
             later = [each for each in errors if isinstance(each, OpsetError) and opset < each.needed <= NEWEST_OPSET]
             if not later:
                 _repeat(warnings)

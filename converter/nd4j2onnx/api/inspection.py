@@ -13,7 +13,7 @@ from nd4j2onnx.api.atomic import refuse_to_overwrite, staged
 from nd4j2onnx.api.saving import describe
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import FLOATS
-from nd4j2onnx.errors import ConversionError, Refusals, located
+from nd4j2onnx.errors import ConversionError, located, single_refusals
 from nd4j2onnx.graph import Array, Graph, Value
 from nd4j2onnx.lowering.weights import count_non_finite
 from nd4j2onnx.options import FilePath, Options
@@ -39,7 +39,7 @@ def inspect(
             graph = pipeline.read_graph(source, options, table)
             conversion = pipeline.convert_graph(graph, table, options, {})
         except ConversionError as error:
-            blockers = error.errors if isinstance(error, Refusals) else [error]
+            blockers = single_refusals(error)
         digest = source.sha256()
         if conversion:
             program = conversion.program

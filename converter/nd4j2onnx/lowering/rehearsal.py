@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.shapes import checked
-from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located
+from nd4j2onnx.errors import ConversionError, collected_warnings, located, single_refusals
 from nd4j2onnx.graph import Node, Shape, Value, all_nodes
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import Walk
@@ -51,7 +51,7 @@ class Rehearsal:
             with collected_warnings():
                 results = walk.lower(self._outputs)
         except ConversionError as error:
-            refusals = error.errors if isinstance(error, Refusals) else [error]
+            refusals = single_refusals(error)
             return Outcome(g.builder.block.nodes, refusals, self._count_before(refusals))
         found = [each.value for each in results]
         types = [v.shape for v in found], [v.dtype for v in found]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.emit import ir
-from nd4j2onnx.errors import ConversionError, Refusals, located
+from nd4j2onnx.errors import ConversionError, Refusals, located, single_refusals
 from nd4j2onnx.graph import Body, Node, Value, Verbatim, constant, schedule
 from nd4j2onnx.lowering.complex_values import ComplexTensor, apply_to_complex, concerns_complex
 from nd4j2onnx.lowering.tracer import Tracer
@@ -65,7 +65,7 @@ class Walk:
                     self._lower_node(node, known)
             except ConversionError as error:
                 # The other nodes are still tried, so that the user learns of every refusal at once.
-                errors += error.errors if isinstance(error, Refusals) else [error]
+                errors += single_refusals(error)
                 failed.add(node)
                 if self.g.budget.is_spent:
                     break

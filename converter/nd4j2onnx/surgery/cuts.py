@@ -62,13 +62,18 @@ def detach(value: Value, dtype: str, shape: Shape | None) -> None:
     value.dtype, value.shape, value.array, value.trainable, value.producer = dtype, shape, None, False, None
 
 
+def shapes_of(inputs: Iterable[Value], graph: Graph, options: Options) -> dict[str, Shape | None]:
+    """Each input's shape as the user states it, or else as the file does."""
+    stated = {graph.named.get(name): tuple(sizes) for name, sizes in (options.input_shapes or {}).items()}
+    return {value.name: stated.get(value, value.shape) for value in inputs}
+
+
 def type_of(graph: Graph, value: Value, table: Table, options: Options) -> tuple[str | None, Shape | None]:
     """What the file declares, or failing that what lowering finds."""
     dtype, shape = graph.declared_type(value) if graph.declared_type and value.producer else (None, None)
     if dtype and shape is not None:
         return dtype, shape
-    stated = {graph.named.get(name): tuple(sizes) for name, sizes in (options.input_shapes or {}).items()}
-    known = {each.name: stated.get(each, each.shape) for each in graph.inputs}
+    known = shapes_of(graph.inputs, graph, options)
     # What is cut off may need a later opset than what stays, as a recipe's steps on text do.
     outcome = Rehearsal(graph.inputs, [value], table, replace(options, opset=NEWEST_OPSET)).run(known)
     if not outcome.dtypes:

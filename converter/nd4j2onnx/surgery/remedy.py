@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from nd4j2onnx.advice import command, shape_option
-from nd4j2onnx.errors import ConversionError, Refusals
+from nd4j2onnx.errors import ConversionError, single_refusals
 from nd4j2onnx.graph import Graph, Node, Shape, Value, all_nodes, schedule
 from nd4j2onnx.lowering.ranks import fitting_ranks
 from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options
-from nd4j2onnx.surgery.cuts import detach, type_of
+from nd4j2onnx.surgery.cuts import detach, shapes_of, type_of
 from nd4j2onnx.table.table import Table
 
 _MOST_CUTS = 4
@@ -22,7 +22,7 @@ _LIST_OPS = ("tf.TensorList", "tf.TensorArray")
 
 
 def offer_cut(error: ConversionError, graph: Graph, outputs: Sequence[Value], table: Table, options: Options) -> None:
-    errors = error.errors if isinstance(error, Refusals) else [error]
+    errors = single_refusals(error)
     names = {each.node for each in errors} - {""}
     refused = [node for node in schedule(outputs) if any(each.name in names for each in _with_inner(node))]
     cuts = [] if graph.problems else _frontier(outputs, refused + _list_readers(outputs, refused))
@@ -94,8 +94,7 @@ def _shapes_that_lower(
         return None
     needed = {value for node in nodes for value in node.operands()}
     inputs = [*cuts, *(value for value in graph.inputs if value in needed)]
-    stated = {graph.named.get(name): tuple(sizes) for name, sizes in (options.input_shapes or {}).items()}
-    shapes = {value.name: stated.get(value, value.shape) for value in inputs}
+    shapes = shapes_of(inputs, graph, options)
     rehearsal = Rehearsal(inputs, outputs, table, options)
     unranked = [name for name, shape in shapes.items() if shape is None]
     found = fitting_ranks(rehearsal, shapes, unranked, [value.name for value in cuts])

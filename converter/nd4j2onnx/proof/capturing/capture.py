@@ -13,7 +13,7 @@ import numpy as np
 
 from nd4j2onnx import progress
 from nd4j2onnx.advice import listed, shape_option
-from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located, warn
+from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located, single_refusals, warn
 from nd4j2onnx.graph import OwnClass, Value
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
@@ -117,7 +117,7 @@ def _finish(plan: _Plan, folder: Path) -> Report:
             try:
                 kept[key] = _first_sound_graph(plan, own, result, folder)
             except ConversionError as error:
-                for each in error.errors if isinstance(error, Refusals) else [error]:
+                for each in single_refusals(error):
                     cause = f"its op {each.op}: {each.cause}" if each.op else each.cause
                     errors.append(ConversionError(cause, remedy=_DESCRIBE_IT, node=own.layer, op=own.name))
         if errors:
