@@ -19,7 +19,7 @@ FEED = {"x": RANDOM.normal(size=(4, 3)), "w": RANDOM.normal(size=(3, 3))}
 def run(function, differentiate):
     g = Tracer(builtin_table(), Options())
     block = g.builder.block
-    block.inputs = [ir.Value("float64", ("T", 3)), ir.Value("float64", (3, 3))]
+    block.inputs = [ir.OnnxValue("float64", ("T", 3)), ir.OnnxValue("float64", (3, 3))]
     inputs = [g.track(Tensor(g, value)) if differentiate else Tensor(g, value) for value in block.inputs]
     y = function(g, *inputs)
     block.outputs = [

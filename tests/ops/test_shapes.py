@@ -25,7 +25,7 @@ class Model:
 
     def given(self, values, shape=None):
         array = self.feed[f"x{len(self.feed)}"] = np.asarray(values)
-        self.g.builder.block.inputs.append(ir.Value(array.dtype.name, shape or array.shape))
+        self.g.builder.block.inputs.append(ir.OnnxValue(array.dtype.name, shape or array.shape))
         return Tensor(self.g, self.g.builder.block.inputs[-1])
 
     def run(self, result):

@@ -14,7 +14,7 @@ from nd4j2onnx import ConversionError
 from nd4j2onnx.errors import collected_warnings
 from nd4j2onnx.options import Options
 from nd4j2onnx.proof import java
-from nd4j2onnx.proof.capturing.capture import Request, capture_all
+from nd4j2onnx.proof.capturing.capture import CaptureRequest, capture_all
 from tests.support import cases
 from tests.support.command import invoke, offered
 from tests.support.java import library
@@ -70,7 +70,9 @@ def live(request, tmp_path_factory):
     subprocess.run([*java.java_command(classpath, folder), *java.QUICK_START, "Layers", folder], check=True)
     names = list(dict.fromkeys(name for name, _ in FEEDS.values()))
     with collected_warnings() as warnings:
-        reports = capture_all([Request(folder / f"{name}.zip", folder / name, Options()) for name in names], classpath)
+        reports = capture_all(
+            [CaptureRequest(folder / f"{name}.zip", folder / name, Options()) for name in names], classpath
+        )
     jobs = [java.Job(folder / f"{name}.zip", [feed]) for name, feed in FEEDS.values()]
     recordings = java.record_all(jobs, classpath, jvm_options=java.QUICK_START)
     return Live(

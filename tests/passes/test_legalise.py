@@ -10,7 +10,7 @@ from onnxruntime.capi._pybind_state import get_all_opkernel_def
 from nd4j2onnx import ConversionError, ConversionWarning
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.export import export
-from nd4j2onnx.emit.ir import Program, Value
+from nd4j2onnx.emit.ir import OnnxValue, Program
 from nd4j2onnx.emit.signatures import DTYPE_CODES, signature
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
@@ -20,7 +20,7 @@ from nd4j2onnx.target.files import load_target
 
 def run(build, *arrays, opset=18):
     b = Builder(max(opset, 18))
-    b.block.inputs = [Value(array.dtype.name, array.shape) for array in arrays]
+    b.block.inputs = [OnnxValue(array.dtype.name, array.shape) for array in arrays]
     b.block.outputs = [build(b, *b.block.inputs)]
     names = [f"x{at}" for at in range(len(arrays))]
     program = finish(Program(b.block, b.opset, names, ["y"]), Options(opset=opset, optimize=False))

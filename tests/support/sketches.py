@@ -8,7 +8,7 @@ import onnxruntime
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.export import export
-from nd4j2onnx.emit.ir import BASE_OPSET, Program, Value
+from nd4j2onnx.emit.ir import BASE_OPSET, OnnxValue, Program
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.target.files import load_target
 
@@ -22,7 +22,7 @@ class Sketch(Builder):
         self.random = np.random.default_rng(seed)
 
     def input(self, *shape, dtype="float32"):
-        self.block.inputs.append(Value(dtype, shape))
+        self.block.inputs.append(OnnxValue(dtype, shape))
         return self.block.inputs[-1]
 
     def weight(self, *shape, name="", dtype="float32"):
@@ -35,7 +35,7 @@ class Sketch(Builder):
 
     def loop(self, start, step):
         """Three rounds of `step`."""
-        state = [Value("int64", ()), Value("bool", ()), start.like()]
+        state = [OnnxValue("int64", ()), OnnxValue("bool", ()), start.like()]
         with self.nested(state) as body:
             body.outputs = [state[1], step(state[2])]
         return self.add("Loop", [self.value(3), None, start], {"body": body}, [start.like()])[0]

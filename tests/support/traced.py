@@ -17,7 +17,7 @@ def traced_program(function, feed, open_axes=None, table=None, **options):
     for name, array in feed.items():
         opened = (open_axes or {}).get(name, ())
         shape = tuple(f"{name}_{axis}" if axis in opened else size for axis, size in enumerate(array.shape))
-        block.inputs.append(ir.Value(ir.dtype_of(array), shape, name))
+        block.inputs.append(ir.OnnxValue(ir.dtype_of(array), shape, name))
     results = function(g, **{value.name: Tensor(g, value) for value in block.inputs})
     block.outputs = [tensor.value for tensor in tensors_in(results)]
     block.drop_dead_nodes()

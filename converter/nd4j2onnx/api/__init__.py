@@ -141,10 +141,10 @@ def capture(
         params: the parameter file, where `source` is a loose configuration.
         schemas: folders of schema files. A class that they describe is not captured.
     """
-    from nd4j2onnx.proof.capturing.capture import Request, capture_all
+    from nd4j2onnx.proof.capturing.capture import CaptureRequest, capture_all
 
     options = Options(input_shapes=input_shapes, params=params, schemas=schemas)
-    return capture_all([Request(source, folder, options)], classpath)[0]
+    return capture_all([CaptureRequest(source, folder, options)], classpath)[0]
 
 
 def verify(

@@ -21,7 +21,7 @@ from nd4j2onnx.host.signals import stop_by_exception
 from nd4j2onnx.options import FilePath, Options
 
 # What became of a model, and its warnings.
-Result = tuple[Summary | ConversionError, list[str]]
+Converted = tuple[Summary | ConversionError, list[str]]
 
 
 def destinations(sources: Sequence[FilePath], folder: FilePath) -> list[Path]:
@@ -53,7 +53,7 @@ def convert_all(
         raise ConversionError(f"cannot make the output folder: {error.strerror}", file=str(folder)) from None
     workers = _Workers()
 
-    def convert(source: FilePath, destination: Path) -> Result:
+    def convert(source: FilePath, destination: Path) -> Converted:
         try:
             refuse_to_overwrite(destination, sources)
         except ConversionError as error:
@@ -88,7 +88,7 @@ class _Workers:
         self._stopped = False
         self._one_at_a_time = threading.Lock()
 
-    def convert(self, job: Mapping[str, Any]) -> Result:
+    def convert(self, job: Mapping[str, Any]) -> Converted:
         try:
             return self._in_child(job)
         except NoPython as error:
@@ -101,7 +101,7 @@ class _Workers:
         for child in self._children:
             child.stop()
 
-    def _in_child(self, job: Mapping[str, Any]) -> Result:
+    def _in_child(self, job: Mapping[str, Any]) -> Converted:
         with Child(_work, **job) as child:
             self._children.append(child)
             if self._stopped:
@@ -125,7 +125,7 @@ def _summary(fields: dict[str, Any]) -> Summary:
     return Summary(**frozen(fields | tensors))
 
 
-def _convert(job: Mapping[str, Any]) -> Result:
+def _convert(job: Mapping[str, Any]) -> Converted:
     from nd4j2onnx.api import convert_file
 
     result: Summary | ConversionError

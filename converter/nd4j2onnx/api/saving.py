@@ -11,7 +11,7 @@ from nd4j2onnx import pipeline, progress
 from nd4j2onnx.api.atomic import data_files, refuse_to_overwrite, staged
 from nd4j2onnx.api.pitfalls import wrong_elsewhere
 from nd4j2onnx.api.summary import Summary, TensorInfo
-from nd4j2onnx.emit.ir import Value, is_anonymous
+from nd4j2onnx.emit.ir import OnnxValue, is_anonymous
 from nd4j2onnx.emit.writer import write
 from nd4j2onnx.errors import located, warn
 from nd4j2onnx.lowering.walk import Origin
@@ -54,8 +54,8 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
     )
 
 
-def describe(names: Iterable[str], values: Iterable[Value], layouts: Mapping[str, str]) -> tuple[TensorInfo, ...]:
-    def shape(value: Value) -> tuple[int | str | None, ...] | None:
+def describe(names: Iterable[str], values: Iterable[OnnxValue], layouts: Mapping[str, str]) -> tuple[TensorInfo, ...]:
+    def shape(value: OnnxValue) -> tuple[int | str | None, ...] | None:
         return value.shape and tuple(None if is_anonymous(size) else size for size in value.shape)
 
     pairs = zip(names, values, strict=True)

@@ -11,8 +11,8 @@ import numpy as np
 
 from nd4j2onnx.emit.folding import Allowance, fold
 from nd4j2onnx.emit.inference import SMALL, infer
-from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, Node, Value, dtype_of
-from nd4j2onnx.emit.signatures import Parameter, Signature, require_attribute, signature
+from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, OnnxNode, OnnxValue, dtype_of
+from nd4j2onnx.emit.signatures import FormalParameter, OpSignature, require_attribute, signature
 from nd4j2onnx.errors import ConversionError
 
 
@@ -27,30 +27,30 @@ class Builder:
         self.opset = opset
         self.origin = ""
         self.block = Block()
-        self._shared: dict[Hashable, list[Value]] = {}
-        self._constants: dict[Hashable, Value] = {}
+        self._shared: dict[Hashable, list[OnnxValue]] = {}
+        self._constants: dict[Hashable, OnnxValue] = {}
         self._allowance = Allowance()
         # The values of the block that is being built. None in the outermost, which owns every value.
-        self._own: set[Value] | None = None
+        self._own: set[OnnxValue] | None = None
 
-    def __getattr__(self, op: str) -> Callable[..., Value]:
+    def __getattr__(self, op: str) -> Callable[..., OnnxValue]:
         if not op[0].isupper():
             raise AttributeError(op)
         return lambda *operands, **keywords: self.emit(op, *operands, **keywords)[0]
 
-    def constant(self, array: Array, name: str = "") -> Value:
-        value = Value(dtype_of(array), array.shape, name, array)
+    def constant(self, array: Array, name: str = "") -> OnnxValue:
+        value = OnnxValue(dtype_of(array), array.shape, name, array)
         if array.size > SMALL or name or value.dtype == "string":
             return value
         return self._constants.setdefault((array.dtype.str, value.dtype, array.shape, array.tobytes()), value)
 
-    def value(self, operand: Any, dtype: str | None = None) -> Value:
-        """An operand as a Value. `dtype` is that of its numbers; by default bool, int64 or float32."""
-        if isinstance(operand, Value):
+    def value(self, operand: Any, dtype: str | None = None) -> OnnxValue:
+        """An operand as a value. `dtype` is that of its numbers; by default bool, int64 or float32."""
+        if isinstance(operand, OnnxValue):
             return operand
         if isinstance(operand, np.ndarray):
             return self.constant(operand)
-        if isinstance(operand, list | tuple) and any(isinstance(item, Value) for item in operand):
+        if isinstance(operand, list | tuple) and any(isinstance(item, OnnxValue) for item in operand):
             return self._vector(operand, dtype)
         if dtype == "string" or _is_text(operand):
             return self._text(operand, dtype)
@@ -68,10 +68,10 @@ class Builder:
             raise ConversionError(f"{operand!r:.80} is not a value of {dtype}")
         return self.constant(typed)
 
-    def emit(self, op: str, /, *operands: Any, outputs: int = 0, **keywords: Any) -> list[Value]:
+    def emit(self, op: str, /, *operands: Any, outputs: int = 0, **keywords: Any) -> list[OnnxValue]:
         formal = signature(op, self.opset)
         operand_list, attributes = _sort_keywords(op, formal, operands, keywords)
-        node = Node(op, self._typed_inputs(op, formal, operand_list), attributes, [], self.origin)
+        node = OnnxNode(op, self._typed_inputs(op, formal, operand_list), attributes, [], self.origin)
         if op == "Cast" and node.inputs[0] and node.inputs[0].dtype == attributes["to"]:
             return [node.inputs[0]]
         if op.startswith("Reduce") and len(node.inputs) == 2:
@@ -84,17 +84,17 @@ class Builder:
         return results
 
     def add(
-        self, op: str, inputs: Sequence[Value | None], attributes: dict[str, Any], outputs: list[Value]
-    ) -> list[Value]:
+        self, op: str, inputs: Sequence[OnnxValue | None], attributes: dict[str, Any], outputs: list[OnnxValue]
+    ) -> list[OnnxValue]:
         """Add a node whose outputs the caller has typed: control flow, or a copy of a node."""
-        node = Node(op, list(inputs), attributes, outputs, self.origin)
+        node = OnnxNode(op, list(inputs), attributes, outputs, self.origin)
         key = _key(node, len(outputs))
         if (results := self._shared.get(key)) is None:
             results = self._shared[key] = self._fold_or_append(node)
         return results
 
     @contextmanager
-    def nested(self, inputs: Sequence[Value] = ()) -> Iterator[Block]:
+    def nested(self, inputs: Sequence[OnnxValue] = ()) -> Iterator[Block]:
         """Emit into a new block. The caller sets its outputs."""
         outer, own, known = self.block, self._own, len(self._shared)
         self.block, self._own = Block(list(inputs)), set(inputs)
@@ -106,15 +106,15 @@ class Builder:
             while len(self._shared) > known:
                 self._shared.popitem()
 
-    def owns(self, value: Value) -> bool:
+    def owns(self, value: OnnxValue) -> bool:
         """Whether `value` is of this block. What a body learns of any other holds only when that body runs."""
         return self._own is None or value in self._own
 
-    def alias(self, value: Value) -> Value:
+    def alias(self, value: OnnxValue) -> OnnxValue:
         """A copy of `value` that this block owns."""
-        return self._append(Node("Identity", [value], {}, [value.like()], self.origin))[0]
+        return self._append(OnnxNode("Identity", [value], {}, [value.like()], self.origin))[0]
 
-    def _text(self, operand: Any, dtype: str | None) -> Value:
+    def _text(self, operand: Any, dtype: str | None) -> OnnxValue:
         # numpy's own dtype for text would drop a trailing NUL, and pad every item to the longest.
         array = np.array(operand, object)
         if dtype not in (None, "string"):
@@ -123,7 +123,7 @@ class Builder:
             raise ConversionError(f"it needs numbers, but is given strings beside {operand!r:.80}")
         return self.constant(array)
 
-    def _fold_or_append(self, node: Node) -> list[Value]:
+    def _fold_or_append(self, node: OnnxNode) -> list[OnnxValue]:
         if (arrays := fold(node, self._allowance)) is not None:
             # A transposed or rescaled weight keeps its name.
             name = next((v.name for v in node.inputs if v is not None and v.array is not None and v.name), "")
@@ -132,7 +132,7 @@ class Builder:
             return results
         return self._append(node)
 
-    def _append(self, node: Node) -> list[Value]:
+    def _append(self, node: OnnxNode) -> list[OnnxValue]:
         for output in node.outputs:
             output.producer = node
         if self._own is not None:
@@ -140,9 +140,11 @@ class Builder:
         self.block.nodes.append(node)
         return node.outputs
 
-    def _typed_inputs(self, op: str, formal: Signature, operands: list[Any]) -> list[Value | None]:
-        bound = {formal.input(at).variable: each.dtype for at, each in enumerate(operands) if isinstance(each, Value)}
-        inputs: list[Value | None] = []
+    def _typed_inputs(self, op: str, formal: OpSignature, operands: list[Any]) -> list[OnnxValue | None]:
+        bound = {
+            formal.input(at).variable: each.dtype for at, each in enumerate(operands) if isinstance(each, OnnxValue)
+        }
+        inputs: list[OnnxValue | None] = []
         for index, operand in enumerate(operands):
             parameter = formal.input(index)
             if operand is None:
@@ -150,7 +152,7 @@ class Builder:
                     raise ConversionError(f"ONNX's {op} lacks its input {parameter.name}")
                 inputs.append(None)
                 continue
-            if not isinstance(operand, Value | np.ndarray):
+            if not isinstance(operand, OnnxValue | np.ndarray):
                 dtype = bound.get(parameter.variable) or _literal_dtype(op, parameter, operand, operands[0])
                 operand = self.value(operand, dtype)
             value = self.value(operand)
@@ -160,7 +162,7 @@ class Builder:
             inputs.append(value)
         return inputs
 
-    def _distinct_axes(self, x: Value | None, axes: Value | None) -> Value | None:
+    def _distinct_axes(self, x: OnnxValue | None, axes: OnnxValue | None) -> OnnxValue | None:
         """An axis that is named twice is reduced once. The passes count the axes."""
         if x is None or not x.shape or axes is None or axes.array is None:
             return axes
@@ -168,11 +170,11 @@ class Builder:
         distinct = {axis % rank if -rank <= axis < rank else axis for axis in np.unique(axes.array).tolist()}
         return axes if len(distinct) == axes.array.size else self.value(sorted(distinct), "int64")
 
-    def _vector(self, items: Sequence[Any], dtype: str | None) -> Value:
-        first = next(item.dtype for item in items if isinstance(item, Value))
+    def _vector(self, items: Sequence[Any], dtype: str | None) -> OnnxValue:
+        first = next(item.dtype for item in items if isinstance(item, OnnxValue))
         dtype = dtype or ("int64" if first in INTEGERS else first)
         parts = []
-        for is_value, run in itertools.groupby(items, lambda item: isinstance(item, Value)):
+        for is_value, run in itertools.groupby(items, lambda item: isinstance(item, OnnxValue)):
             if not is_value:
                 parts.append(self.value(list(run), dtype))
                 continue
@@ -188,10 +190,10 @@ def _is_text(operand: Any) -> bool:
     return isinstance(operand, str | bytes)
 
 
-def _literal_dtype(op: str, parameter: Parameter, literal: Any, first: Any) -> str | None:
+def _literal_dtype(op: str, parameter: FormalParameter, literal: Any, first: Any) -> str | None:
     if len(parameter.dtypes) == 1:
         return next(iter(parameter.dtypes))
-    if op == "Pow" and isinstance(first, Value) and first.dtype in FLOATS:
+    if op == "Pow" and isinstance(first, OnnxValue) and first.dtype in FLOATS:
         return first.dtype
     items = literal if isinstance(literal, list | tuple) else [literal]
     if any(isinstance(item, float) for item in items):
@@ -200,7 +202,7 @@ def _literal_dtype(op: str, parameter: Parameter, literal: Any, first: Any) -> s
 
 
 def _sort_keywords(
-    op: str, formal: Signature, operands: Sequence[Any], keywords: dict[str, Any]
+    op: str, formal: OpSignature, operands: Sequence[Any], keywords: dict[str, Any]
 ) -> tuple[list[Any], dict[str, Any]]:
     inputs, attributes = list(operands), {}
     for name, setting in keywords.items():
@@ -223,7 +225,7 @@ def _sort_keywords(
 def _attribute(op: str, name: str, setting: Any) -> Any:
     if isinstance(setting, list | tuple):
         return tuple(_attribute(op, name, item) for item in setting)
-    if isinstance(setting, Value):
+    if isinstance(setting, OnnxValue):
         if setting.array is None:
             raise ConversionError(
                 f"{op}'s {name} must be known during conversion", remedy="State the input's sizes with --input-shape."
@@ -234,7 +236,7 @@ def _attribute(op: str, name: str, setting: Any) -> Any:
     return int(setting) if isinstance(setting, bool) else setting
 
 
-def _key(node: Node, count: int) -> Hashable:
+def _key(node: OnnxNode, count: int) -> Hashable:
     if node.op in RANDOM_OPS:
         return node
     attributes = len(node.attributes) and frozenset(

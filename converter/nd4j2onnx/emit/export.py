@@ -10,7 +10,7 @@ import onnx
 
 from nd4j2onnx import __version__
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import Array, Block, Node, Program, Value, is_anonymous
+from nd4j2onnx.emit.ir import Array, Block, OnnxNode, OnnxValue, Program, is_anonymous
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
 from nd4j2onnx.emit.signatures import domain_version, require_installed_opset, signature, split_domain
 from nd4j2onnx.errors import ConversionError
@@ -117,7 +117,7 @@ class _Exporter:
                 graph.node.add(op_type="Identity", name=self._node_names.claim(name), input=[source], output=[name])
             graph.output.add(name=name, type=type_proto(value, symbols))
 
-    def _write_node(self, graph: onnx.GraphProto, node: Node) -> None:
+    def _write_node(self, graph: onnx.GraphProto, node: OnnxNode) -> None:
         domain, op_type = split_domain(node.op)
         name = self._node_names.claim(f"{node.origin}/{op_type}" if node.origin else op_type)
         inputs = ["" if value is None else self._name(graph, value, name) for value in node.inputs]
@@ -133,7 +133,7 @@ class _Exporter:
             if isinstance(attribute, Block):
                 self._write_subgraph(written.g, attribute, f"{name}/{key}")
 
-    def _name(self, graph: onnx.GraphProto, value: Value, user: str) -> str:
+    def _name(self, graph: onnx.GraphProto, value: OnnxValue, user: str) -> str:
         if value.array is None:
             return self._names[value]
         # Shape inference sees only a graph's own initializers, so each graph gets its own copy of the small ones.

@@ -11,7 +11,7 @@ import numpy as np
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import FLOATS, Array, Node, Value, dtype_of
+from nd4j2onnx.emit.ir import FLOATS, Array, OnnxNode, OnnxValue, dtype_of
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import FOLDING_BYTES, FOLDING_FACTOR, MAX_FOLDED_GROWTH
 
@@ -130,9 +130,9 @@ class Allowance:
     def __init__(self) -> None:
         self._bytes = FOLDING_BYTES
         # The constants that add nothing to it: those already counted, and the results of folding.
-        self.counted: set[Value] = set()
+        self.counted: set[OnnxValue] = set()
 
-    def spend(self, node: Node, elements: int) -> None:
+    def spend(self, node: OnnxNode, elements: int) -> None:
         for value in node.inputs:
             if value is not None and value.array is not None and value not in self.counted:
                 self.counted.add(value)
@@ -149,7 +149,7 @@ class Allowance:
         self._bytes -= needed
 
 
-def fold(node: Node, allowance: Allowance) -> list[Array] | None:
+def fold(node: OnnxNode, allowance: Allowance) -> list[Array] | None:
     """The node's results if they are constant. Otherwise notes on its outputs what is known of them."""
     first = node.outputs[0].shape
     if first is None or str in map(type, first):
@@ -167,11 +167,11 @@ def fold(node: Node, allowance: Allowance) -> list[Array] | None:
     return None
 
 
-def _numpy_dtype(value: Value) -> str:
+def _numpy_dtype(value: OnnxValue) -> str:
     return "object" if value.dtype == "string" else value.dtype
 
 
-def _compute(node: Node, arrays: list[Array | None], result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
+def _compute(node: OnnxNode, arrays: list[Array | None], result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
     if node.op in _RESHAPES and arrays[0] is not None:
         return [arrays[0].reshape(result_shapes[0])]
     function = (
@@ -191,7 +191,7 @@ def _compute(node: Node, arrays: list[Array | None], result_shapes: list[tuple[i
     return results if [np.shape(each) for each in results] == result_shapes else None
 
 
-def _fold_constants(node: Node, result_shapes: list[tuple[int, ...]], allowance: Allowance) -> list[Array] | None:
+def _fold_constants(node: OnnxNode, result_shapes: list[tuple[int, ...]], allowance: Allowance) -> list[Array] | None:
     arrays = [None if value is None else value.array for value in node.inputs]
     given = sum(array.size for array in arrays if array is not None)
     size = sum(map(math.prod, result_shapes))
@@ -205,14 +205,14 @@ def _fold_constants(node: Node, result_shapes: list[tuple[int, ...]], allowance:
     return [_typed(result, output) for result, output in zip(results, node.outputs, strict=True)]
 
 
-def _typed(result: Any, output: Value) -> Array:
+def _typed(result: Any, output: OnnxValue) -> Array:
     # Comparing names leaves a view of big-endian weights uncopied.
     if isinstance(result, np.ndarray) and dtype_of(result) == output.dtype:
         return result
     return np.asarray(result).astype(_numpy_dtype(output))
 
 
-def _entries(value: Value) -> Array | None:
+def _entries(value: OnnxValue) -> Array | None:
     if value.array is not None and value.array.size <= SMALL:
         return value.array.astype(object)
     shape = shapes.static(value.shape)
@@ -228,7 +228,7 @@ def _combine(op: str, x: Any, y: Any) -> Any:
     return x if y == neutral else y if x == neutral and op in ("Add", "Mul") else None
 
 
-def _known_sizes(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
+def _known_sizes(node: OnnxNode, result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
     inputs = [value for value in node.inputs if value is not None]
     if node.op == "Shape" and inputs[0].shape is not None:
         return [np.array(inputs[0].shape[node.attributes.get("start") : node.attributes.get("end")], object)]
@@ -252,7 +252,7 @@ def _known_sizes(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Any] 
     return None
 
 
-def _fold_sizes(node: Node, result_shapes: list[tuple[int, ...]]) -> list[Array] | None:
+def _fold_sizes(node: OnnxNode, result_shapes: list[tuple[int, ...]]) -> list[Array] | None:
     results = [np.asarray(result, object) for result in _known_sizes(node, result_shapes) or []]
     if not results:
         return None

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import onnx
 
 from nd4j2onnx.emit import shapes
-from nd4j2onnx.emit.ir import Node, Shape, Value, new_symbol
+from nd4j2onnx.emit.ir import OnnxNode, OnnxShape, OnnxValue, new_symbol
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
-from nd4j2onnx.emit.signatures import DTYPE_NAMES, Signature, domain_version, require_text, split_domain
+from nd4j2onnx.emit.signatures import DTYPE_NAMES, OpSignature, domain_version, require_text, split_domain
 from nd4j2onnx.errors import ConversionError
 
 UNARY = frozenset(
@@ -25,20 +25,20 @@ COMPARISONS = frozenset({"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEq
 SMALL = 256
 
 
-def infer(node: Node, signature: Signature, count: int) -> list[Value]:
+def infer(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxValue]:
     _check_dtypes(node, signature)
     inputs = [value for value in node.inputs if value is not None]
     if node.op in UNARY:
-        return [Value(inputs[0].dtype, inputs[0].shape)]
+        return [OnnxValue(inputs[0].dtype, inputs[0].shape)]
     if node.op in BROADCASTING or node.op in COMPARISONS or node.op == "Where":
         dtype = "bool" if node.op in COMPARISONS else inputs[node.op == "Where"].dtype
-        return [Value(dtype, shapes.checked(shapes.broadcast([value.shape for value in inputs])))]
+        return [OnnxValue(dtype, shapes.checked(shapes.broadcast([value.shape for value in inputs])))]
     if node.op == "Cast":
-        return [Value(node.attributes["to"], inputs[0].shape)]
+        return [OnnxValue(node.attributes["to"], inputs[0].shape)]
     if node.op == "Transpose" and (shape := shapes.transposed(node)) is not None:
-        return [Value(inputs[0].dtype, shape)]
+        return [OnnxValue(inputs[0].dtype, shape)]
     if node.op == "Reshape":
-        return [Value(inputs[0].dtype, shapes.checked(shapes.reshaped(node)))]
+        return [OnnxValue(inputs[0].dtype, shapes.checked(shapes.reshaped(node)))]
     if inputs and inputs[0].shape is not None and node.attributes:
         _check_axes(node, inputs[0].shape)
     outputs = _ask_onnx(node, signature, count)
@@ -47,7 +47,7 @@ def infer(node: Node, signature: Signature, count: int) -> list[Value]:
     return outputs
 
 
-def _check_axes(node: Node, shape: Shape) -> None:
+def _check_axes(node: OnnxNode, shape: OnnxShape) -> None:
     """ONNX's inference cuts an axis to 32 bits, and takes a permutation that is too short."""
     axis, perm = node.attributes.get("axis", 0), node.attributes.get("perm")
     if abs(axis) > len(shape) + 1:
@@ -56,7 +56,7 @@ def _check_axes(node: Node, shape: Shape) -> None:
         raise ConversionError(f"{list(perm)} is not an order of the axes of {shapes.describe(shape)}")
 
 
-def _check_dtypes(node: Node, signature: Signature) -> None:
+def _check_dtypes(node: OnnxNode, signature: OpSignature) -> None:
     bound: dict[str, str] = {}
     for index, value in enumerate(node.inputs):
         variable = signature.input(index).variable
@@ -66,7 +66,7 @@ def _check_dtypes(node: Node, signature: Signature) -> None:
             raise ConversionError(f"ONNX's {node.op} cannot mix {bound[variable]} and {value.dtype}")
 
 
-def _stand_ins(inputs: Sequence[Value | None], signature: Signature) -> dict[int, str]:
+def _stand_ins(inputs: Sequence[OnnxValue | None], signature: OpSignature) -> dict[int, str]:
     """Inputs of a dtype that the op does not take are typed as another. Legalising casts them later."""
     replaced = {}
     for index, value in enumerate(inputs):
@@ -77,7 +77,7 @@ def _stand_ins(inputs: Sequence[Value | None], signature: Signature) -> dict[int
     return replaced
 
 
-def _ask_onnx(node: Node, signature: Signature, count: int) -> list[Value]:
+def _ask_onnx(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxValue]:
     domain, op_type = split_domain(node.op)
     proto = onnx.NodeProto(op_type=op_type, domain=domain, output=[f"o{index}" for index in range(count)])
     for name, attribute in node.attributes.items():
@@ -112,7 +112,7 @@ def _ask_onnx(node: Node, signature: Signature, count: int) -> list[Value]:
     return outputs
 
 
-def _value(proto: onnx.TypeProto) -> Value:
+def _value(proto: onnx.TypeProto) -> OnnxValue:
     is_sequence = proto.HasField("sequence_type")
     tensor = proto.sequence_type.elem_type.tensor_type if is_sequence else proto.tensor_type
     shape = None
@@ -122,4 +122,4 @@ def _value(proto: onnx.TypeProto) -> Value:
         )
         if any(isinstance(size, int) and size < 0 for size in shape):
             raise ConversionError(f"its input is too small: the result would have the shape {shapes.describe(shape)}")
-    return Value(DTYPE_NAMES[tensor.elem_type], shapes.checked(shape), is_sequence=is_sequence)
+    return OnnxValue(DTYPE_NAMES[tensor.elem_type], shapes.checked(shape), is_sequence=is_sequence)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 # A size, or a symbol for one that is known only at run time. Equal symbols are equal sizes.
 Dim: TypeAlias = int | str
-Shape: TypeAlias = tuple[Dim, ...]
+OnnxShape: TypeAlias = tuple[Dim, ...]
 
 FLOATS = frozenset({"float16", "bfloat16", "float32", "float64"})
 HALVES = frozenset({"float16", "bfloat16"})
@@ -48,38 +48,38 @@ def _dtype_name(dtype: np.dtype[Any]) -> str:
 
 
 @dataclass(eq=False, slots=True)
-class Value:
+class OnnxValue:
     dtype: str
     # None is an unknown rank. A sequence has the dtype and shape of its elements.
-    shape: Shape | None
+    shape: OnnxShape | None
     # A wish: the writer makes names unique.
     name: str = ""
     array: Array | None = field(default=None, repr=False)
     # For a partly known shape vector or size: an object array of sizes, symbols and None.
     sizes: Array | None = field(default=None, repr=False)
-    producer: Node | None = field(default=None, repr=False)
+    producer: OnnxNode | None = field(default=None, repr=False)
     is_sequence: bool = False
 
-    def like(self) -> Value:
+    def like(self) -> OnnxValue:
         """A new value of the same type."""
-        return Value(self.dtype, self.shape, self.name, sizes=self.sizes, is_sequence=self.is_sequence)
+        return OnnxValue(self.dtype, self.shape, self.name, sizes=self.sizes, is_sequence=self.is_sequence)
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class OnnxNode:
     # ONNX's name, or `ml.Name` in the domain ai.onnx.ml.
     op: str
-    inputs: list[Value | None]
+    inputs: list[OnnxValue | None]
     # Lists are tuples, dtypes are their names, tensors are arrays and graphs are Blocks.
     attributes: dict[str, Any]
-    outputs: list[Value]
+    outputs: list[OnnxValue]
     # The layer or op of the source that the node came from.
     origin: str = ""
 
     def blocks(self) -> list[Block]:
         return [attribute for attribute in self.attributes.values() if isinstance(attribute, Block)]
 
-    def uses(self) -> Iterator[Value]:
+    def uses(self) -> Iterator[OnnxValue]:
         """The node's inputs, and every value that is read inside its blocks."""
         yield from (value for value in self.inputs if value is not None)
         for block in self.blocks():
@@ -92,11 +92,11 @@ class Node:
 class Block:
     """A graph or subgraph. Its nodes are in order, and may read constants and the values of enclosing blocks."""
 
-    inputs: list[Value] = field(default_factory=list)
-    nodes: list[Node] = field(default_factory=list)
-    outputs: list[Value] = field(default_factory=list)
+    inputs: list[OnnxValue] = field(default_factory=list)
+    nodes: list[OnnxNode] = field(default_factory=list)
+    outputs: list[OnnxValue] = field(default_factory=list)
 
-    def all_nodes(self) -> Iterator[Node]:
+    def all_nodes(self) -> Iterator[OnnxNode]:
         for node in self.nodes:
             yield node
             for block in node.blocks():

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from onnx import AttributeProto, TensorProto, TypeProto
 
-from nd4j2onnx.emit.ir import Array, Value, dtype_of
+from nd4j2onnx.emit.ir import Array, OnnxValue, dtype_of
 from nd4j2onnx.emit.signatures import DTYPE_CODES
 from nd4j2onnx.errors import ConversionError
 
 
-def type_proto(value: Value, symbols: Collection[str] | None = None, dtype: str | None = None) -> TypeProto:
+def type_proto(value: OnnxValue, symbols: Collection[str] | None = None, dtype: str | None = None) -> TypeProto:
     """The value's type. Symbols that are not among `symbols` become unnamed axes."""
     proto = TypeProto()
     tensor = proto.sequence_type.elem_type.tensor_type if value.is_sequence else proto.tensor_type

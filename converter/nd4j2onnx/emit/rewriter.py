@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Block, Node, Program, Value
+from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
 from nd4j2onnx.errors import ConversionError, located
 
 
@@ -14,9 +14,9 @@ class Rewriter:
     def __init__(self, program: Program, opset: int | None = None) -> None:
         self.program = program
         self.builder = Builder(opset or program.opset)
-        self.replacements: dict[Value, Value] = {}
+        self.replacements: dict[OnnxValue, OnnxValue] = {}
 
-    def rewrite(self, node: Node, inputs: list[Value | None]) -> Sequence[Value] | None:
+    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
         """New outputs for `node`, built from its inputs in the new graph. None keeps the node."""
         raise NotImplementedError
 
@@ -25,7 +25,7 @@ class Rewriter:
         block.drop_dead_nodes()
         return Program(block, self.builder.opset, self.program.input_names, self.program.output_names)
 
-    def new(self, old: Value) -> Value:
+    def new(self, old: OnnxValue) -> OnnxValue:
         return self.replacements.get(old, old)
 
     def rebuild(self, block: Block) -> Block:
@@ -35,14 +35,14 @@ class Rewriter:
             rebuilt.outputs = [self.new(value) for value in block.outputs]
         return rebuilt
 
-    def keep(self, node: Node, inputs: Sequence[Value | None]) -> list[Value]:
+    def keep(self, node: OnnxNode, inputs: Sequence[OnnxValue | None]) -> list[OnnxValue]:
         attributes = {
             name: self.rebuild(each) if isinstance(each, Block) else each for name, each in node.attributes.items()
         }
         self.builder.origin = node.origin
         return self.builder.add(node.op, inputs, attributes, [output.like() for output in node.outputs])
 
-    def visit(self, node: Node) -> None:
+    def visit(self, node: OnnxNode) -> None:
         self.builder.origin = node.origin
         inputs = [value and self.new(value) for value in node.inputs]
         try:

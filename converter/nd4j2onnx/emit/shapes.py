@@ -6,18 +6,18 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from nd4j2onnx.emit.ir import Dim, Node, Shape, Value, is_anonymous, new_symbol
+from nd4j2onnx.emit.ir import Dim, OnnxNode, OnnxShape, OnnxValue, is_anonymous, new_symbol
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_ELEMENTS, MAX_RANK
 
 
-def describe(shape: Shape | None) -> str:
+def describe(shape: OnnxShape | None) -> str:
     if shape is None:
         return "[...]"
     return f"[{', '.join('?' if is_anonymous(size) else str(size) for size in shape)}]"
 
 
-def checked(shape: Shape | None) -> Shape | None:
+def checked(shape: OnnxShape | None) -> OnnxShape | None:
     """Refuses a shape that no tensor can have, before any arithmetic on it overflows."""
     count = 1
     for size in shape or ():
@@ -34,7 +34,7 @@ def checked(shape: Shape | None) -> Shape | None:
     return shape
 
 
-def contradict(first: Shape | None, second: Shape | None) -> bool:
+def contradict(first: OnnxShape | None, second: OnnxShape | None) -> bool:
     """Whether no tensor can have both shapes."""
     if first is None or second is None or first == second:
         return False
@@ -42,26 +42,26 @@ def contradict(first: Shape | None, second: Shape | None) -> bool:
     return len(first) != len(second) or any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs)
 
 
-def static(shape: Shape | None) -> tuple[int, ...] | None:
+def static(shape: OnnxShape | None) -> tuple[int, ...] | None:
     """The shape if every size in it is known."""
     return None if shape is None or str in map(type, shape) else tuple(map(int, shape))
 
 
-def merge(first: Shape | None, second: Shape | None) -> Shape | None:
+def merge(first: OnnxShape | None, second: OnnxShape | None) -> OnnxShape | None:
     """All that two descriptions of one shape tell."""
     if first is None or second is None or first == second or len(first) != len(second):
         return second if first is None else first
     return tuple(b if isinstance(b, int) and isinstance(a, str) else a for a, b in zip(first, second, strict=True))
 
 
-def common(first: Shape | None, second: Shape | None) -> Shape | None:
+def common(first: OnnxShape | None, second: OnnxShape | None) -> OnnxShape | None:
     """What holds for a value that has either shape."""
     if first is None or second is None or len(first) != len(second):
         return None
     return tuple(a if a == b else new_symbol() for a, b in zip(first, second, strict=True))
 
 
-def broadcast(shapes: Sequence[Shape | None]) -> Shape | None:
+def broadcast(shapes: Sequence[OnnxShape | None]) -> OnnxShape | None:
     known = [shape for shape in shapes if shape is not None]
     if len(known) < len(shapes):
         return None
@@ -77,7 +77,7 @@ def broadcast(shapes: Sequence[Shape | None]) -> Shape | None:
     return tuple(result)
 
 
-def contents(vector: Value | None) -> list[Dim] | None:
+def contents(vector: OnnxValue | None) -> list[Dim] | None:
     """The entries of a vector of sizes, as far as they are known. None if even its length is not."""
     if vector is None or (length := static(vector.shape)) is None or math.prod(length) > 64:
         return None
@@ -86,7 +86,7 @@ def contents(vector: Value | None) -> list[Dim] | None:
     return [new_symbol() if entry is None else entry for entry in entries]
 
 
-def reshaped(node: Node) -> Shape | None:
+def reshaped(node: OnnxNode) -> OnnxShape | None:
     source, target = _shape(node), contents(node.inputs[1])
     if target is None:
         return None
@@ -106,14 +106,14 @@ def reshaped(node: Node) -> Shape | None:
     return tuple(target)
 
 
-def transposed(node: Node) -> Shape | None:
+def transposed(node: OnnxNode) -> OnnxShape | None:
     shape, order = _shape(node), node.attributes.get("perm", ())
     if shape is None or not isinstance(order, tuple) or sorted(order) != list(range(len(shape))):
         return None
     return tuple(shape[axis] for axis in order)
 
 
-def _quotient(whole: Shape | None, part: Sequence[Dim]) -> Dim:
+def _quotient(whole: OnnxShape | None, part: Sequence[Dim]) -> Dim:
     if whole is None:
         return new_symbol()
     symbols = Counter(size for size in whole if isinstance(size, str))
@@ -127,45 +127,45 @@ def _quotient(whole: Shape | None, part: Sequence[Dim]) -> Dim:
     return left[0] if len(left) == 1 and above == below else new_symbol()
 
 
-def _shape(node: Node) -> Shape | None:
+def _shape(node: OnnxNode) -> OnnxShape | None:
     return node.inputs[0].shape if node.inputs[0] else None
 
 
-def _operand(node: Node, index: int) -> list[Dim] | None:
+def _operand(node: OnnxNode, index: int) -> list[Dim] | None:
     return contents(node.inputs[index]) if index < len(node.inputs) else None
 
 
-def _given(index: int) -> Callable[[Node], Shape | None]:
+def _given(index: int) -> Callable[[OnnxNode], OnnxShape | None]:
     return lambda node: None if (sizes := _operand(node, index)) is None else tuple(sizes)
 
 
-def _changed_on(shape: Shape | None, axes: Sequence[Dim] | None) -> Shape | None:
+def _changed_on(shape: OnnxShape | None, axes: Sequence[Dim] | None) -> OnnxShape | None:
     if shape is None or axes is None or (fixed := static(tuple(axes))) is None:
         return None
     changed = {axis % len(shape) for axis in fixed}
     return tuple(new_symbol() if axis in changed else size for axis, size in enumerate(shape))
 
 
-def _padded(node: Node) -> Shape | None:
+def _padded(node: OnnxNode) -> OnnxShape | None:
     shape, pads = _shape(node), _operand(node, 1)
     if shape is None or pads is None or len(pads) != 2 * len(shape):
         return None
     return _changed_on(shape, [axis for axis in range(len(shape)) if (pads[axis], pads[axis + len(shape)]) != (0, 0)])
 
 
-def _tiled(node: Node) -> Shape | None:
+def _tiled(node: OnnxNode) -> OnnxShape | None:
     shape, repeats = _shape(node), _operand(node, 1)
     if shape is None or repeats is None or len(shape) != len(repeats):
         return None
     return tuple(a if b == 1 else b if a == 1 else new_symbol() for a, b in zip(shape, repeats, strict=True))
 
 
-def _counted(node: Node) -> Shape | None:
+def _counted(node: OnnxNode) -> OnnxShape | None:
     start, limit, step = (_operand(node, index) for index in range(3))
     return (limit[0],) if start == [0] and step == [1] and limit and isinstance(limit[0], str) else None
 
 
-REFINEMENTS: dict[str, Callable[[Node], Shape | None]] = {
+REFINEMENTS: dict[str, Callable[[OnnxNode], OnnxShape | None]] = {
     "ConstantOfShape": _given(0),
     "Expand": lambda node: broadcast([_shape(node), _given(1)(node)]),
     "Pad": _padded,

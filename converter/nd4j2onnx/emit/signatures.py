@@ -41,7 +41,7 @@ class OpsetError(ConversionError):
 
 
 @dataclass(frozen=True)
-class Parameter:
+class FormalParameter:
     name: str
     # Parameters that share a variable share a dtype. Empty where each entry of a variadic one is free.
     variable: str
@@ -50,17 +50,17 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Signature:
+class OpSignature:
     schema: onnx.defs.OpSchema
     opset: int
-    inputs: tuple[Parameter, ...]
-    outputs: tuple[Parameter, ...]
+    inputs: tuple[FormalParameter, ...]
+    outputs: tuple[FormalParameter, ...]
     attributes: dict[str, int]
 
-    def input(self, index: int) -> Parameter:
+    def input(self, index: int) -> FormalParameter:
         return self.inputs[min(index, len(self.inputs) - 1)]
 
-    def output(self, index: int) -> Parameter:
+    def output(self, index: int) -> FormalParameter:
         return self.outputs[min(index, len(self.outputs) - 1)]
 
 
@@ -107,7 +107,7 @@ def known_ops() -> list[str]:
     return [prefixes[each.domain] + each.name for each in onnx.defs.get_all_schemas() if each.domain in prefixes]
 
 
-def signatures_of(op: str) -> list[Signature]:
+def signatures_of(op: str) -> list[OpSignature]:
     """The op at each opset that a rule may be written for."""
     opsets = range(BASE_OPSET, onnx.defs.onnx_opset_version() + 1)
     return [signature(op, opset) for opset in opsets if _schema(op, opset)]
@@ -122,7 +122,7 @@ def _schema(op: str, opset: int) -> onnx.defs.OpSchema | None:
 
 
 @functools.cache
-def signature(op: str, opset: int) -> Signature:
+def signature(op: str, opset: int) -> OpSignature:
     if (schema := _schema(op, opset)) is None:
         later = range(opset, onnx.defs.onnx_opset_version() + 1)
         if needed := next((version for version in later if _schema(op, version)), None):
@@ -130,13 +130,13 @@ def signature(op: str, opset: int) -> Signature:
         raise ConversionError(f"ONNX has no op {op!r}")
     allowed = {constraint.type_param_str: constraint.allowed_type_strs for constraint in schema.type_constraints}
 
-    def parameter(formal: onnx.defs.OpSchema.FormalParameter) -> Parameter:
+    def parameter(formal: onnx.defs.OpSchema.FormalParameter) -> FormalParameter:
         types = allowed.get(formal.type_str, [formal.type_str])
         dtypes = frozenset(_BY_TYPE_STRING[each] for each in types if each in _BY_TYPE_STRING)
         optional = formal.option == onnx.defs.OpSchema.FormalParameterOption.Optional
-        return Parameter(formal.name, formal.type_str if formal.is_homogeneous else "", dtypes, optional)
+        return FormalParameter(formal.name, formal.type_str if formal.is_homogeneous else "", dtypes, optional)
 
     attributes = {name: int(attribute.type) for name, attribute in schema.attributes.items()}  # type: ignore[call-overload]
-    return Signature(
+    return OpSignature(
         schema, opset, tuple(map(parameter, schema.inputs)), tuple(map(parameter, schema.outputs)), attributes
     )

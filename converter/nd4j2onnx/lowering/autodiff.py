@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from nd4j2onnx.errors import located
-from nd4j2onnx.lowering.tracer import Step, Tracer
+from nd4j2onnx.lowering.tracer import TapeStep, Tracer
 from nd4j2onnx.rules.tensor import Tensor
 
 
-def backward(g: Tracer, steps: Sequence[Step], seeds: Iterable[tuple[Tensor, Tensor]]) -> dict[Tensor, Tensor]:
+def backward(g: Tracer, steps: Sequence[TapeStep], seeds: Iterable[tuple[Tensor, Tensor]]) -> dict[Tensor, Tensor]:
     """The gradient of every tracked tensor that influences a seeded one through `steps`."""
     grads: dict[Tensor, Tensor] = {}
 

@@ -31,7 +31,7 @@ class ComplexTensor(Composite):
     __slots__ = ("imaginary", "real")
 
     def __init__(self, g: Tracer, real: Tensor, imaginary: Tensor) -> None:
-        super().__init__(g, ir.Value("complex128" if real.dtype == "float64" else "complex64", real.value.shape))
+        super().__init__(g, ir.OnnxValue("complex128" if real.dtype == "float64" else "complex64", real.value.shape))
         self.real, self.imaginary = real, imaginary
 
     def dim(self, axis: int) -> Size:

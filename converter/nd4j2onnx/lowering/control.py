@@ -53,8 +53,8 @@ def scan(
     The state must keep its shape. With `reverse`, it runs from the end, and results stay in step with the sequences.
     """
     start, count = len(g.tape), len(state)
-    formal = [ir.Value(each.dtype, each.value.shape) for each in state]
-    formal += [ir.Value(each.dtype, each.shape[1:]) for each in sequences]
+    formal = [ir.OnnxValue(each.dtype, each.value.shape) for each in state]
+    formal += [ir.OnnxValue(each.dtype, each.shape[1:]) for each in sequences]
     given = [*state, *sequences]
     with g.builder.nested(formal) as block:
         inner = _tensors(g, formal)
@@ -68,8 +68,8 @@ def scan(
         # The backward pass recomputes each step from the state before it.
         block.outputs = [each.value for each in (*next_state, *slices, *(inner[:count] if tracked else ()))]
     length = sequences[0].shape[0]
-    types = [ir.Value(each.dtype, each.value.shape) for each in state]
-    types += [ir.Value(v.dtype, None if v.shape is None else (length, *v.shape)) for v in block.outputs[count:]]
+    types = [ir.OnnxValue(each.dtype, each.value.shape) for each in state]
+    types += [ir.OnnxValue(v.dtype, None if v.shape is None else (length, *v.shape)) for v in block.outputs[count:]]
     attributes: dict[str, Any] = {"body": block, "num_scan_inputs": len(sequences)}
     if reverse:
         attributes["scan_input_directions"] = (1,) * len(sequences)
@@ -97,13 +97,13 @@ def loop(
 
     What the body returns beyond the state is stacked over the turns, and follows the state in the result.
     """
-    types = [ir.Value(each.dtype, each.value.shape, is_sequence=each.value.is_sequence) for each in state]
+    types = [ir.OnnxValue(each.dtype, each.value.shape, is_sequence=each.value.is_sequence) for each in state]
     plain = untracked(state)
     first = g.scalar(while_(plain), "bool") if while_ else g.tensor(True)
     # A shape may change from one turn to the next, so the body is traced until its types hold for every turn.
     while True:
         start = len(g.tape)
-        with g.builder.nested([ir.Value("int64", ()), ir.Value("bool", ()), *types]) as block:
+        with g.builder.nested([ir.OnnxValue("int64", ()), ir.OnnxValue("bool", ()), *types]) as block:
             index, running, *inner = _tensors(g, block.inputs)
             everything = list(body(index, inner))
             returned = everything[: len(state)]
@@ -117,7 +117,7 @@ def loop(
     finals = [_widened(first_value.value, kind) for first_value, kind in zip(state, types, strict=True)]
     turns = ir.new_symbol()
     for each in everything[len(state) :]:
-        finals.append(ir.Value(each.dtype, None if each.value.shape is None else (turns, *each.shape)))
+        finals.append(ir.OnnxValue(each.dtype, None if each.value.shape is None else (turns, *each.shape)))
     values = g.builder.add("Loop", [limit, first.value, *(each.value for each in state)], {"body": block}, finals)
     return _recorded(g, [each for each in (*state, *captured) if each.tracked], _tensors(g, values), None)
 
@@ -137,14 +137,14 @@ def shaped_as(g: Tracer, tensors: Sequence[Tensor], models: Sequence[Tensor]) ->
     return [g.assume(each, model.shape) for each, model in zip(tensors, models, strict=True)]
 
 
-def _tensors(g: Tracer, values: Sequence[ir.Value]) -> list[Tensor]:
+def _tensors(g: Tracer, values: Sequence[ir.OnnxValue]) -> list[Tensor]:
     return [Tensor(g, value) for value in values]
 
 
-def _either(first: ir.Value, second: ir.Value) -> ir.Value:
+def _either(first: ir.OnnxValue, second: ir.OnnxValue) -> ir.OnnxValue:
     if (first.dtype, first.is_sequence) != (second.dtype, second.is_sequence):
         raise ConversionError(f"a value is {first.dtype} on one path and {second.dtype} on another")
-    return ir.Value(first.dtype, shapes.common(first.shape, second.shape), is_sequence=first.is_sequence)
+    return ir.OnnxValue(first.dtype, shapes.common(first.shape, second.shape), is_sequence=first.is_sequence)
 
 
 # Marks a size that differs between turns. Each use gets a symbol of its own.
@@ -155,13 +155,13 @@ def _varies(size: ir.Dim) -> bool:
     return isinstance(size, str) and size.startswith(_VARYING)
 
 
-def _covers(kind: ir.Value, value: ir.Value) -> bool:
+def _covers(kind: ir.OnnxValue, value: ir.OnnxValue) -> bool:
     if _either(kind, value).shape is None:
         return kind.shape is None
     return all(a == b or _varies(a) for a, b in zip(kind.shape or (), value.shape or (), strict=True))
 
 
-def _widened(kind: ir.Value, value: ir.Value) -> ir.Value:
+def _widened(kind: ir.OnnxValue, value: ir.OnnxValue) -> ir.OnnxValue:
     widened = _either(kind, value)
     if widened.shape is not None:
         pairs = zip(kind.shape or (), value.shape or (), strict=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import onnx
 
-from nd4j2onnx.emit.ir import HALVES, Node, Value
+from nd4j2onnx.emit.ir import HALVES, OnnxNode, OnnxValue
 from nd4j2onnx.emit.signatures import OpsetError, signature
 from nd4j2onnx.target.target import Target
 
@@ -17,7 +17,7 @@ class DeclinedError(Exception):
     """The node that was on trial may not stand in."""
 
 
-def may_stand_in(node: Node, target: Target) -> bool:
+def may_stand_in(node: OnnxNode, target: Target) -> bool:
     try:
         formal = signature(node.op, target.opset)
     except OpsetError:
@@ -34,5 +34,5 @@ def may_stand_in(node: Node, target: Target) -> bool:
     )
 
 
-def _has_doubles(values: Sequence[Value | None]) -> bool:
+def _has_doubles(values: Sequence[OnnxValue | None]) -> bool:
     return any(value is not None and value.dtype == "float64" for value in values)

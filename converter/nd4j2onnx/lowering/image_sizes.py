@@ -15,7 +15,7 @@ from nd4j2onnx.lowering.rehearsal import Rehearsal, Shapes
 _ERRORS = sorted(range(-8, 9), key=abs)
 
 
-def warn_of_other_sizes(stated: StatedSizes, shape: ir.Shape | None) -> None:
+def warn_of_other_sizes(stated: StatedSizes, shape: ir.OnnxShape | None) -> None:
     """Sizes that DL4J did not enforce may be wrong themselves, so there only another arrangement of as many counts."""
     found = (shape or ())[1:]
     if len(found) != len(stated.sizes):

@@ -37,7 +37,7 @@ def with_implied_sizes(graph: Graph, rehearsal: Rehearsal, shapes: Shapes, optio
     return implied if found and not sizes.contradictory else shapes
 
 
-def _named(name: str, shape: Shape) -> ir.Shape:
+def _named(name: str, shape: Shape) -> ir.OnnxShape:
     return tuple(unnamed_axis(name, axis) if size is None else size for axis, size in enumerate(shape))
 
 
@@ -52,7 +52,7 @@ def _open_letters(shape: Shape, layout: str | None) -> set[str]:
     return {letter for letter, size in pairs if not isinstance(size, int)} - {"N"}
 
 
-def _masked_steps(graph: Graph, shapes: Mapping[str, ir.Shape | None]) -> Iterator[list[ir.Dim]]:
+def _masked_steps(graph: Graph, shapes: Mapping[str, ir.OnnxShape | None]) -> Iterator[list[ir.Dim]]:
     """The length of each sequence that has a mask, and that of its mask."""
     for name, layout in graph.layouts.items():
         shape, mask = shapes.get(name) or (), shapes.get(f"{name}_mask") or ()
@@ -73,7 +73,7 @@ class _Sizes:
             size = self._better[size]
         return size
 
-    def solve(self, nodes: Sequence[ir.Node], broadcasting: Collection[str]) -> None:
+    def solve(self, nodes: Sequence[ir.OnnxNode], broadcasting: Collection[str]) -> None:
         nodes = [node for node in nodes if all(each.shape is not None for each in _operands(node))]
         for node in nodes:
             for sizes in (*_equal_sizes(node), *(_broadcast_sizes(node) if node.op in broadcasting else ())):
@@ -104,15 +104,15 @@ class _Sizes:
             self.equate([unknown[0], (whole - known) // len(unknown)])
 
 
-def _operands(node: ir.Node) -> list[ir.Value]:
+def _operands(node: ir.OnnxNode) -> list[ir.OnnxValue]:
     return [each for each in (*node.inputs, *node.outputs) if each]
 
 
-def _size(value: ir.Value, axis: int) -> ir.Dim:
+def _size(value: ir.OnnxValue, axis: int) -> ir.Dim:
     return (value.shape or ())[axis]
 
 
-def _equal_sizes(node: ir.Node) -> Iterator[list[ir.Dim]]:
+def _equal_sizes(node: ir.OnnxNode) -> Iterator[list[ir.Dim]]:
     """The sizes that ONNX requires to be equal, so that no input that runs is left out."""
     values, settings = _operands(node), node.attributes
     match node.op:
@@ -134,7 +134,7 @@ def _equal_sizes(node: ir.Node) -> Iterator[list[ir.Dim]]:
             yield [_size(values[0], 1), channels * settings.get("group", 1)]
 
 
-def _broadcast_sizes(node: ir.Node) -> Iterator[list[ir.Dim]]:
+def _broadcast_sizes(node: ir.OnnxNode) -> Iterator[list[ir.Dim]]:
     shapes = [each.shape or () for each in _operands(node)]
     if node.op == "MatMul":
         shapes = [shape[:-2] for shape in shapes] if min(map(len, shapes)) > 1 else [()]

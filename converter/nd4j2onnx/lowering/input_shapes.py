@@ -110,7 +110,7 @@ def _obstacle(rehearsal: Rehearsal, group: list[_Opening], opened: Shapes, doubl
     return next(iter(outcome.refusals or rehearsal.run(doubled).refusals), None)
 
 
-def _unchecked_need(node: ir.Node, group: list[_Opening], *, is_reshape: bool) -> str | None:
+def _unchecked_need(node: ir.OnnxNode, group: list[_Opening], *, is_reshape: bool) -> str | None:
     """The ways to depend on a size that shape inference does not object to."""
     x, second = [*node.inputs, None, None][:2]
     if x is None or not x.shape or second is None or second.array is None:

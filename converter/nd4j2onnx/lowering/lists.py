@@ -22,7 +22,7 @@ class TensorList(Tensor):
     tracer: Tracer
 
     def __init__(self, g: Tracer, size: Size, dtype: str, element: list[Size] | None = None, *, grows: bool = False):
-        super().__init__(g, ir.Value(dtype, None, is_sequence=True))
+        super().__init__(g, ir.OnnxValue(dtype, None, is_sequence=True))
         self.size, self.grows = size, grows
         # The shape of the zeros that stand for an element that was never written.
         self.element = element
@@ -94,7 +94,7 @@ class TensorList(Tensor):
             return None
         return [latest[at] for at in range(length)]
 
-    def sample(self) -> ir.Shape | None:
+    def sample(self) -> ir.OnnxShape | None:
         """The shape of some element. None for a list that has had none."""
         if self.writes:
             return self.writes[-1][1].shape
@@ -135,7 +135,7 @@ def resized(g: Tracer, stack: Tensor, length: Size) -> Tensor:
     return g.assume(g.pad_with(stack, [0, *rest], [length - stack.dim(0), *rest]), [length, *stack.shape[1:]])
 
 
-def sizes_outside(shape: ir.Shape | None, among: Sequence[Tensor]) -> list[Size] | None:
+def sizes_outside(shape: ir.OnnxShape | None, among: Sequence[Tensor]) -> list[Size] | None:
     """A shape from inside a body as sizes outside it, found on the tensors that the body takes."""
     owners = {
         symbol: (tensor, axis)
@@ -149,7 +149,7 @@ def sizes_outside(shape: ir.Shape | None, among: Sequence[Tensor]) -> list[Size]
     return [size if isinstance(size, int) else owners[size][0].dim(owners[size][1]) for size in shape]
 
 
-def _differ(first: ir.Shape, second: ir.Shape) -> bool:
+def _differ(first: ir.OnnxShape, second: ir.OnnxShape) -> bool:
     pairs = zip(first, second, strict=False)
     return len(first) != len(second) or any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs)
 

@@ -91,7 +91,7 @@ class WhileLoop:
         return results[0]
 
     def _sort_lists(self) -> None:
-        before = {at: Tensor(self.g, ir.Value(each.dtype, each.value.shape)) for at, each in self.first.items()}
+        before = {at: Tensor(self.g, ir.OnnxValue(each.dtype, each.value.shape)) for at, each in self.first.items()}
         lists: State = {at: each.derived() for at, each in self.lists.items()}
         with trial(self.g):
             variables = self._variables(before, lists)
@@ -103,7 +103,7 @@ class WhileLoop:
             assert isinstance(returned, TensorList)
             if returned.writes and initial.sample() is None:
                 initial = self.lists[at] = initial.derived()
-                initial.value = ir.Value(returned.writes[-1][1].dtype, None, is_sequence=True)
+                initial.value = ir.OnnxValue(returned.writes[-1][1].dtype, None, is_sequence=True)
             if at not in self.filled:
                 self.first[at] = initial.stacked(sizes_outside(returned.sample(), self.given))
 
@@ -146,11 +146,11 @@ class WhileLoop:
         g, block = self.g, self.g.builder.block
         stand_ins = {at: Tensor(g, each.value.like()) for at, each in self.turn.before.items()}
         start, steps = len(block.nodes), len(g.tape)
-        pending: list[ir.Value | None] = [self._holds(self._variables(stand_ins, {})).value]
+        pending: list[ir.OnnxValue | None] = [self._holds(self._variables(stand_ins, {})).value]
         del g.tape[steps:]
         varying = _remove_dependents(block, start, {each.value for each in stand_ins.values()})
         counters = {stand_ins[at].value: at for at in self.turn.counters()}
-        counts: dict[tuple[ir.Value, ir.Value], Size] = {}
+        counts: dict[tuple[ir.OnnxValue, ir.OnnxValue], Size] = {}
         seen = set()
         while pending:
             if (value := pending.pop()) in seen:
@@ -241,7 +241,7 @@ def _as_tensor(variable: Tensor) -> Tensor:
     return variable.stacked() if isinstance(variable, TensorList) else variable
 
 
-def _uncast(value: ir.Value) -> ir.Value | None:
+def _uncast(value: ir.OnnxValue) -> ir.OnnxValue | None:
     return value.producer.inputs[0] if value.producer and value.producer.op == "Cast" else None
 
 
@@ -253,7 +253,7 @@ def _is_successor(after: Tensor, before: Tensor) -> bool:
     return len(others) == 1 and others[0] is not None and others[0].array is not None and others[0].array.tolist() == 1
 
 
-def _remove_dependents(block: ir.Block, start: int, varying: set[ir.Value]) -> set[ir.Value]:
+def _remove_dependents(block: ir.Block, start: int, varying: set[ir.OnnxValue]) -> set[ir.OnnxValue]:
     """Take the nodes that depend on stand-ins out of the block again, and return all that depends on those."""
     kept = []
     for node in block.nodes[start:]:

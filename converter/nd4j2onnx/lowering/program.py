@@ -109,7 +109,7 @@ def lower(graph: Graph, request: Request, table: Table, options: Options) -> ir.
         _check_differentiable({str(options.gradient_of): of, **dict(zip(request.wrt, wrt, strict=True))})
         seed = g.full_like(of, 1)
         if options.feed_gradient:
-            seed = Tensor(g, inputs.setdefault(f"{options.gradient_of}-grad", ir.Value(of.dtype, of.shape)))
+            seed = Tensor(g, inputs.setdefault(f"{options.gradient_of}-grad", ir.OnnxValue(of.dtype, of.shape)))
         outputs |= zip((f"{name}-grad" for name in request.wrt), gradients(g, [(of, seed)], wrt), strict=True)
     refuse_complex({name: each.dtype for name, each in outputs.items()}, "Output its tf.math.real and tf.math.imag.")
     if lists := [name for name, tensor in outputs.items() if tensor.value.is_sequence]:

@@ -20,15 +20,15 @@ Shapes = Mapping[str, Shape | None]
 
 
 @dataclass(frozen=True)
-class Outcome:
-    emitted: list[ir.Node]
+class Rehearsed:
+    emitted: list[ir.OnnxNode]
     refusals: list[ConversionError]
     # How many nodes of the graph neither were refused nor follow one that was.
     lowered: int
     # Of the outputs, if nothing was refused.
     shapes: Sequence[Shape | None] = ()
     dtypes: Sequence[str] = ()
-    values: Sequence[ir.Value] = ()
+    values: Sequence[ir.OnnxValue] = ()
 
 
 class Rehearsal:
@@ -40,7 +40,7 @@ class Rehearsal:
     def nodes(self) -> list[Node]:
         return all_nodes(self._outputs)
 
-    def run(self, shapes: Shapes) -> Outcome:
+    def run(self, shapes: Shapes) -> Rehearsed:
         """Nodes that cannot convert at any shape are passed over, with all that follows them."""
         g = Tracer(self.table, self._options, len(self.nodes))
         walk = Walk(g, blocked={node for node in self.nodes if node.problem or self.table.get(node.op) is None})
@@ -52,10 +52,10 @@ class Rehearsal:
                 results = walk.lower(self._outputs)
         except ConversionError as error:
             refusals = single_refusals(error)
-            return Outcome(g.builder.block.nodes, refusals, self._count_before(refusals))
+            return Rehearsed(g.builder.block.nodes, refusals, self._count_before(refusals))
         found = [each.value for each in results]
         types = [v.shape for v in found], [v.dtype for v in found]
-        return Outcome(g.builder.block.nodes, [], len(self.nodes), *types, found)
+        return Rehearsed(g.builder.block.nodes, [], len(self.nodes), *types, found)
 
     def takes(self, shapes: Shapes) -> bool:
         return not self.run(shapes).refusals
@@ -74,9 +74,9 @@ def unnamed_axis(name: str, axis: int) -> str:
     return f"{name}_{axis}"
 
 
-def define_input(walk: Walk, value: Value, shape: Shape) -> ir.Value:
+def define_input(walk: Walk, value: Value, shape: Shape) -> ir.OnnxValue:
     sizes = (unnamed_axis(value.name, axis) if size is None else size for axis, size in enumerate(shape))
     with located(node=value.name):
-        lowered = ir.Value(walk.dtype(value.dtype or "float32"), checked(tuple(sizes)), value.name)
+        lowered = ir.OnnxValue(walk.dtype(value.dtype or "float32"), checked(tuple(sizes)), value.name)
     walk.define(value, lowered)
     return lowered

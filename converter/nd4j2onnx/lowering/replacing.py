@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.emit.shapes import contradict
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError, located
@@ -16,7 +16,9 @@ from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.operands import named_attributes, named_inputs
 
 
-def replace_node(g: Tracer, b: Builder, rule: Entry, node: Node, inputs: Sequence[Value | None]) -> list[Value]:
+def replace_node(
+    g: Tracer, b: Builder, rule: Entry, node: OnnxNode, inputs: Sequence[OnnxValue | None]
+) -> list[OnnxValue]:
     """The rule's results, which `g` emits into `b`."""
     g.builder, g.budget = b, Budget()
     formal = signature(node.op, b.opset)
@@ -29,11 +31,11 @@ def replace_node(g: Tracer, b: Builder, rule: Entry, node: Node, inputs: Sequenc
     return results
 
 
-def _tensors(g: Tracer, operand: Value | list[Value] | None) -> Tensor | list[Tensor] | None:
+def _tensors(g: Tracer, operand: OnnxValue | list[OnnxValue] | None) -> Tensor | list[Tensor] | None:
     if isinstance(operand, list):
         return [Tensor(g, each) for each in operand]
     return None if operand is None else Tensor(g, operand)
 
 
-def _fits(new: Value, old: Value) -> bool:
+def _fits(new: OnnxValue, old: OnnxValue) -> bool:
     return new.dtype == old.dtype and not contradict(new.shape, old.shape)

@@ -27,7 +27,7 @@ from nd4j2onnx.table.entry import Entry, onnx_ops
 from nd4j2onnx.table.table import Table
 from nd4j2onnx.target.files import load_target
 
-Result = TypeVar("Result")
+Traced = TypeVar("Traced")
 # ND4J's families of functions of real numbers, such as log and sqrt.
 _REAL_FAMILIES = frozenset({"transform_strict", "transform_float"})
 
@@ -36,7 +36,7 @@ Pullback = Callable[[list[Tensor | None]], list[tuple[Tensor, Tensor]]]
 
 
 @dataclass(slots=True)
-class Step:
+class TapeStep:
     """An op that took tracked tensors."""
 
     inputs: list[Tensor]
@@ -58,7 +58,7 @@ class Tracer:
         self.target = load_target(options.target, self.opset)
         self.builder = Builder(max(self.opset, ir.BASE_OPSET))
         self.budget = Budget(nodes)
-        self.tape: list[Step] = []
+        self.tape: list[TapeStep] = []
         # Whether gradients are themselves tracked, so that they can be differentiated again.
         self.higher_order = False
         # Whether any tensor is tracked. Most conversions want no gradient, and then nothing need look for one.
@@ -109,7 +109,7 @@ class Tracer:
         finally:
             self._applying.pop()
 
-    def fuse(self, op: str, build: Callable[[], Result], operands: Any) -> Result | None:
+    def fuse(self, op: str, build: Callable[[], Traced], operands: Any) -> Traced | None:
         """What `build` gives, if its `op` nodes may stand in and no gradient passes through the operands."""
         if self.differentiated(operands):
             return None
@@ -185,7 +185,7 @@ class Tracer:
         if self.differentiated(result):
             public = [entry for entry in self._applying if not entry.internal] or self._applying
             op = public[0].name if public else ""
-            self.tape.append(Step(list(inputs), tensors_in(result), pullback or _refuse, self.builder.origin, op))
+            self.tape.append(TapeStep(list(inputs), tensors_in(result), pullback or _refuse, self.builder.origin, op))
         return result
 
     def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
@@ -238,7 +238,7 @@ def _values(operand: Any) -> Any:
     return map_tensors(_value, operand)
 
 
-def _value(tensor: Tensor) -> ir.Value:
+def _value(tensor: Tensor) -> ir.OnnxValue:
     # Lists and complex tensors are subclasses, which only their own ops can take apart.
     if type(tensor) is not Tensor:
         given = "a list of tensors" if tensor.value.is_sequence else "a complex one"

@@ -28,7 +28,7 @@ class UnevenList(Composite):
     def __init__(
         self, g: Tracer, cells: Tensor, spans: Tensor, row: Tensor, row_shape: list[int | None] | None, grows: bool
     ):
-        super().__init__(g, ir.Value(cells.dtype, None, is_sequence=True))
+        super().__init__(g, ir.OnnxValue(cells.dtype, None, is_sequence=True))
         # A vector, since not even the rank of the elements need be known before the first is written.
         self.cells = cells
         # For each element, its first row and its number of rows.

@@ -42,7 +42,7 @@ class Walk:
     def dtype(self, declared: str) -> str:
         return "float32" if self.g.options.float32 and declared in _OTHER_FLOATS else declared
 
-    def define(self, value: Value, lowered: ir.Value) -> None:
+    def define(self, value: Value, lowered: ir.OnnxValue) -> None:
         self.leaves[value] = self._handle(value, Tensor(self.g, lowered))
 
     def lower(self, outputs: Sequence[Value], given: dict[Value, Tensor] | None = None) -> list[Tensor]:

@@ -25,7 +25,7 @@ def describe_ends(program: ir.Program) -> dict[str, Any]:
 
 
 class _Describer:
-    def __init__(self, names: dict[ir.Value, str]) -> None:
+    def __init__(self, names: dict[ir.OnnxValue, str]) -> None:
         self._names = names
         self._numbers = itertools.count(1)
 
@@ -36,7 +36,7 @@ class _Describer:
             "outputs": [self._use(value) for value in block.outputs],
         }
 
-    def _node(self, node: ir.Node) -> dict[str, Any]:
+    def _node(self, node: ir.OnnxNode) -> dict[str, Any]:
         settings = sorted(node.attributes.items())
         return {
             "op": node.op,
@@ -46,13 +46,13 @@ class _Describer:
             "bodies": {key: self.block(each) for key, each in settings if isinstance(each, ir.Block)},
         }
 
-    def _define(self, value: ir.Value) -> dict[str, Any]:
+    def _define(self, value: ir.OnnxValue) -> dict[str, Any]:
         if value not in self._names:
             self._names[value] = f"t{next(self._numbers)}"
         shape = None if value.shape is None else [None if ir.is_anonymous(size) else size for size in value.shape]
         return {"name": self._names[value], "dtype": value.dtype, "shape": shape}
 
-    def _use(self, value: ir.Value | None) -> str:
+    def _use(self, value: ir.OnnxValue | None) -> str:
         if value is None:
             return "None"
         return self._names[value] if value.array is None else _literal(value.array)

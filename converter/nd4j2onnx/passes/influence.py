@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from nd4j2onnx.emit.inference import COMPARISONS
-from nd4j2onnx.emit.ir import FLOATS, Block, Node, Value
+from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
 
 # On whole numbers and other round ones, these give round results.
 _EXACT = frozenset(
@@ -15,11 +15,11 @@ _EXACT = frozenset(
 )
 
 
-def upstream(block: Block, seeds: Iterable[Value], passes_on: Callable[[Node], bool]) -> set[Value]:
+def upstream(block: Block, seeds: Iterable[OnnxValue], passes_on: Callable[[OnnxNode], bool]) -> set[OnnxValue]:
     """The seeds, and the floats that reach one through control flow and through nodes that pass an error on."""
     owners = {value: node for node in block.all_nodes() for inner in node.blocks() for value in inner.inputs}
-    found: set[Value] = set()
-    visited: set[Node] = set()
+    found: set[OnnxValue] = set()
+    visited: set[OnnxNode] = set()
     pending = list(seeds)
     while pending:
         value = pending.pop()
@@ -34,32 +34,32 @@ def upstream(block: Block, seeds: Iterable[Value], passes_on: Callable[[Node], b
     return found
 
 
-def operands(node: Node) -> Iterator[Value]:
+def operands(node: OnnxNode) -> Iterator[OnnxValue]:
     return (value for value in node.inputs if value)
 
 
-def steps(block: Block) -> list[Node]:
+def steps(block: Block) -> list[OnnxNode]:
     """The nodes whose result jumps, so that the last bit of an operand can decide it."""
-    readers: defaultdict[Value, set[str]] = defaultdict(set)
+    readers: defaultdict[OnnxValue, set[str]] = defaultdict(set)
     for node in block.all_nodes():
         for value in operands(node):
             readers[value].add(node.op)
     return [node for node in block.all_nodes() if _jumps(node) and not _is_hinge(node, readers[node.outputs[0]])]
 
 
-def before_steps(block: Block) -> set[Value]:
+def before_steps(block: Block) -> set[OnnxValue]:
     """The values that reach a step through arithmetic alone."""
     seeds = [value for node in steps(block) for value in operands(node)]
     return upstream(block, seeds, lambda node: node.op in _EXACT) if seeds else set()
 
 
-def _jumps(node: Node) -> bool:
+def _jumps(node: OnnxNode) -> bool:
     if node.op == "Cast":
         return node.outputs[0].dtype not in FLOATS
     return node.op in COMPARISONS or node.op in ("Ceil", "Floor", "Mod", "Round", "Sign")
 
 
-def _is_hinge(node: Node, readers: set[str]) -> bool:
+def _is_hinge(node: OnnxNode, readers: set[str]) -> bool:
     """A choice by the sign, which is how the two halves of an activation are joined."""
     has_zero = any(value.shape == () and value.array is not None and value.array == 0 for value in operands(node))
     return node.op in COMPARISONS and has_zero and readers == {"Where"}

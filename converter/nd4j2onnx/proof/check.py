@@ -15,7 +15,7 @@ from nd4j2onnx.errors import BUG_REPORT, ConversionError, warn
 from nd4j2onnx.host.child import Child, NoPython, Outcome
 from nd4j2onnx.host.paths import scratch_folder, utf8_path
 from nd4j2onnx.limits import CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR, CHECK_SECONDS, CHECK_SECONDS_PER_GIB
-from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
+from nd4j2onnx.proof.sizes import AxisSizes, suitable_sizes
 from nd4j2onnx.proof.trial import OUT_OF_MEMORY, trial
 from nd4j2onnx.target.builtin import DEFAULT_TARGET
 
@@ -27,7 +27,7 @@ _RANDOM_OPS = ("Random", "Bernoulli", "Dropout", "Multinomial")
 _TOLERANCE = 1e-2
 
 
-def check(files: Sequence[Path], fitting: Sizes, program: Program, target: str) -> str:
+def check(files: Sequence[Path], fitting: AxisSizes, program: Program, target: str) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
     progress.report("checking")
     established = _established(files, fitting, program, target)
@@ -37,7 +37,7 @@ def check(files: Sequence[Path], fitting: Sizes, program: Program, target: str) 
     return established
 
 
-def _established(files: Sequence[Path], fitting: Sizes, program: Program, target: str) -> str:
+def _established(files: Sequence[Path], fitting: AxisSizes, program: Program, target: str) -> str:
     size = sum(file.stat().st_size for file in files)
     seconds = CHECK_SECONDS + CHECK_SECONDS_PER_GIB * size / 2**30
     memory = CHECK_MEMORY_BYTES + CHECK_MEMORY_FACTOR * size
@@ -88,7 +88,7 @@ def _in_engine(engine: str, file: Path, program: Program, record: Path, limits: 
     return f"{ran}, with the same values to 1%"
 
 
-def _in_onnxruntime(file: Path, fitting: Sizes, memory: int, seconds: float, record: Path | None) -> str:
+def _in_onnxruntime(file: Path, fitting: AxisSizes, memory: int, seconds: float, record: Path | None) -> str:
     with utf8_path(file) as path:
         try:
             return _judge(_try_out(path, fitting, memory, seconds, record), path, memory)
@@ -99,7 +99,7 @@ def _in_onnxruntime(file: Path, fitting: Sizes, memory: int, seconds: float, rec
             return _not_run(str(error), "`verify` runs it without a second process")
 
 
-def _try_out(path: Path, fitting: Sizes, memory: int, seconds: float, record: Path | None) -> Outcome:
+def _try_out(path: Path, fitting: AxisSizes, memory: int, seconds: float, record: Path | None) -> Outcome:
     with Child(trial, path=path, sizes=fitting, memory=memory, seconds=seconds, record=record) as child:
         _check_form(path)
         outcome = child.outcome(seconds)

@@ -17,7 +17,7 @@ import numpy as np
 from nd4j2onnx.proof.trial import limit_process, ran_out_of_memory
 
 # From the package, the file, the inputs in the model's order and the outputs' names, to the outputs.
-Run = Callable[[Any, str, Mapping[str, Any], Sequence[str]], list[Any]]
+Runner = Callable[[Any, str, Mapping[str, Any], Sequence[str]], list[Any]]
 
 
 def _openvino(openvino: Any, path: str, feed: Mapping[str, Any], outputs: Sequence[str]) -> list[Any]:
@@ -44,7 +44,7 @@ def _tract(tract: Any, path: str, feed: Mapping[str, Any], outputs: Sequence[str
 
 class Engine(NamedTuple):
     package: str
-    run: Run
+    run: Runner
 
 
 # By the name of the target, which is also that of the extra that installs the package.

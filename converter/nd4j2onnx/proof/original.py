@@ -15,7 +15,7 @@ from nd4j2onnx.proof import java
 from nd4j2onnx.readers import dl4j
 from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.dl4j.arrays import is_array
-from nd4j2onnx.readers.dl4j.files import WITHOUT_CLASSPATH, Files
+from nd4j2onnx.readers.dl4j.files import WITHOUT_CLASSPATH, NetworkFiles
 from nd4j2onnx.readers.dl4j.vectors import read_vector
 from nd4j2onnx.readers.java_stream import is_stream
 from nd4j2onnx.readers.source import Source, read_file
@@ -88,7 +88,7 @@ def _parameters(path: FilePath, copy: Path) -> Path | Array:
 def _model(path: FilePath, options: Options, copy: Path) -> Path:
     """The file as the library wrote it, which is the only form that it loads."""
     with located(file=str(path)), Source(path) as source:
-        entries = Files(source, options).ordinary_entries() if dl4j.recognises(source) else {}
+        entries = NetworkFiles(source, options).ordinary_entries() if dl4j.recognises(source) else {}
         if not source.members:
             copy.write_bytes(source.data)
             return copy

@@ -189,7 +189,7 @@ class _Inputs:
 
     def like(self, g: Tracer, tensor: Tensor, name: str) -> Tensor:
         self.feed[name] = np.ones(_small([size if isinstance(size, int) else 1 for size in tensor.shape]), tensor.dtype)
-        g.builder.block.inputs.append(ir.Value(tensor.dtype, tensor.shape, name))
+        g.builder.block.inputs.append(ir.OnnxValue(tensor.dtype, tensor.shape, name))
         return Tensor(g, g.builder.block.inputs[-1])
 
     def _add(self, g: Tracer, array: ir.Array, open_axes: Sequence[int] | None) -> Tensor:
@@ -197,5 +197,5 @@ class _Inputs:
         axes = () if not self._dynamic else (0,) if open_axes is None else open_axes
         shape = tuple(f"{name}_{axis}" if axis in axes else size for axis, size in enumerate(np.shape(array)))
         self.feed[name] = np.asarray(array)
-        g.builder.block.inputs.append(ir.Value(ir.dtype_of(self.feed[name]), shape, name))
+        g.builder.block.inputs.append(ir.OnnxValue(ir.dtype_of(self.feed[name]), shape, name))
         return Tensor(g, g.builder.block.inputs[-1])

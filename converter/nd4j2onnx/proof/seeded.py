@@ -17,7 +17,7 @@ from nd4j2onnx.graph import Graph, all_nodes
 from nd4j2onnx.limits import MAX_SEEDED_ELEMENTS
 from nd4j2onnx.proof.comparison import weakness
 from nd4j2onnx.proof.runtime import Session
-from nd4j2onnx.proof.sizes import Sizes, suitable_sizes
+from nd4j2onnx.proof.sizes import AxisSizes, suitable_sizes
 
 STATE_SIZES = "State its sizes with --input-shape, or give your own inputs with --input or --data."
 _MOST_ALTERNATIVES = 12
@@ -54,7 +54,7 @@ def seeded_inputs(session: Session, model: onnx.ModelProto, original: Graph, see
     feeds: list[dict[str, Array]] = []
     failures: list[ConversionError] = []
 
-    def running(attempts: Iterable[tuple[tuple[int, int], Sizes]]) -> Iterator[dict[str, Array]]:
+    def running(attempts: Iterable[tuple[tuple[int, int], AxisSizes]]) -> Iterator[dict[str, Array]]:
         for sizes, symbols in attempts:
             try:
                 feeds.append(_most_telling(session, hints, seed, sizes, known | symbols))
@@ -70,7 +70,7 @@ def seeded_inputs(session: Session, model: onnx.ModelProto, original: Graph, see
 
 
 def _most_telling(
-    session: Session, hints: _Hints, seed: int, sizes: tuple[int, int], symbols: Sizes
+    session: Session, hints: _Hints, seed: int, sizes: tuple[int, int], symbols: AxisSizes
 ) -> dict[str, Array]:
     """Inputs in the range that leaves the fewest outputs saturated or not finite."""
     tried = []
@@ -98,7 +98,7 @@ def _feed(
     hints: _Hints,
     random: np.random.Generator,
     sizes: tuple[int, int],
-    symbols: Sizes,
+    symbols: AxisSizes,
     signed: bool,
     magnitude: float,
 ) -> dict[str, Array]:
@@ -119,7 +119,7 @@ def _feed(
     return feed
 
 
-def _shape(declared: Sequence[int | str | None], sizes: tuple[int, int], symbols: Sizes) -> list[int]:
+def _shape(declared: Sequence[int | str | None], sizes: tuple[int, int], symbols: AxisSizes) -> list[int]:
     shape = []
     for axis, size in enumerate(declared):
         guess = sizes[axis > 0]

@@ -13,13 +13,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import onnx
 
 # Sizes by the symbols of open axes.
-Sizes = dict[str, int]
+AxisSizes = dict[str, int]
 _LARGEST, _USUAL = 4096, 8
 # How many nodes the search may infer in all: a few seconds' worth.
 _BUDGET = 300_000
 
 
-def suitable_sizes(model: onnx.ModelProto, known: Sizes) -> Iterator[Sizes]:
+def suitable_sizes(model: onnx.ModelProto, known: AxisSizes) -> Iterator[AxisSizes]:
     """Sizes for the open axes but the batch and the known ones, likeliest first."""
     probe = _Probe(model, known)
     channels = [symbol for symbol in probe.symbols if symbol.endswith("channels")]
@@ -37,7 +37,7 @@ def suitable_sizes(model: onnx.ModelProto, known: Sizes) -> Iterator[Sizes]:
         yield from _oblong(probe, fixed, others, side)
 
 
-def _oblong(probe: _Probe, fixed: Sizes, symbols: Sequence[str], side: int) -> Iterator[Sizes]:
+def _oblong(probe: _Probe, fixed: AxisSizes, symbols: Sequence[str], side: int) -> Iterator[AxisSizes]:
     seen = set()
     for height in sorted(range(1, 4 * side), key=lambda height: abs(height - side)):
         if probe.spent > _BUDGET:
@@ -50,7 +50,7 @@ def _oblong(probe: _Probe, fixed: Sizes, symbols: Sequence[str], side: int) -> I
 
 
 class _Probe:
-    def __init__(self, model: onnx.ModelProto, known: Sizes) -> None:
+    def __init__(self, model: onnx.ModelProto, known: AxisSizes) -> None:
         graph, self.spent, self._known = model.graph, 0, known
         self._model = onnx.ModelProto(ir_version=model.ir_version, opset_import=model.opset_import)
         self._model.graph.node.extend(graph.node)
@@ -70,7 +70,7 @@ class _Probe:
         ]
         self.symbols = list(dict.fromkeys(symbol for _, symbol in self._open if symbol and symbol not in known))
 
-    def least(self, fixed: Sizes, symbols: Sequence[str]) -> int:
+    def least(self, fixed: AxisSizes, symbols: Sequence[str]) -> int:
         """The least size of these axes that is not too small, unless the usual one suits."""
 
         def excess(size: int) -> int:
@@ -78,7 +78,7 @@ class _Probe:
 
         return _USUAL if excess(_USUAL) == 0 else bisect.bisect_left(range(_LARGEST), 0, lo=1, key=excess)
 
-    def if_suitable(self, sizes: Sizes) -> list[Sizes]:
+    def if_suitable(self, sizes: AxisSizes) -> list[AxisSizes]:
         return [sizes] if sizes and max(sizes.values()) < _LARGEST and self._excess(sizes) == 0 else []
 
     def _excess(self, sizes: Mapping[str, int]) -> int:

@@ -32,7 +32,7 @@ from nd4j2onnx.target.builtin import DEFAULT_TARGET
 from nd4j2onnx.target.files import load_target
 
 # One file for the model's only input or output, or a file for each name.
-Files = FilePath | Mapping[str, FilePath] | None
+FilesByName = FilePath | Mapping[str, FilePath] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,8 +42,8 @@ class Question:
     source: FilePath
     options: Options
     data: FilePath | None
-    inputs: Files
-    expected: Files
+    inputs: FilesByName
+    expected: FilesByName
     classpath: FilePath | None
     onnx: FilePath | None
     save: FilePath | None
@@ -108,7 +108,7 @@ def _check_question(question: Question) -> None:
         refuse_to_overwrite(question.save, [question.source, question.onnx, *question.options.companions(), *files])
 
 
-def _by_name(files: Files) -> dict[str, FilePath]:
+def _by_name(files: FilesByName) -> dict[str, FilePath]:
     """The name is empty for a lone file."""
     return dict(files) if isinstance(files, Mapping) else {"": files} if files else {}
 
@@ -117,7 +117,7 @@ def _subject(question: Question, run: Recorded, scratch: Path) -> Fresh | Existi
     if question.onnx:
         return Existing(question.source, question.options, question.onnx)
 
-    def preview(files: Files) -> dict[str, Array]:
+    def preview(files: FilesByName) -> dict[str, Array]:
         """A CSV file can be read only once the model is known. It is a matrix."""
         arrays = {name: read_binary(path) for name, path in _by_name(files).items()}
         return {name: np.empty((0, 0)) if array is None else array for name, array in arrays.items()}

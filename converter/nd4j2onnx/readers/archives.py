@@ -21,7 +21,7 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Value
 COPY_AGAIN = "Copy or download it again."
 _LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 
-Item = TypeVar("Item")
+Packed = TypeVar("Packed")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def file_member(path: Path) -> Member:
     return Member(path.stat().st_size, lambda: path.open("rb"), path)
 
 
-def _counted(items: Iterable[Item]) -> list[Item]:
+def _counted(items: Iterable[Packed]) -> list[Packed]:
     listed = list(itertools.islice(items, MAX_MEMBERS + 1))
     if len(listed) > MAX_MEMBERS:
         raise ConversionError(

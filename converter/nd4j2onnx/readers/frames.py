@@ -23,7 +23,7 @@ from nd4j2onnx.readers.dialect import Dialect
 
 # A loop's frame, a predicate with the side that it takes, or an index with the branch that it chooses.
 Region: TypeAlias = str | tuple[Value, int]
-Scope: TypeAlias = frozenset[Region]
+Regions: TypeAlias = frozenset[Region]
 _INPUT_COUNTS = {"switch": 2, "switch_n": 2, "enter": 1, "exit": 1, "next_iteration": 1, "loop_cond": 1}
 # A conditional has a merge for each result, and their nodes are named alike. Names survive an import into SameDiff.
 _SIBLING = re.compile(r"(.+)/(?:Merge|output/)(?:_\d+)?")
@@ -31,7 +31,7 @@ _OUTSIDE = "Name a result of the whole conditional or loop."
 
 
 @dataclass(eq=False)
-class _Loop:
+class _FramedLoop:
     frame: str
     node: Node
     predicate: Value
@@ -80,8 +80,8 @@ def _adopt(node: Node, value: Value) -> None:
 class _Nesting:
     def __init__(self, after: Mapping[Node, Sequence[Value]], dialect: Dialect) -> None:
         self.after, self.dialect = after, dialect
-        self.scopes: dict[Value, Scope] = {}
-        self.loops: dict[Node, _Loop] = {}
+        self.scopes: dict[Value, Regions] = {}
+        self.loops: dict[Node, _FramedLoop] = {}
         self.conditionals: dict[Node, _Conditional] = {}
         self._siblings: dict[object, _Conditional] = {}
         self._loop_switches: set[Node] = set()
@@ -144,7 +144,7 @@ class _Nesting:
                 frame = frames[merge.outputs[0]] = enter.args.get("frame", "")
                 variables.setdefault(frame, {})[merge.outputs[0]] = next(enter.operands()), following
                 merge.inputs = [first]
-        loops: dict[str, _Loop] = {}
+        loops: dict[str, _FramedLoop] = {}
         for node in (node for node in nodes if node.op == "exit" and not node.problem):
             switch = _made_by(node.inputs[0], "switch")
             variable, predicate = switch.operands() if switch else (None, None)
@@ -152,7 +152,9 @@ class _Nesting:
                 _refuse(node, "it does not take a loop variable from the false side of its switch")
                 continue
             frame = frames[variable]
-            loop = loops.setdefault(frame, _Loop(frame, Node("while", [], name=frame), predicate, variables[frame]))
+            loop = loops.setdefault(
+                frame, _FramedLoop(frame, Node("while", [], name=frame), predicate, variables[frame])
+            )
             if predicate is not loop.predicate:
                 _refuse(loop.node, "its variables leave it on different conditions")
             loop.exits += [(variable, value) for value in node.outputs[:1]]
@@ -167,7 +169,7 @@ class _Nesting:
                 self._loop_switches.add(switch)
 
     def _place(self, node: Node) -> None:
-        scope: Scope = frozenset().union(*(self.scopes.get(value, ()) for value in self._used_by(node)))
+        scope: Regions = frozenset().union(*(self.scopes.get(value, ()) for value in self._used_by(node)))
         if len(scope) > MAX_CONTROL_NESTING:
             _refuse(node, f"branches and loops nest deeper than the limit of {MAX_CONTROL_NESTING}")
             scope = frozenset()
@@ -189,7 +191,7 @@ class _Nesting:
             self._choices.setdefault(index, set()).add(node.args["count"])
             self.scopes.update({value: scope | {(index, branch)} for branch, value in enumerate(node.outputs)})
 
-    def _join(self, merge: Node, scope: Scope) -> Scope:
+    def _join(self, merge: Node, scope: Regions) -> Regions:
         """Make the merge a result of its conditional, and return the scope of that."""
         sides = list(merge.operands())
         scopes = [self.scopes.get(value, frozenset()) for value in sides]
@@ -214,7 +216,7 @@ class _Nesting:
             _adopt(conditional.node, value)
         return scope
 
-    def _indices_between(self, scopes: list[Scope]) -> list[tuple[Value, list[int]]]:
+    def _indices_between(self, scopes: list[Regions]) -> list[tuple[Value, list[int]]]:
         """The indices that choose each of the scopes in turn, and no other."""
         branches = list(range(len(scopes)))
         return [
@@ -239,7 +241,7 @@ class _Nesting:
         is_case = conditional.node.op == "case"
         conditional.node.args = {"branches": bodies} if is_case else {"if_true": bodies[1], "if_false": bodies[0]}
 
-    def _fill_loop(self, loop: _Loop) -> None:
+    def _fill_loop(self, loop: _FramedLoop) -> None:
         """Only the variables that the exits or the condition need are kept."""
         extraction = self._extraction(loop.frame)
         extraction.boundary = loop.variables
@@ -259,7 +261,7 @@ class _Nesting:
         loop.node.args = {"cond": Body(formal, condition), "body": body, "unchanged": unchanged(body, self.dialect)}
 
 
-def _predicates_between(scopes: list[Scope]) -> list[tuple[Value, list[int]]]:
+def _predicates_between(scopes: list[Regions]) -> list[tuple[Value, list[int]]]:
     """The predicates that take one side in the first of two scopes and the other in the second, with those sides."""
     sided = [region for region in scopes[0] - scopes[-1] if not isinstance(region, str) and len(scopes) == 2]
     return [

@@ -12,7 +12,7 @@ from nd4j2onnx.readers.dl4j.eras import Vertex
 from nd4j2onnx.readers.dl4j.losses import example_scores
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.dl4j.normalizers import Scaling
-from nd4j2onnx.recipes.fields import Field, Settings
+from nd4j2onnx.recipes.fields import Field, StepSettings
 from nd4j2onnx.recipes.steps import Before, Step, System, shown
 
 _MODES = ("reconstruct", "error", "decode")
@@ -32,7 +32,7 @@ class Autoencoder(Step):
     keys = ("mode", "layer", "input", "output")
 
     def __init__(self, field: Field) -> None:
-        super().__init__(field.settings(self.keys) if field.is_mapping else Settings(field, {"mode": field}))
+        super().__init__(field.settings(self.keys) if field.is_mapping else StepSettings(field, {"mode": field}))
         self.mode = self.settings["mode"].choice(_MODES)
 
     def apply(self, system: System, before: Callable[[str], Sequence[Before]]) -> None:

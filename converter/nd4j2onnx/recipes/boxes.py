@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nd4j2onnx.graph import Graph, call, call_many
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
-from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.recipes.fields import StepSettings
 from nd4j2onnx.recipes.steps import After, Result, System
 
 _OUTPUTS = ("boxes", "scores", "classes", "examples")
@@ -15,7 +15,7 @@ _OWN_CHANNELS = 5
 class Boxes(After):
     keys = ("threshold", "overlap")
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         self.threshold = settings["threshold"].number(0, 1)
         self.overlap = settings["overlap"].number(0, 1) if settings.get("overlap") else 0.0

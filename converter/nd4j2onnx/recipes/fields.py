@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import yaml
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.recipes.files import Files, decoded
+from nd4j2onnx.recipes.files import RecipeFiles, decoded
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
@@ -27,7 +27,7 @@ class Field:
     key: str
     line: int
     node: yaml.Node
-    files: Files
+    files: RecipeFiles
 
     @property
     def place(self) -> str:
@@ -98,7 +98,7 @@ class Field:
         marks = self.node.start_mark, self.node.end_mark
         return replace(self, node=yaml.MappingNode("", [(self.node, yaml.ScalarNode("", "", *marks))], *marks))
 
-    def settings(self, keys: Collection[str] | None) -> Settings:
+    def settings(self, keys: Collection[str] | None) -> StepSettings:
         """The field as a mapping, which may have only these keys, or with None any."""
         if not self.is_mapping and not self.is_empty:
             raise self._mistyped(f"settings, such as {{{next(iter(keys))}: ...}}" if keys else "keys with their values")
@@ -111,7 +111,7 @@ class Field:
             if keys is not None and name not in keys:
                 raise field.refusal(f"{self.key} has no key {name!r}", _suggestion(name, keys))
             given[name] = field
-        return Settings(self, given)
+        return StepSettings(self, given)
 
     def path(self) -> str:
         """The file that the field names, which must exist. For an entry of a zip, use `content`."""
@@ -142,7 +142,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Settings:
+class StepSettings:
     """The fields of a mapping, such as a step's."""
 
     owner: Field

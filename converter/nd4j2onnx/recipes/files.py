@@ -13,7 +13,7 @@ from nd4j2onnx.readers.json_text import check_json_size
 from nd4j2onnx.readers.source import Source, read_file
 
 
-class Files:
+class RecipeFiles:
     """Paths are relative to the recipe, and ZIP:ENTRY names an entry of a zip."""
 
     def __init__(self, recipe: str, model: Source) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nd4j2onnx.graph import Graph, Shape, call
 from nd4j2onnx.limits import MAX_IMAGE_SIDE
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
-from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.recipes.fields import StepSettings
 from nd4j2onnx.recipes.steps import Before, Feed, Port, System, shown
 
 # What the loader makes of a colour image, by the channels that it is asked for.
@@ -16,7 +16,7 @@ _REMEDY = "Give the height, width and channels that your Java code gave to Nativ
 class Image(Before):
     keys = ("height", "width", "channels", "center_crop", "rgb")
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         self.height, self.width = (settings[key].integer(1, MAX_IMAGE_SIDE) for key in ("height", "width"))
         channels = settings["channels"].choice(_COLORS)

@@ -11,7 +11,7 @@ from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import call, constant
 from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.json_text import check_json_size, parse_json
-from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.recipes.fields import StepSettings
 from nd4j2onnx.recipes.files import decoded
 from nd4j2onnx.recipes.steps import After, Result, System, shown
 
@@ -21,7 +21,7 @@ _FORMS = "Give a text file with a label on each line, a JSON list of strings, or
 class Labels(After):
     keys = ("names", "file")
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         self.given = settings.only_one(self.keys)
         if self.given.key == "names":

@@ -7,7 +7,7 @@ import numpy as np
 from nd4j2onnx.graph import call, constant
 from nd4j2onnx.limits import MAX_WORDS
 from nd4j2onnx.readers.word_vectors.lookup import Lookup
-from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.recipes.fields import StepSettings
 from nd4j2onnx.recipes.steps import After, Result, System
 
 _NEVER_NEAREST = ("UNK", "STOP")
@@ -16,7 +16,7 @@ _NEVER_NEAREST = ("UNK", "STOP")
 class Nearest(After):
     keys = ("count",)
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         self._count = settings["count"].integer(1, MAX_WORDS)
 

@@ -15,7 +15,7 @@ from nd4j2onnx.recipes.autoencoder import Autoencoder
 from nd4j2onnx.recipes.boxes import Boxes
 from nd4j2onnx.recipes.datavec.step import TableStep
 from nd4j2onnx.recipes.fields import Field, one_of
-from nd4j2onnx.recipes.files import Files
+from nd4j2onnx.recipes.files import RecipeFiles
 from nd4j2onnx.recipes.image import Image
 from nd4j2onnx.recipes.labels import Labels
 from nd4j2onnx.recipes.last_step import LastStep
@@ -30,7 +30,7 @@ BEFORE: dict[str, type[Before]] = {"table": TableStep, "text": Text, "image": Im
 AFTER: dict[str, type[After]] = {"last_step": LastStep, "labels": Labels, "boxes": Boxes, "nearest": Nearest}
 _YAML_RULES = "Indent with spaces, close every bracket, and put quotes around a value with : or # in it."
 
-Kind = TypeVar("Kind", bound=Step)
+SomeStep = TypeVar("SomeStep", bound=Step)
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ class Recipe:
     before: list[Before]
     autoencoder: Autoencoder | None
     after: list[After]
-    files: Files
+    files: RecipeFiles
 
 
 def load_recipe(path: FilePath, model: Source) -> Recipe:
-    files = Files(os.fspath(path), model)
+    files = RecipeFiles(os.fspath(path), model)
     document = _document(files)
     model.mark_read(path)
     # A later version may have other keys, so its number is the first thing to object to.
@@ -56,7 +56,7 @@ def load_recipe(path: FilePath, model: Source) -> Recipe:
     return Recipe(before, autoencoder, _steps(top.get("after"), AFTER, "output"), files)
 
 
-def _document(files: Files) -> Field:
+def _document(files: RecipeFiles) -> Field:
     with located(file=files.recipe):
         content = read_file(files.recipe)
         if len(content) > MAX_YAML_BYTES:
@@ -73,7 +73,7 @@ def _document(files: Files) -> Field:
     return Field("the recipe", root.start_mark.line + 1, root, files)
 
 
-def _steps(section: Field | None, kinds: Mapping[str, type[Kind]], end: str) -> list[Kind]:
+def _steps(section: Field | None, kinds: Mapping[str, type[SomeStep]], end: str) -> list[SomeStep]:
     if section is None or section.is_empty:
         return []
     if not section.is_list:

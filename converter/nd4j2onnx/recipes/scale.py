@@ -13,7 +13,7 @@ from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.dl4j.normalizers import Range, Scaling, fitted_scaling, vgg16_means
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.npy import is_npy, read_npy
-from nd4j2onnx.recipes.fields import Field, Settings
+from nd4j2onnx.recipes.fields import Field, StepSettings
 from nd4j2onnx.recipes.steps import Before, Feed, Port, Result, System
 
 _KINDS = ("range", "means", "standardize", "minmax")
@@ -24,7 +24,7 @@ class Scale(Before):
     keys = (*_KINDS, "bits", "to")
     is_first = False
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         self.kind = settings.only_one(_KINDS)
         for key, kind in (("bits", "range"), ("to", "minmax")):

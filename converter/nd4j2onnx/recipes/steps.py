@@ -13,7 +13,7 @@ from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Graph, Shape, Value
 from nd4j2onnx.lowering.rehearsal import Rehearsal
 from nd4j2onnx.options import Options
-from nd4j2onnx.recipes.fields import Settings
+from nd4j2onnx.recipes.fields import StepSettings
 from nd4j2onnx.table.table import Table
 
 
@@ -138,7 +138,7 @@ class Step(ABC):
     # Its settings, beside `input` or `output`.
     keys: ClassVar[tuple[str, ...]]
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         self.settings = settings
         # The step's own line, for refusals.
         self.field = settings.owner

@@ -11,7 +11,7 @@ from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.word_vectors.files import read_vectors, read_vectors_in
 from nd4j2onnx.readers.word_vectors.forms import Form
 from nd4j2onnx.readers.word_vectors.vocabulary import UNKNOWN, WordVectors, row_of
-from nd4j2onnx.recipes.fields import Field, Settings
+from nd4j2onnx.recipes.fields import Field, StepSettings
 from nd4j2onnx.recipes.steps import Before, Feed, Padding, Port, System
 from nd4j2onnx.recipes.tokenizers import TOKENIZERS, trained_with
 
@@ -24,7 +24,7 @@ _REMEDY = "Give the vectors and the feed that the network was trained with."
 class Text(Before):
     keys = ("vectors", "tokenizer", "unknown_words", "unit_vectors", "max_tokens", "feed", "sentences_along_height")
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         given = settings.given
         tokenizer = given["tokenizer"].choice(TOKENIZERS) if "tokenizer" in given else None

@@ -21,7 +21,7 @@ _NUMPY_NAMES = {
 
 
 @dataclass(frozen=True)
-class Parameters:
+class CallParameters:
     """What a call may pass, and what it must."""
 
     positional: tuple[str, ...]
@@ -33,11 +33,11 @@ class Parameters:
     noun: str = "arg"
 
 
-def function_parameters(function: Function) -> Parameters:
+def function_parameters(function: Function) -> CallParameters:
     kind, parameters = inspect.Parameter, function.parameters()
     positional = tuple(each.name for each in parameters if each.kind is kind.POSITIONAL_OR_KEYWORD)
     named = [each for each in parameters if each.kind in (kind.POSITIONAL_OR_KEYWORD, kind.KEYWORD_ONLY)]
-    return Parameters(
+    return CallParameters(
         positional,
         None if any(each.kind is kind.VAR_POSITIONAL for each in parameters) else len(positional),
         frozenset(each.name for each in named),
@@ -45,7 +45,7 @@ def function_parameters(function: Function) -> Parameters:
     )
 
 
-def onnx_parameters(op: str) -> Parameters | None:
+def onnx_parameters(op: str) -> CallParameters | None:
     """What any opset that rules are written for allows, since a rule may ask which opset is written."""
     versions = signatures_of(op)
     if not versions:
@@ -58,7 +58,7 @@ def onnx_parameters(op: str) -> Parameters | None:
     ]
     keywords = {name for each in versions for name in (*each.attributes, *(formal.name for formal in each.inputs))}
     most = max(each.schema.max_input for each in versions)
-    return Parameters(
+    return CallParameters(
         tuple(each.name for each in inputs),
         most if most == len(inputs) else None,
         frozenset({*keywords, "outputs"}),
@@ -67,7 +67,7 @@ def onnx_parameters(op: str) -> Parameters | None:
     )
 
 
-def call_fault(call: ast.Call, parameters: Parameters) -> RuleError | None:
+def call_fault(call: ast.Call, parameters: CallParameters) -> RuleError | None:
     name = f"ONNX's {callee(call)}" if is_onnx(callee(call)) else callee(call)
     keywords = [str(keyword.arg) for keyword in call.keywords]
     count = sum(not isinstance(each, ast.Starred) for each in call.args)
@@ -90,7 +90,7 @@ def call_fault(call: ast.Call, parameters: Parameters) -> RuleError | None:
 
 
 def faults(
-    rule: Rule, ops: Callable[[str], Parameters | None], functions: Mapping[str, Function], names: Iterable[str]
+    rule: Rule, ops: Callable[[str], CallParameters | None], functions: Mapping[str, Function], names: Iterable[str]
 ) -> Iterator[tuple[ast.Call, RuleError]]:
     """Each faulty call. `ops` tells what an op of the table takes, and `names` are those to suggest."""
     for call in rule.calls():

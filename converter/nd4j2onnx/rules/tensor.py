@@ -31,7 +31,7 @@ class Tensor:
 
     __slots__ = ("tracer", "tracked", "value", "weak")
 
-    def __init__(self, tracer: Context, value: ir.Value, *, tracked: bool = False, weak: bool = False) -> None:
+    def __init__(self, tracer: Context, value: ir.OnnxValue, *, tracked: bool = False, weak: bool = False) -> None:
         self.tracer, self.value = tracer, value
         # Whether it depends on something that a gradient is wanted for.
         self.tracked = tracked
@@ -43,7 +43,7 @@ class Tensor:
         return self.value.dtype
 
     @property
-    def shape(self) -> ir.Shape:
+    def shape(self) -> ir.OnnxShape:
         """Ints, and strings for the sizes that are known only at run time. Equal strings are equal sizes."""
         if self.value.shape is None:
             raise ConversionError("the rank of a tensor that it takes is not known", remedy=STATE_SHAPES)

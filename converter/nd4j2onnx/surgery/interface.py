@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from nd4j2onnx.advice import command, listed
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, UNARY
-from nd4j2onnx.emit.ir import Node, Program, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph
@@ -85,7 +85,7 @@ def _name_in(program: Program, name: str, flag: str) -> str:
     )
 
 
-def _value_named(program: Program, name: str) -> Value:
+def _value_named(program: Program, name: str) -> OnnxValue:
     values = program.block.inputs + program.block.outputs
     return values[(program.input_names + program.output_names).index(name)]
 
@@ -121,15 +121,15 @@ def _source_layout(program: Program, graph: Graph, name: str, wanted: str) -> st
     )
 
 
-def _channel_axes(program: Program, start: Value, *, forwards: bool) -> Iterator[int | None]:
+def _channel_axes(program: Program, start: OnnxValue, *, forwards: bool) -> Iterator[int | None]:
     """The axes of `start` that the nearest convolutions and poolings take for the channels."""
-    users: dict[Value | None, list[Node]] = {}
+    users: dict[OnnxValue | None, list[OnnxNode]] = {}
     for node in program.block.nodes if forwards else ():
         for each in node.inputs:
             users.setdefault(each, []).append(node)
     seen = {start}
     # Each value that is reached, with the axis of `start` that each of its own axes is.
-    pending: list[tuple[Value, list[int | None]]] = [(start, list(range(len(start.shape or ()))))]
+    pending: list[tuple[OnnxValue, list[int | None]]] = [(start, list(range(len(start.shape or ()))))]
     while pending:
         value, axes = pending.pop()
         for node in users.get(value, ()) if forwards else filter(None, [value.producer]):
@@ -141,7 +141,7 @@ def _channel_axes(program: Program, start: Value, *, forwards: bool) -> Iterator
                 pending += [(each, moved) for each in reached if len(each.shape or ()) == len(moved)]
 
 
-def _axes_beyond(node: Node, axes: list[int | None], *, forwards: bool) -> list[int | None] | None:
+def _axes_beyond(node: OnnxNode, axes: list[int | None], *, forwards: bool) -> list[int | None] | None:
     """The same axes on the node's other side, with None for a new one."""
     if node.op == "Transpose":
         order = node.attributes["perm"]
@@ -164,7 +164,7 @@ class _Transposing(Rewriter):
         super().__init__(program)
         self._orders = orders
 
-    def rewrite(self, node: Node, inputs: list[Value | None]) -> None:
+    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> None:
         return None
 
     def run(self) -> Program:
@@ -182,9 +182,9 @@ class _Transposing(Rewriter):
             b.block.outputs.append(value)
         return Program(b.block, old.opset, old.input_names, old.output_names)
 
-    def _input(self, b: Builder, old: Value, order: Sequence[int]) -> Value:
+    def _input(self, b: Builder, old: OnnxValue, order: Sequence[int]) -> OnnxValue:
         assert old.shape is not None
-        new = Value(old.dtype, tuple(old.shape[axis] for axis in order), old.name)
+        new = OnnxValue(old.dtype, tuple(old.shape[axis] for axis in order), old.name)
         b.origin = old.name
         self.replacements[old] = b.Transpose(new, perm=[order.index(axis) for axis in range(len(order))])
         return new

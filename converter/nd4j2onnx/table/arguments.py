@@ -58,7 +58,7 @@ _QUOTED_OR_MARK = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?P<mark>\s
 
 
 @dataclass
-class Stored:
+class StoredArguments:
     """What a file holds for one node."""
 
     # By source name: iArgs, tArgs, bArgs, dArgs, sArgs, dimensions, scalar (at most one entry) and inputs.
@@ -69,12 +69,12 @@ class Stored:
 
 
 @dataclass(frozen=True)
-class Source:
+class ArgumentSource:
     text: str
     place: str
     index: int | slice | str
 
-    def positions(self, stored: Stored) -> range:
+    def positions(self, stored: StoredArguments) -> range:
         everything = range(len(stored.lists.get(self.place, ())))
         if isinstance(self.index, slice):
             return everything[self.index]
@@ -82,7 +82,7 @@ class Source:
             return range(everything[self.index], everything[self.index] + 1)
         return range(0)
 
-    def read(self, stored: Stored) -> Any:
+    def read(self, stored: StoredArguments) -> Any:
         """The stored value, or None where the file has none."""
         if isinstance(self.index, str):
             return stored.properties.get(self.index)
@@ -94,23 +94,23 @@ class Source:
         return found if isinstance(self.index, slice) else found[0]
 
 
-def parse_source(text: str) -> Source | None:
+def parse_source(text: str) -> ArgumentSource | None:
     match = _SOURCE.fullmatch(text)
     if match is None:
         return None
     if match["property"]:
-        return Source(text, "props", match["property"])
+        return ArgumentSource(text, "props", match["property"])
     start, stop = (int(bound) if bound and bound != "-" else None for bound in (match["start"], match["stop"]))
     if match["colon"] or (start is None and match["list"] != "scalar"):
-        return Source(text, match["list"], slice(start, stop))
-    return Source(text, match["list"], start or 0)
+        return ArgumentSource(text, match["list"], slice(start, stop))
+    return ArgumentSource(text, match["list"], start or 0)
 
 
 @dataclass(frozen=True)
 class Argument:
     name: str
     type: str
-    sources: tuple[Source, ...] = ()
+    sources: tuple[ArgumentSource, ...] = ()
     default: Any = REQUIRED
     meaning: str = ""
 
@@ -147,7 +147,7 @@ def _split_meaning(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def parse_sources(texts: Iterable[str]) -> tuple[Source, ...]:
+def parse_sources(texts: Iterable[str]) -> tuple[ArgumentSource, ...]:
     sources = []
     for text in texts:
         if (source := parse_source(text)) is None:
@@ -156,7 +156,9 @@ def parse_sources(texts: Iterable[str]) -> tuple[Source, ...]:
     return tuple(sources)
 
 
-def bind(arguments: Iterable[Argument], ignored: Iterable[Source], stored: Stored) -> tuple[list[Any], dict[str, Any]]:
+def bind(
+    arguments: Iterable[Argument], ignored: Iterable[ArgumentSource], stored: StoredArguments
+) -> tuple[list[Any], dict[str, Any]]:
     """A node's tensor inputs and named args. Refuses anything stored that no source accounts for."""
     args = {}
     accounted = {(source.place, at) for source in ignored for at in source.positions(stored)}

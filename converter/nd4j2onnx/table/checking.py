@@ -7,18 +7,18 @@ from collections.abc import Iterator
 
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.rules.builtins import BUILTINS
-from nd4j2onnx.rules.check import Parameters, faults
+from nd4j2onnx.rules.check import CallParameters, faults
 from nd4j2onnx.rules.parse import RuleError, callee, is_onnx
 from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
 
 
-def entry_parameters(entry: Entry) -> Parameters:
+def entry_parameters(entry: Entry) -> CallParameters:
     fixed = [each for each in entry.inputs if not each.variadic]
     required = [each.name for each in fixed if not each.optional]
     required += [name for name, each in entry.args.items() if each.default is REQUIRED]
-    return Parameters(
+    return CallParameters(
         tuple(each.name for each in fixed),
         len(fixed) if len(fixed) == len(entry.inputs) else None,
         frozenset({*(each.name for each in fixed), *entry.args}),
@@ -49,7 +49,7 @@ def _names_what_the_table_lacks(table: Table, call: ast.Call) -> bool:
 
 
 def _faults(table: Table, entry: Entry) -> Iterator[tuple[ast.Call, RuleError]]:
-    def parameters(name: str) -> Parameters | None:
+    def parameters(name: str) -> CallParameters | None:
         own = table.users_op(name) if entry.is_users else None
         called = None if name in BUILTINS and not own else table.called(own or name)
         return entry_parameters(called) if called else None

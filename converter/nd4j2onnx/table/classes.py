@@ -33,7 +33,7 @@ _MOST_SIZE_LETTERS = 200
 
 
 @dataclass(frozen=True)
-class Size:
+class SizeFormula:
     """A whole number that follows from the class's fields, such as `4 * nOut` or `kernel[0]`."""
 
     text: str
@@ -55,7 +55,7 @@ class Size:
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    shape: tuple[Size, ...]
+    shape: tuple[SizeFormula, ...]
     by_columns: bool
     # The field that tells whether the layer has it, such as hasBias.
     condition: str | None
@@ -71,7 +71,7 @@ class ClassBinding:
     # In the order of the flat vector. None leaves them to what a SameDiff class declares in the file.
     parameters: tuple[Parameter, ...] | None = None
     takes: str | None = None
-    channels: Size | None = None
+    channels: SizeFormula | None = None
     gives: str = SAME_SHAPE
     mask: str | None = None
 
@@ -142,13 +142,13 @@ def _parameter(name: str, written: object) -> Parameter:
     return Parameter(name, tuple(map(_size, shape)), order == "f", condition)
 
 
-def _size(written: object) -> Size:
+def _size(written: object) -> SizeFormula:
     text = str(written)
     body = parse_python(text).body if len(text) <= _MOST_SIZE_LETTERS else []
     allowed = (ast.BinOp, ast.Constant, ast.Name, ast.Subscript, ast.Load, *_ARITHMETIC)
     match body:
         case [ast.Expr(value=tree)] if all(isinstance(node, allowed) for node in ast.walk(tree)):
-            return Size(text, tree)
+            return SizeFormula(text, tree)
     raise ConversionError(f"a size is made of fields, whole numbers and + - * //, which {text!r:.80} is not")
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
-from nd4j2onnx.table.arguments import REQUIRED, Argument, Source, parse_argument, parse_sources
+from nd4j2onnx.table.arguments import REQUIRED, Argument, ArgumentSource, parse_argument, parse_sources
 from nd4j2onnx.table.datavec import DataVecAlias, parse_datavec
 from nd4j2onnx.table.lines import place_of_rule
 
@@ -69,7 +69,7 @@ class Entry:
     ids: Mapping[str, int | None] = field(default_factory=dict)
     inputs: tuple[Input, ...] = ()
     args: Mapping[str, Argument] = field(default_factory=dict)
-    ignores: tuple[Source, ...] = ()
+    ignores: tuple[ArgumentSource, ...] = ()
     tensorflow: Mapping[str, Entry] = field(default_factory=dict)
     onnx: str | None = None
     # The custom DL4J activation classes that this op computes.

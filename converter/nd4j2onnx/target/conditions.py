@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nd4j2onnx.emit.ir import Block, Node, Value
-from nd4j2onnx.emit.signatures import Signature
+from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.signatures import OpSignature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_NESTING
 from nd4j2onnx.rules.parse import parse_python
@@ -21,13 +21,13 @@ class _UnknownError(Exception):
     """The answer depends on a rank or a content that is not known during conversion."""
 
 
-def _static(x: Value) -> list[int | None]:
+def _static(x: OnnxValue) -> list[int | None]:
     if x.shape is None:
         raise _UnknownError
     return [size if isinstance(size, int) else None for size in x.shape]
 
 
-def _const(x: Value) -> Any:
+def _const(x: OnnxValue) -> Any:
     if x.array is None:
         raise _UnknownError
     return x.array.tolist()
@@ -74,7 +74,7 @@ _COMPARISONS: dict[type[ast.AST], Callable[[Any, Any], bool]] = {
 class Condition:
     expression: ast.expr
 
-    def holds(self, node: Node, formal: Signature) -> bool:
+    def holds(self, node: OnnxNode, formal: OpSignature) -> bool:
         """A node that may meet the condition counts as meeting it."""
         try:
             return bool(_value(self.expression, named_operands(node, formal)))

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import onnx
 
-from nd4j2onnx.emit.ir import BASE_OPSET, Node, Value, dtype_of
-from nd4j2onnx.emit.signatures import Signature, signature
+from nd4j2onnx.emit.ir import BASE_OPSET, OnnxNode, OnnxValue, dtype_of
+from nd4j2onnx.emit.signatures import OpSignature, signature
 from nd4j2onnx.limits import NEWEST_OPSET
 
 
@@ -23,7 +23,7 @@ def exists(op: str) -> bool:
     return op.isascii() and op.isidentifier() and onnx.defs.has(op, NEWEST_OPSET)
 
 
-def named_inputs(inputs: Sequence[Value | None], formal: Signature) -> dict[str, Any]:
+def named_inputs(inputs: Sequence[OnnxValue | None], formal: OpSignature) -> dict[str, Any]:
     """An absent input is None, and a variadic one a list."""
     named: dict[str, Any] = {}
     for at, parameter in enumerate(formal.schema.inputs):
@@ -32,7 +32,7 @@ def named_inputs(inputs: Sequence[Value | None], formal: Signature) -> dict[str,
     return named
 
 
-def named_attributes(node: Node, formal: Signature) -> dict[str, Any]:
+def named_attributes(node: OnnxNode, formal: OpSignature) -> dict[str, Any]:
     """An absent attribute has ONNX's default, or is None."""
     defaults = {
         name: onnx.helper.get_attribute_value(each.default_value) if each.default_value.name else None
@@ -41,14 +41,14 @@ def named_attributes(node: Node, formal: Signature) -> dict[str, Any]:
     return {name: _plain(setting) for name, setting in (defaults | node.attributes).items()}
 
 
-def named_operands(node: Node, formal: Signature) -> dict[str, Any]:
+def named_operands(node: OnnxNode, formal: OpSignature) -> dict[str, Any]:
     """Also under the names that the node's opset lacks, since a gap is written for the opset of rules."""
     later = signature(node.op, max(formal.opset, BASE_OPSET))
     named = named_inputs([], later) | named_attributes(node, later) | named_inputs(node.inputs, formal)
     # Axes and sizes were attributes before they became inputs.
     for name in node.attributes.keys() & {each.name for each in later.inputs}:
         array = np.asarray(node.attributes[name])
-        named[name] = Value(dtype_of(array), array.shape, array=array)
+        named[name] = OnnxValue(dtype_of(array), array.shape, array=array)
     return named
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from nd4j2onnx.emit.ir import Node
-from nd4j2onnx.emit.signatures import Parameter, Signature
+from nd4j2onnx.emit.ir import OnnxNode
+from nd4j2onnx.emit.signatures import FormalParameter, OpSignature
 from nd4j2onnx.errors import located
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.conditions import Condition
@@ -51,14 +51,14 @@ class Target:
     def has(self, quirk: Quirk) -> bool:
         return quirk in self.quirks
 
-    def takes(self, op: str, parameter: Parameter, dtype: str) -> bool:
+    def takes(self, op: str, parameter: FormalParameter, dtype: str) -> bool:
         """Whether ONNX allows the dtype for that input, and the engine has a kernel for it."""
         if dtype not in parameter.dtypes:
             return False
         lacking = (gap.dtypes or () for gap in self._gaps_in(op) if gap.is_only_of_dtypes)
         return not _holds_data(parameter) or not any(dtype in dtypes for dtypes in lacking)
 
-    def refused_dtypes(self, node: Node, formal: Signature) -> dict[str, tuple[Parameter, str]]:
+    def refused_dtypes(self, node: OnnxNode, formal: OpSignature) -> dict[str, tuple[FormalParameter, str]]:
         """The node's type variables that are bound to a dtype that will not run."""
         return {
             parameter.variable: (parameter, dtype)
@@ -66,13 +66,13 @@ class Target:
             if not self.takes(node.op, parameter, dtype)
         }
 
-    def gap(self, node: Node, formal: Signature) -> Gap | None:
+    def gap(self, node: OnnxNode, formal: OpSignature) -> Gap | None:
         """The first gap that the node is in, among those that no cast gets round."""
         return next(
             (gap for gap in self._gaps_in(node.op) if not gap.is_only_of_dtypes and _is_in(gap, node, formal)), None
         )
 
-    def runs(self, node: Node, formal: Signature) -> bool:
+    def runs(self, node: OnnxNode, formal: OpSignature) -> bool:
         return not self.refused_dtypes(node, formal) and self.gap(node, formal) is None
 
     def _gaps_in(self, op: str) -> list[Gap]:
@@ -81,19 +81,19 @@ class Target:
         return self._by_op[op]
 
 
-def _holds_data(parameter: Parameter) -> bool:
+def _holds_data(parameter: FormalParameter) -> bool:
     """An index or a condition has one or two dtypes, for which an engine that has the op has kernels."""
     return len(parameter.dtypes) > 1 and not parameter.dtypes <= {"int32", "int64"}
 
 
-def _typed_inputs(node: Node, formal: Signature) -> Iterator[tuple[Parameter, str]]:
+def _typed_inputs(node: OnnxNode, formal: OpSignature) -> Iterator[tuple[FormalParameter, str]]:
     for index, value in enumerate(node.inputs):
         parameter = formal.input(index)
         if value and parameter.variable and not value.is_sequence:
             yield parameter, value.dtype
 
 
-def _is_in(gap: Gap, node: Node, formal: Signature) -> bool:
+def _is_in(gap: Gap, node: OnnxNode, formal: OpSignature) -> bool:
     dtypes = (dtype for parameter, dtype in _typed_inputs(node, formal) if _holds_data(parameter))
     if gap.dtypes is not None and gap.dtypes.isdisjoint(dtypes):
         return False

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nd4j2onnx.emit.ir import Value
+from nd4j2onnx.emit.ir import OnnxValue
 from tests.support.sketches import SIZES, run
 
 # Long enough for both the vector and the scalar part of a kernel.
@@ -135,4 +135,4 @@ def test_a_branch_that_is_always_taken_replaces_its_if(b):
     for name, op in (("then_branch", "Abs"), ("else_branch", "Exp")):
         with b.nested() as branches[name]:
             branches[name].outputs = b.emit(op, x)
-    assert b.ops(b.add("If", [b.value(False)], branches, [Value("float32", (3,))])[0]) == ["Exp"]
+    assert b.ops(b.add("If", [b.value(False)], branches, [OnnxValue("float32", (3,))])[0]) == ["Exp"]

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.table.stand_ins import stand_in
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Native = TypeVar("Native", bound=Callable[..., Any])
 _RULES: set[Callable[..., Any]] = set()
 
 
-def rule(function: Function) -> Function:
+def rule(function: Native) -> Native:
     """Let schemas name the function. After the tracer, it gets the inputs and args that its parameters name."""
     _RULES.add(function)
     return function

@@ -6,7 +6,7 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.recurrence import Activation, Lstm, Timeline, blocks, project, scanned
+from nd4j2onnx.lowering.native.recurrence import GateFunction, Lstm, Timeline, blocks, project, scanned
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import Tensor
 
@@ -57,7 +57,7 @@ def lstm_layer(
     return [result for result, wanted in zip((sequence, h, cell), returns, strict=True) if wanted]
 
 
-def _activations(kinds: list[int], parameters: list[float]) -> dict[str, Activation]:
+def _activations(kinds: list[int], parameters: list[float]) -> dict[str, GateFunction]:
     needed = sum(len(_PARAMETERS.get(kind, ())) for kind in kinds)
     if len(parameters) < needed:
         raise ConversionError(f"its activations take {needed} alphas and betas, and the file has {len(parameters)}")

@@ -10,7 +10,7 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.control import scan
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.recurrence import Activation, Timeline, activate, scanned
+from nd4j2onnx.lowering.native.recurrence import GateFunction, Timeline, activate, scanned
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import STATE_SHAPES, Tensor
 
@@ -114,7 +114,7 @@ def normalized_rnn(
     gains: Tensor,
     h0: Tensor | None,
     mask: Tensor | None,
-    activation: Activation,
+    activation: GateFunction,
     reverse: bool,
 ) -> list[Tensor]:
     input_gain, state_gain = g.call("chop", gains, [r.dim(0), r.dim(0)])
@@ -136,7 +136,7 @@ def recurrent_attention(
     bias: Tensor | None,
     mask: Tensor | None,
     projections: list[Tensor],
-    activation: Activation,
+    activation: GateFunction,
 ) -> Tensor:
     op = "multi_head_dot_product_attention" if projections else "dot_product_attention"
 

@@ -15,9 +15,9 @@ from nd4j2onnx.rules.builtins import check_ranks
 from nd4j2onnx.rules.tensor import Size, Tensor
 
 # The name of an op, or that and its args.
-Activation = str | tuple[str, Mapping[str, Any]]
+GateFunction = str | tuple[str, Mapping[str, Any]]
 # From a step's projected input and the state, to the next state and the step's outputs.
-Cell = Callable[[Tensor, list[Tensor]], tuple[list[Tensor], list[Tensor]]]
+StepFunction = Callable[[Tensor, list[Tensor]], tuple[list[Tensor], list[Tensor]]]
 
 # The activations of ONNX's recurrent nodes, with the defaults of their alpha and beta.
 _FUSED_ACTIVATIONS: dict[str, dict[str, float]] = {
@@ -60,9 +60,9 @@ class Lstm:
     order: str
     peepholes: Tensor | None = None
     clip: float = 0
-    gate: Activation = "sigmoid"
-    candidate: Activation = "tanh"
-    output: Activation = "tanh"
+    gate: GateFunction = "sigmoid"
+    candidate: GateFunction = "tanh"
+    output: GateFunction = "tanh"
 
     def peepholes_by_gate(self, g: Tracer) -> dict[str, Tensor]:
         if self.peepholes is None:
@@ -84,14 +84,14 @@ class Lstm:
         return LstmStep(admitted, cell, kept, shown, candidate, squashed, shown * squashed)
 
 
-def activate(g: Tracer, activation: Activation, x: Tensor) -> Tensor:
+def activate(g: Tracer, activation: GateFunction, x: Tensor) -> Tensor:
     name, args = (activation, {}) if isinstance(activation, str) else activation
     result: Tensor = g.apply(g.table[name], [x], args)
     return result
 
 
 @rule
-def apply_activation(g: Tracer, x: Tensor, activation: Activation) -> Tensor:
+def apply_activation(g: Tracer, x: Tensor, activation: GateFunction) -> Tensor:
     return activate(g, activation, x)
 
 
@@ -105,7 +105,7 @@ def rnn_steps(
     h0: Tensor | None,
     mask: Tensor | None,
     lengths: Tensor | None,
-    activation: Activation,
+    activation: GateFunction,
     reverse: bool,
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
@@ -133,9 +133,9 @@ def lstm_steps(
     mask: Tensor | None,
     lengths: Tensor | None,
     order: str,
-    gate: Activation,
-    candidate: Activation,
-    output: Activation,
+    gate: GateFunction,
+    candidate: GateFunction,
+    output: GateFunction,
     clip: float,
     reverse: bool,
 ) -> list[Tensor]:
@@ -165,8 +165,8 @@ def gru_steps(
     h0: Tensor | None,
     mask: Tensor | None,
     lengths: Tensor | None,
-    gate: Activation,
-    candidate: Activation,
+    gate: GateFunction,
+    candidate: GateFunction,
     reverse: bool,
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
@@ -191,7 +191,7 @@ def project(g: Tracer, x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
 
 
 def scanned(
-    g: Tracer, cell: Cell, timeline: Timeline, projected: Tensor, initial: Sequence[Tensor | None], units: Size
+    g: Tracer, cell: StepFunction, timeline: Timeline, projected: Tensor, initial: Sequence[Tensor | None], units: Size
 ) -> list[Tensor]:
     """The cell's outputs along time, and then its last state."""
     x, mask, lengths = timeline.x, timeline.mask, timeline.lengths
@@ -227,7 +227,7 @@ def blocks(g: Tracer, x: Tensor, names: str) -> dict[str, Tensor]:
 
 
 def _fused_attributes(
-    g: Tracer, timeline: Timeline, activations: list[Activation], operands: list[Tensor | None]
+    g: Tracer, timeline: Timeline, activations: list[GateFunction], operands: list[Tensor | None]
 ) -> dict[str, Any] | None:
     """The attributes of the ONNX node that computes the recurrence, if there is one."""
     x, weights, recurrent_weights = timeline.x, *operands[:2]
@@ -248,9 +248,9 @@ def _fused_attributes(
     }
 
 
-def _fused_activation(g: Tracer, activation: Activation, dtype: str) -> tuple[str, dict[str, float]] | None:
+def _fused_activation(g: Tracer, activation: GateFunction, dtype: str) -> tuple[str, dict[str, float]] | None:
     """ONNX's name and parameters for an activation. Its rule is tried out, so that no op's meaning is restated here."""
-    probe = ir.Value(dtype, (ir.new_symbol(), ir.new_symbol()))
+    probe = ir.OnnxValue(dtype, (ir.new_symbol(), ir.new_symbol()))
     with g.builder.nested([probe]):
         result = activate(g, activation, Tensor(g, probe)).value
     if result is probe:

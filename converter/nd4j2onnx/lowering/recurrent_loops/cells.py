@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nd4j2onnx.emit.ir import Array, Value
+from nd4j2onnx.emit.ir import Array, OnnxValue
 from nd4j2onnx.lowering.recurrent_loops.gates import (
     Gate,
     activation_of,
@@ -24,11 +24,11 @@ _DEFAULTS = {"RNN": ["Tanh"], "GRU": ["Sigmoid", "Tanh"], "LSTM": ["Sigmoid", "T
 
 
 @dataclass
-class Cell:
+class RecurrentCell:
     op: str
     # What it takes at each step, and its state variables: h, and for an LSTM c.
-    x: Value
-    state: list[Value]
+    x: OnnxValue
+    state: list[OnnxValue]
     # ONNX's W, R, B and P.
     weights: Array
     recurrent: Array
@@ -37,19 +37,19 @@ class Cell:
     attributes: dict[str, Any] = field(default_factory=dict)
 
 
-def read_cell(h: Value, following: Mapping[Value, Value]) -> Cell | None:
+def read_cell(h: OnnxValue, following: Mapping[OnnxValue, OnnxValue]) -> RecurrentCell | None:
     """The cell whose output is the variable `h`. `following` has each variable's value after the step."""
     return next(_lstms(h, following), None) or next(_grus(h, following[h]), None) or _rnn(h, following[h])
 
 
-def _rnn(h: Value, next_h: Value) -> Cell | None:
+def _rnn(h: OnnxValue, next_h: OnnxValue) -> RecurrentCell | None:
     gate = read_gate(next_h)
     if gate is None or gate.activation == "HardSigmoid" or gate.sum.scales or gate.sum.products:
         return None
     return _cell("RNN", [gate], [h], [h], [gate.activation])
 
 
-def _lstms(h: Value, following: Mapping[Value, Value]) -> Iterator[Cell]:
+def _lstms(h: OnnxValue, following: Mapping[OnnxValue, OnnxValue]) -> Iterator[RecurrentCell]:
     """h = o * act(c), where c = f * c + i * g."""
     for o, squashed in either_order(following[h], "Mul"):
         last, next_c = activation_of(squashed) or ("", None)
@@ -61,7 +61,9 @@ def _lstms(h: Value, following: Mapping[Value, Value]) -> Iterator[Cell]:
                         yield cell
 
 
-def _lstm(gates: Sequence[Gate], h: Value, c: Value, next_c: Value | None, last: str) -> Cell | None:
+def _lstm(
+    gates: Sequence[Gate], h: OnnxValue, c: OnnxValue, next_c: OnnxValue | None, last: str
+) -> RecurrentCell | None:
     i, o, f, g = gates
     peeked = list(zip(gates, (c, next_c, c, None), strict=True))
     if not i.activation == o.activation == f.activation or "HardSigmoid" in (g.activation, last):
@@ -75,7 +77,7 @@ def _lstm(gates: Sequence[Gate], h: Value, c: Value, next_c: Value | None, last:
     return cell
 
 
-def _grus(h: Value, next_h: Value) -> Iterator[Cell]:
+def _grus(h: OnnxValue, next_h: OnnxValue) -> Iterator[RecurrentCell]:
     """h = z * h + (1 - z) * n."""
     for kept, added in either_order(next_h, "Add"):
         for z, old in either_order(kept, "Mul"):
@@ -85,7 +87,7 @@ def _grus(h: Value, next_h: Value) -> Iterator[Cell]:
                         yield from filter(None, _resets(update, new, h))
 
 
-def _resets(update: Gate, new: Gate, h: Value) -> Iterator[Cell | None]:
+def _resets(update: Gate, new: Gate, h: OnnxValue) -> Iterator[RecurrentCell | None]:
     """The reset gate scales h before its product, as in TensorFlow 1, or after it, as in Keras."""
     for scaled in () if new.sum.products else new.sum.matrices:
         for r, old in either_order(scaled, "Mul"):
@@ -101,7 +103,7 @@ def _resets(update: Gate, new: Gate, h: Value) -> Iterator[Cell | None]:
                 yield cell
 
 
-def _gru(found: Sequence[Gate | None], h: Value, scaled: Value) -> Cell | None:
+def _gru(found: Sequence[Gate | None], h: OnnxValue, scaled: OnnxValue) -> RecurrentCell | None:
     gates = [gate for gate in found if gate and not (gate.sum.scales or gate.sum.products)]
     if len(gates) < 3 or gates[0].activation != gates[1].activation or gates[2].activation == "HardSigmoid":
         return None
@@ -109,8 +111,8 @@ def _gru(found: Sequence[Gate | None], h: Value, scaled: Value) -> Cell | None:
 
 
 def _cell(
-    op: str, gates: Sequence[Gate], fed_back: Sequence[Value], state: list[Value], names: list[str]
-) -> Cell | None:
+    op: str, gates: Sequence[Gate], fed_back: Sequence[OnnxValue], state: list[OnnxValue], names: list[str]
+) -> RecurrentCell | None:
     """Each gate must take one and the same input, and its value of `fed_back`."""
     pairs = list(zip((gate.sum.matrices for gate in gates), fed_back, strict=True))
     x = next((value for value in pairs[0][0] if value is not pairs[0][1]), None)
@@ -124,4 +126,6 @@ def _cell(
         attributes |= {"activation_alpha": [1.0], "activation_beta": [0.0]}
     weights = np.concatenate([matrices[x].T for matrices, _ in pairs])
     recurrent = np.concatenate([matrices[back].T for matrices, back in pairs])
-    return Cell(op, x, state, weights, recurrent, np.concatenate([bias, np.zeros_like(bias)]), None, attributes)
+    return RecurrentCell(
+        op, x, state, weights, recurrent, np.concatenate([bias, np.zeros_like(bias)]), None, attributes
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nd4j2onnx.emit.ir import Array, Node, Value
+from nd4j2onnx.emit.ir import Array, OnnxNode, OnnxValue
 
 _ACTIVATIONS = frozenset({"Relu", "Sigmoid", "Softsign", "Tanh"})
 # A cell's sums are shallow. The limit keeps a long chain of additions, or one that branches at each step, cheap.
@@ -18,10 +18,10 @@ _DEEPEST = 12
 class Sum:
     bias: Array
     # A matrix for each value that is multiplied by one, and a vector for each that is scaled, as in a peephole.
-    matrices: dict[Value, Array] = field(default_factory=dict)
-    scales: dict[Value, Array] = field(default_factory=dict)
+    matrices: dict[OnnxValue, Array] = field(default_factory=dict)
+    scales: dict[OnnxValue, Array] = field(default_factory=dict)
     # The products of two computed values.
-    products: list[Value] = field(default_factory=list)
+    products: list[OnnxValue] = field(default_factory=list)
 
     def plus(self, other: Sum) -> Sum | None:
         if self.matrices.keys() & other.matrices.keys() or self.scales.keys() & other.scales.keys():
@@ -42,34 +42,34 @@ class Gate:
     sum: Sum
 
 
-def plain(value: Value | None) -> Value | None:
+def plain(value: OnnxValue | None) -> OnnxValue | None:
     while value and value.producer and value.producer.op == "Identity":
         value = value.producer.inputs[0]
     return value
 
 
-def inputs_of(value: Value | None, *ops: str) -> list[Value]:
+def inputs_of(value: OnnxValue | None, *ops: str) -> list[OnnxValue]:
     """The inputs of the node that made the value, if it is one of these ops."""
     node = (value := plain(value)) and value.producer
     return [each for each in map(plain, node.inputs) if each] if node and node.op in ops else []
 
 
-def either_order(value: Value | None, op: str) -> Iterator[tuple[Value, Value]]:
+def either_order(value: OnnxValue | None, op: str) -> Iterator[tuple[OnnxValue, OnnxValue]]:
     if len(operands := inputs_of(value, op)) == 2:
         yield operands[0], operands[1]
         yield operands[1], operands[0]
 
 
-def is_number(value: Value, number: float) -> bool:
+def is_number(value: OnnxValue, number: float) -> bool:
     return value.array is not None and value.array.size == 1 and value.array.item() == number
 
 
-def width_of(value: Value) -> int | None:
+def width_of(value: OnnxValue) -> int | None:
     width = value.shape[1] if value.shape and len(value.shape) == 2 else None
     return width if isinstance(width, int) else None
 
 
-def activation_of(value: Value) -> tuple[str, Value] | None:
+def activation_of(value: OnnxValue) -> tuple[str, OnnxValue] | None:
     """The activation that gave the value, and what it took."""
     node = value.producer
     if node and node.op in _ACTIVATIONS and (operand := plain(node.inputs[0])):
@@ -77,7 +77,7 @@ def activation_of(value: Value) -> tuple[str, Value] | None:
     return ("HardSigmoid", operand) if (operand := _clipped(value, 1)) else None
 
 
-def _clipped(value: Value, limit: float) -> Value | None:
+def _clipped(value: OnnxValue, limit: float) -> OnnxValue | None:
     """What was clipped to [0, limit] to give the value."""
     match inputs_of(value, "Clip"):
         case [operand, low, high] if is_number(low, 0) and is_number(high, limit):
@@ -89,7 +89,7 @@ def _clipped(value: Value, limit: float) -> Value | None:
     return None
 
 
-def read_gate(value: Value) -> Gate | None:
+def read_gate(value: OnnxValue) -> Gate | None:
     if (width := width_of(value)) is None:
         return None
     whole, start = _uncut(value, 0)
@@ -104,12 +104,12 @@ def read_gate(value: Value) -> Gate | None:
     return Gate(found[0], total) if found and total else None
 
 
-def read_sum(value: Value) -> Sum | None:
+def read_sum(value: OnnxValue) -> Sum | None:
     width = width_of(value)
     return _sum(value, 0, width, 0) if width else None
 
 
-def _uncut(value: Value, start: int) -> tuple[Value, int]:
+def _uncut(value: OnnxValue, start: int) -> tuple[OnnxValue, int]:
     """The matrix that the value is a run of columns of, and where column `start` of the value lies in it."""
     while (
         (node := value.producer) and (offset := _offset(node, value)) is not None and (whole := plain(node.inputs[0]))
@@ -118,7 +118,7 @@ def _uncut(value: Value, start: int) -> tuple[Value, int]:
     return value, start
 
 
-def _offset(node: Node, piece: Value) -> int | None:
+def _offset(node: OnnxNode, piece: OnnxValue) -> int | None:
     whole = node.inputs[0] if node.inputs else None
     if whole is None or (width := width_of(whole)) is None:
         return None
@@ -132,7 +132,7 @@ def _offset(node: Node, piece: Value) -> int | None:
     return None
 
 
-def _row(constant: Value, start: int, width: int) -> Array | None:
+def _row(constant: OnnxValue, start: int, width: int) -> Array | None:
     """Those columns of a constant that is the same for every example."""
     array = constant.array
     if array is None or array.ndim > 2 or array.shape[:-1] not in ((), (1,)):
@@ -141,7 +141,7 @@ def _row(constant: Value, start: int, width: int) -> Array | None:
     return np.broadcast_to(row, width) if row.size == 1 else row[start : start + width]
 
 
-def _sum(value: Value, start: int, width: int, depth: int) -> Sum | None:
+def _sum(value: OnnxValue, start: int, width: int, depth: int) -> Sum | None:
     if value.array is not None:
         return None if (bias := _row(value, start, width)) is None else Sum(bias)
     value, start = _uncut(value, start)
@@ -163,7 +163,7 @@ def _sum(value: Value, start: int, width: int, depth: int) -> Sum | None:
     return Sum(zeros, products=[value]) if is_whole and inputs_of(value, "Mul") else None
 
 
-def _product(rows: Value, weights: Value, columns: slice) -> Sum | None:
+def _product(rows: OnnxValue, weights: OnnxValue, columns: slice) -> Sum | None:
     node = rows.producer
     is_joined = node and node.op == "Concat" and node.attributes["axis"] in (1, -1)
     pieces = inputs_of(rows, "Concat") if is_joined else [rows]

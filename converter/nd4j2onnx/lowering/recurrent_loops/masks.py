@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from nd4j2onnx.emit.ir import Value
+from nd4j2onnx.emit.ir import OnnxValue
 from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import Size, Tensor
@@ -14,12 +14,12 @@ from nd4j2onnx.rules.tensor import Size, Tensor
 class Choice:
     """`where(mask, taken, otherwise)`, where the mask has one entry for each example."""
 
-    mask: Value
-    taken: Value
-    otherwise: Value
+    mask: OnnxValue
+    taken: OnnxValue
+    otherwise: OnnxValue
 
 
-def read_choice(value: Value) -> Choice | None:
+def read_choice(value: OnnxValue) -> Choice | None:
     match inputs_of(value, "Where"):
         case [mask, taken, otherwise] if len(mask.shape or ()) == 2:
             while inputs := inputs_of(mask, "Expand", "Tile"):

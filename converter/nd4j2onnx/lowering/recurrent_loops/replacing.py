@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
-from nd4j2onnx.emit.ir import Array, Value
-from nd4j2onnx.lowering.recurrent_loops.cells import Cell, read_cell
+from nd4j2onnx.emit.ir import Array, OnnxValue
+from nd4j2onnx.lowering.recurrent_loops.cells import RecurrentCell, read_cell
 from nd4j2onnx.lowering.recurrent_loops.empty import Spare
 from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of, plain
 from nd4j2onnx.lowering.recurrent_loops.masks import Mask, read_choice
@@ -48,7 +48,12 @@ def fused_cells(
 
 class _Loop:
     def __init__(
-        self, g: Tracer, trips: Size, steps: set[Value], first: dict[Value, Tensor], following: dict[Value, Value]
+        self,
+        g: Tracer,
+        trips: Size,
+        steps: set[OnnxValue],
+        first: dict[OnnxValue, Tensor],
+        following: dict[OnnxValue, OnnxValue],
     ) -> None:
         self._g, self._trips, self._steps, self._first, self._following = g, trips, steps, first, following
         holding = {v: c for v, each in following.items() if (c := read_choice(each)) and c.otherwise is v}
@@ -61,9 +66,9 @@ class _Loop:
             raise _OtherLoopError
         (self._condition,) = conditions
         self._mask = self._read_mask(self._condition) if self._condition else None
-        self._results: dict[Value, list[Tensor] | None] = {}
+        self._results: dict[OnnxValue, list[Tensor] | None] = {}
 
-    def last(self, variable: Value) -> Tensor:
+    def last(self, variable: OnnxValue) -> Tensor:
         g = self._g
         for output, cell in self._cells.items():
             if variable in cell.state:
@@ -75,7 +80,7 @@ class _Loop:
             return g.pile(self._at_last_step(inner[0]))
         return self._at_last_step(value)
 
-    def sequence(self, value: Value) -> Tensor:
+    def sequence(self, value: OnnxValue) -> Tensor:
         """A result of the body at every step."""
         if self._mask is None:
             return self._packed(value)
@@ -89,19 +94,19 @@ class _Loop:
             raise _OtherLoopError
         return self._g.where(self._mask.present, self._mask.held(packed, self._g.tensor(0, packed.dtype)), 0)
 
-    def _at_last_step(self, value: Value) -> Tensor:
+    def _at_last_step(self, value: OnnxValue) -> Tensor:
         if self._mask is None and value in self._cells:
             return self._run(value)[1]
         return self._g.take(self.sequence(value), -1)
 
-    def _packed(self, value: Value) -> Tensor:
+    def _packed(self, value: OnnxValue) -> Tensor:
         """An input or a cell's output at the steps that are not masked."""
         if value in self._cells:
             return self._run(value)[0]
         steps = self._stepped(value)
         return self._mask.packed(steps) if self._mask else steps
 
-    def _stepped(self, value: Value) -> Tensor:
+    def _stepped(self, value: OnnxValue) -> Tensor:
         """The tensor from outside the loop of which each step takes one slice."""
         match inputs_of(value, "Gather"):
             case [whole, index] if (
@@ -110,7 +115,7 @@ class _Loop:
                 return self._g.narrow(self._outside(whole), 0, self._trips)
         raise _OtherLoopError
 
-    def _is_step(self, index: Value) -> bool:
+    def _is_step(self, index: OnnxValue) -> bool:
         if index.shape != ():
             return False
         # x[t] packs the counter into a vector of one entry, and takes it out again.
@@ -118,13 +123,13 @@ class _Loop:
             index = inner[0]
         return index in self._steps
 
-    def _outside(self, value: Value) -> Tensor:
+    def _outside(self, value: OnnxValue) -> Tensor:
         is_variable = value in self._following or value in self._steps
         if is_variable or value.shape is None or (value.producer and value.producer not in self._g.builder.block.nodes):
             raise _OtherLoopError
         return Tensor(self._g, value)
 
-    def _read_mask(self, condition: Value) -> Mask:
+    def _read_mask(self, condition: OnnxValue) -> Mask:
         g = self._g
         match inputs_of(condition, "GreaterOrEqual", "Less"):
             case [step, lengths] if self._is_step(step) and len(lengths.shape or ()) == 1:
@@ -133,7 +138,7 @@ class _Loop:
         present = self._stepped(condition)
         return Mask(g, g.add_axes(present, axes=[2]) if present.ndim == 2 else present, self._trips, is_prefix=False)
 
-    def _run(self, output: Value) -> list[Tensor]:
+    def _run(self, output: OnnxValue) -> list[Tensor]:
         """The cell's output at each step, and its last state."""
         if output not in self._results:
             # A cell that is asked for while it is being built feeds itself.
@@ -157,7 +162,7 @@ class _Loop:
         x = g.broadcast(x, [batch, 1]) if same(x.dim(1), 1) else x
         return x, [g.broadcast(each, [batch, 1]) if same(each.dim(0), 1) else each for each in first]
 
-    def _emit(self, cell: Cell, x: Tensor, first: Sequence[Tensor]) -> list[Tensor]:
+    def _emit(self, cell: RecurrentCell, x: Tensor, first: Sequence[Tensor]) -> list[Tensor]:
         g, units = self._g, cell.recurrent.shape[1]
 
         def weights(array: Array | None) -> Array | None:
@@ -182,7 +187,7 @@ class _Loop:
         return [g.assume(sequence, [self._trips, *shape]), *(g.assume(each, shape) for each in last)]
 
 
-def _is_zero(value: Value) -> bool:
+def _is_zero(value: OnnxValue) -> bool:
     node = value.producer
     if node and node.op == "ConstantOfShape":
         return not node.attributes["value"].any() if "value" in node.attributes else True

@@ -7,48 +7,48 @@ from collections.abc import Callable
 from typing import Any
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
-from nd4j2onnx.passes.legalise.dtypes import Composition
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.passes.legalise.dtypes import DtypeForm
 
 _ERF_TERMS = 100
 # Beyond this, erf is 1 in double.
 _ERF_LIMIT = 6.0
 
 
-def _log1p(b: Builder, x: Value) -> Value:
+def _log1p(b: Builder, x: OnnxValue) -> OnnxValue:
     """log(u) x / (u - 1) undoes the rounding of u = 1 + x."""
     u = b.Add(x, 1)
     corrected = b.Mul(b.Log(u), b.Div(x, b.Sub(u, 1)))
     return b.Where(b.Equal(u, 1), x, b.Where(b.Less(b.Abs(x), 1), corrected, b.Log(u)))
 
 
-def _expm1(b: Builder, x: Value) -> Value:
+def _expm1(b: Builder, x: OnnxValue) -> OnnxValue:
     half = b.Tanh(b.Mul(x, 0.5))
     return b.Where(b.Less(b.Abs(x), 1), b.Div(b.Add(half, half), b.Sub(1, half)), b.Sub(b.Exp(x), 1))
 
 
-def _cosh(b: Builder, x: Value) -> Value:
+def _cosh(b: Builder, x: OnnxValue) -> OnnxValue:
     return b.Add(b.Mul(b.Exp(x), 0.5), b.Mul(b.Exp(b.Neg(x)), 0.5))
 
 
-def _asinh(b: Builder, x: Value) -> Value:
+def _asinh(b: Builder, x: OnnxValue) -> OnnxValue:
     size = b.Abs(x)
     square = b.Mul(size, size)
     ordinary = _log1p(b, b.Add(size, b.Div(square, b.Add(b.Sqrt(b.Add(square, 1)), 1))))
     return b.Mul(b.Sign(x), b.Where(b.Greater(size, 1e9), b.Add(b.Log(size), math.log(2)), ordinary))
 
 
-def _acosh(b: Builder, x: Value) -> Value:
+def _acosh(b: Builder, x: OnnxValue) -> OnnxValue:
     above = b.Sub(x, 1)
     ordinary = _log1p(b, b.Add(above, b.Mul(b.Sqrt(above), b.Sqrt(b.Add(x, 1)))))
     return b.Where(b.Greater(x, 1e9), b.Add(b.Log(x), math.log(2)), ordinary)
 
 
-def _atanh(b: Builder, x: Value) -> Value:
+def _atanh(b: Builder, x: OnnxValue) -> OnnxValue:
     return b.Mul(b.Sub(_log1p(b, x), _log1p(b, b.Neg(x))), 0.5)
 
 
-def _atan(b: Builder, x: Value) -> Value:
+def _atan(b: Builder, x: OnnxValue) -> OnnxValue:
     """The float result, plus the small angle between it and the true one, which equals its own tangent."""
     x = b.Min(b.Max(x, -1e20), 1e20)
     rough = b.Cast(b.Atan(b.Cast(x, to="float32")), to="float64")
@@ -56,15 +56,15 @@ def _atan(b: Builder, x: Value) -> Value:
     return b.Add(rough, b.Div(b.Sub(b.Mul(x, cosine), sine), b.Add(cosine, b.Mul(x, sine))))
 
 
-def _asin(b: Builder, x: Value) -> Value:
+def _asin(b: Builder, x: OnnxValue) -> OnnxValue:
     return _atan(b, b.Div(x, b.Sqrt(b.Mul(b.Sub(1, x), b.Add(x, 1)))))
 
 
-def _acos(b: Builder, x: Value) -> Value:
+def _acos(b: Builder, x: OnnxValue) -> OnnxValue:
     return b.Mul(_atan(b, b.Sqrt(b.Div(b.Sub(1, x), b.Add(x, 1)))), 2)
 
 
-def _erf(b: Builder, x: Value) -> Value:
+def _erf(b: Builder, x: OnnxValue) -> OnnxValue:
     """2/sqrt(pi) exp(-x^2) times the sum of x (2 x^2)^n / (2n + 1)!!, whose terms never cancel."""
     bounded = b.Min(b.Max(x, -_ERF_LIMIT), _ERF_LIMIT)
     square = b.Mul(bounded, bounded)
@@ -75,27 +75,29 @@ def _erf(b: Builder, x: Value) -> Value:
     return b.Where(b.GreaterOrEqual(b.Abs(x), _ERF_LIMIT), b.Sign(x), b.Min(b.Max(result, -1), 1))
 
 
-def _softplus(b: Builder, x: Value) -> Value:
+def _softplus(b: Builder, x: OnnxValue) -> OnnxValue:
     return b.Add(b.Max(x, 0), _log1p(b, b.Exp(b.Neg(b.Abs(x)))))
 
 
-def _elu(b: Builder, x: Value, alpha: float = 1.0) -> Value:
+def _elu(b: Builder, x: OnnxValue, alpha: float = 1.0) -> OnnxValue:
     return b.Where(b.Less(x, 0), b.Mul(_expm1(b, x), alpha), x)
 
 
-def _selu(b: Builder, x: Value, alpha: float = 1.67326319217681884766, gamma: float = 1.05070102214813232422) -> Value:
+def _selu(
+    b: Builder, x: OnnxValue, alpha: float = 1.67326319217681884766, gamma: float = 1.05070102214813232422
+) -> OnnxValue:
     return b.Mul(_elu(b, x, alpha), gamma)
 
 
-def _leaky_relu(b: Builder, x: Value, alpha: Value | float = 0.01) -> Value:
+def _leaky_relu(b: Builder, x: OnnxValue, alpha: OnnxValue | float = 0.01) -> OnnxValue:
     return b.Where(b.Less(x, 0), b.Mul(x, alpha), x)
 
 
-def _hard_sigmoid(b: Builder, x: Value, alpha: float = 0.2, beta: float = 0.5) -> Value:
+def _hard_sigmoid(b: Builder, x: OnnxValue, alpha: float = 0.2, beta: float = 0.5) -> OnnxValue:
     return b.Min(b.Max(b.Add(b.Mul(x, alpha), beta), 0), 1)
 
 
-def _gelu(b: Builder, x: Value, approximate: str = "none") -> Value:
+def _gelu(b: Builder, x: OnnxValue, approximate: str = "none") -> OnnxValue:
     if approximate == "tanh":
         gate = b.Tanh(b.Mul(b.Add(x, b.Mul(b.Pow(x, 3), 0.044715)), math.sqrt(2 / math.pi)))
     else:
@@ -103,7 +105,7 @@ def _gelu(b: Builder, x: Value, approximate: str = "none") -> Value:
     return b.Mul(b.Mul(x, 0.5), b.Add(gate, 1))
 
 
-def _gemm(b: Builder, x: Value, w: Value, bias: Value | None = None, **settings: Any) -> Value:
+def _gemm(b: Builder, x: OnnxValue, w: OnnxValue, bias: OnnxValue | None = None, **settings: Any) -> OnnxValue:
     alpha, beta = settings.get("alpha", 1), settings.get("beta", 1)
     x = b.Transpose(x, perm=[1, 0]) if settings.get("transA") else x
     w = b.Transpose(w, perm=[1, 0]) if settings.get("transB") else w
@@ -111,20 +113,20 @@ def _gemm(b: Builder, x: Value, w: Value, bias: Value | None = None, **settings:
     return product if bias is None else b.Add(product, bias if beta == 1 else b.Mul(bias, beta))
 
 
-def _lrn(b: Builder, x: Value, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1.0) -> Value:
+def _lrn(b: Builder, x: OnnxValue, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1.0) -> OnnxValue:
     padded = b.Pad(b.Mul(x, x), [(size - 1) // 2, size // 2], None, [1])
     windows = [b.Slice(padded, [at], [at + 1 - size or 2**62], [1]) for at in range(size)]
     return b.Div(x, b.Pow(b.Add(b.Mul(b.Sum(*windows), alpha / size), bias), beta))
 
 
-def _log_sum_exp(b: Builder, x: Value, axes: Value | None = None, keepdims: int = 1, **rest: Any) -> Value:
+def _log_sum_exp(b: Builder, x: OnnxValue, axes: OnnxValue | None = None, keepdims: int = 1, **rest: Any) -> OnnxValue:
     largest = b.ReduceMax(x, axes, keepdims=1, **rest)
     shift = b.Where(b.IsInf(largest), 0, largest)
     total = b.ReduceSum(b.Exp(b.Sub(x, shift)), axes, keepdims=1, **rest)
     return b.ReduceMax(b.Add(b.Log(total), shift), axes, keepdims=keepdims, **rest)
 
 
-_FUNCTIONS: dict[str, Callable[..., Value]] = {
+_FUNCTIONS: dict[str, Callable[..., OnnxValue]] = {
     "Acos": _acos,
     "Acosh": _acosh,
     "Asin": _asin,
@@ -155,8 +157,8 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 }
 
 
-def _compose(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+def _compose(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
     return [_FUNCTIONS[node.op](b, *inputs, **node.attributes)]
 
 
-COMPOSITIONS: dict[str, Composition] = dict.fromkeys(_FUNCTIONS, _compose)
+COMPOSITIONS: dict[str, DtypeForm] = dict.fromkeys(_FUNCTIONS, _compose)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
-from nd4j2onnx.emit.signatures import Parameter, signature
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.signatures import FormalParameter, signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.target.target import Target
 
 # From the builder, the old node and its new inputs to the outputs. None where this form has no composition.
-Composition = Callable[[Builder, Node, list[Value | None]], Sequence[Value] | None]
+DtypeForm = Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue] | None]
 
 # Dtypes that hold every value of another, narrowest first.
 HOLDERS = {
@@ -34,20 +34,20 @@ class Casting:
         # The ops that lose precision, by their dtype and the one that they run in.
         self.narrowed: set[tuple[str, str, str]] = set()
 
-    def through_other_dtypes(self, node: Node, inputs: list[Value | None]) -> list[Value]:
+    def through_other_dtypes(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
         b, formal = self._builder, signature(node.op, self._builder.opset)
         refused = self._target.refused_dtypes(node, formal)
         chosen = {variable: self._stand_in(node.op, *each) for variable, each in refused.items()}
 
-        def retyped(parameter: Parameter, value: Value) -> str:
+        def retyped(parameter: FormalParameter, value: OnnxValue) -> str:
             return chosen.get(parameter.variable, value.dtype)
 
         cast = [v and b.Cast(v, to=retyped(formal.input(at), v)) for at, v in enumerate(inputs)]
-        outputs = [Value(retyped(formal.output(at), v), v.shape) for at, v in enumerate(node.outputs)]
+        outputs = [OnnxValue(retyped(formal.output(at), v), v.shape) for at, v in enumerate(node.outputs)]
         results = b.add(node.op, cast, node.attributes, outputs)
         return [b.Cast(result, to=old.dtype) for result, old in zip(results, node.outputs, strict=True)]
 
-    def _stand_in(self, op: str, parameter: Parameter, dtype: str) -> str:
+    def _stand_in(self, op: str, parameter: FormalParameter, dtype: str) -> str:
         exact = ("int64",) if dtype == "uint64" and op in _SIGN_BLIND else HOLDERS.get(dtype, ())
         # An index of another integer type is only ever widened.
         if parameter.dtypes <= {"int32", "int64"} and dtype != "string":
@@ -62,19 +62,19 @@ class Casting:
         raise ConversionError(f"ONNX's {op} cannot be computed in {dtype}")
 
 
-def _clip(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+def _clip(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
     x, low, high = [*inputs, None, None][:3]
     assert x is not None
     x = x if low is None else b.Max(x, low)
     return [x if high is None else b.Min(x, high)]
 
 
-def _where(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value] | None:
+def _where(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue] | None:
     condition, x, y = inputs
     return [b.Or(b.And(condition, x), b.And(b.Not(condition), y))] if node.outputs[0].dtype == "bool" else None
 
 
-def _one_hot(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value] | None:
+def _one_hot(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue] | None:
     indices, depth, values = inputs
     if indices is None or indices.shape is None:
         return None
@@ -87,7 +87,7 @@ def _one_hot(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value] 
 
 
 # These hold for every dtype and every opset.
-COMPOSITIONS: dict[str, Composition] = {
+COMPOSITIONS: dict[str, DtypeForm] = {
     "Clip": _clip,
     "NonZero": lambda b, node, inputs: [b.NonZero(b.Cast(inputs[0], to="bool"))],
     "OneHot": _one_hot,

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Block, Node, Program, Value
+from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.legalise import halves, scales, tails, undefined, volumes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
-Form = Callable[[Builder, Node, list[Value | None]], Sequence[Value]]
+EdgeForm = Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue]]
 
 
 class _Edge(NamedTuple):
     quirk: Quirk
     # A graph without one of these ops is not searched. None for any op.
     ops: tuple[str, ...] | None
-    affected: Callable[[Block], Iterable[Node]]
-    form: Form
+    affected: Callable[[Block], Iterable[OnnxNode]]
+    form: EdgeForm
 
 
 _EDGES = (
@@ -50,9 +50,9 @@ def mend_edge_values(program: Program, target: Target) -> Program:
 
 
 class _Mender(Rewriter):
-    def __init__(self, program: Program, nodes: set[Node], form: Form) -> None:
+    def __init__(self, program: Program, nodes: set[OnnxNode], form: EdgeForm) -> None:
         super().__init__(program)
         self._nodes, self._form = nodes, form
 
-    def rewrite(self, node: Node, inputs: list[Value | None]) -> Sequence[Value] | None:
+    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
         return self._form(self.builder, node, inputs) if node in self._nodes else None

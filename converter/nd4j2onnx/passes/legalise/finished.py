@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from nd4j2onnx.emit.ir import Block, Node, Program, Value
+from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
@@ -45,7 +45,7 @@ def _check_integers(program: Program, target: Target) -> None:
             warn(f"{cause}, so the {value.dtype} input {name!r} and what is computed from it must stay within int32")
 
 
-def _is_beyond_int32(value: Value | None) -> bool:
+def _is_beyond_int32(value: OnnxValue | None) -> bool:
     if value is None or value.array is None or value.dtype not in _WIDE_INTEGERS or not value.array.size:
         return False
     return int(value.array.min()) < _INT32.min or int(value.array.max()) > _INT32.max
@@ -53,14 +53,16 @@ def _is_beyond_int32(value: Value | None) -> bool:
 
 def _compute_empty_constants(block: Block) -> None:
     """An empty list of sizes or axes stays a constant: the engine reads those as they are meant."""
-    fills: list[Node] = []
+    fills: list[OnnxNode] = []
 
-    def computed(value: Value) -> Value:
+    def computed(value: OnnxValue) -> OnnxValue:
         if value.array is None or value.array.size or value.dtype == "string":
             return value
         sizes = np.array(value.array.shape, "int64")
-        result, zero = Value(value.dtype, value.shape), np.zeros(1, value.array.dtype)
-        result.producer = Node("ConstantOfShape", [Value("int64", sizes.shape, array=sizes)], {"value": zero}, [result])
+        result, zero = OnnxValue(value.dtype, value.shape), np.zeros(1, value.array.dtype)
+        result.producer = OnnxNode(
+            "ConstantOfShape", [OnnxValue("int64", sizes.shape, array=sizes)], {"value": zero}, [result]
+        )
         fills.append(result.producer)
         return result
 
@@ -73,7 +75,7 @@ def _compute_empty_constants(block: Block) -> None:
     block.nodes[:0] = fills
 
 
-def _data_inputs(node: Node) -> int:
+def _data_inputs(node: OnnxNode) -> int:
     """How many of the first inputs hold data, and not lists."""
     if node.op == "ConstantOfShape":
         return 0

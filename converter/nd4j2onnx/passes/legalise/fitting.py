@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import FLOATS, HALVES, Node, Program, Value
+from nd4j2onnx.emit.ir import FLOATS, HALVES, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError
@@ -16,12 +16,12 @@ from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.target import Gap, Target
 
 # Runs a gap's `instead` rule on a node and its new inputs.
-Replace = Callable[[Builder, Entry, Node, list[Value | None]], Sequence[Value]]
+Replace = Callable[[Builder, Entry, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue]]
 
 _VERBS = {"missing": "has no kernel for", "fails": "fails on", "wrong": "gives wrong values for"}
 
 
-def misfits(program: Program, target: Target) -> list[Node]:
+def misfits(program: Program, target: Target) -> list[OnnxNode]:
     return [
         node
         for node in program.block.all_nodes()
@@ -29,7 +29,7 @@ def misfits(program: Program, target: Target) -> list[Node]:
     ]
 
 
-def refusal(node: Node, gap: Gap | None, target: Target) -> ConversionError:
+def refusal(node: OnnxNode, gap: Gap | None, target: Target) -> ConversionError:
     if gap is None:
         return ConversionError(f"no form of ONNX's {node.op} was found that {target.name} runs", node=node.origin)
     cause = f"{target.name} {_VERBS[gap.effect]} {'this form of ' if gap.when else ''}{node.op}"
@@ -54,7 +54,7 @@ class Fitting(Rewriter):
         self._target, self._compositions, self._replace = target, compositions, replace
         self.casting = dtypes.Casting(self.builder, target)
 
-    def rewrite(self, node: Node, inputs: list[Value | None]) -> Sequence[Value] | None:
+    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
         b, formal = self.builder, signature(node.op, self.builder.opset)
         if mend := find_mend(node, self._target):
             return mend.form(b, node, inputs)
@@ -70,7 +70,7 @@ class Fitting(Rewriter):
         composed = None if node.outputs[0].dtype in HALVES else self._composed(node, inputs)
         return composed or self.casting.through_other_dtypes(node, inputs)
 
-    def _composed(self, node: Node, inputs: list[Value | None]) -> Sequence[Value] | None:
+    def _composed(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
         if node.op not in self._compositions:
             return None
         dtype = next(value.dtype for value in inputs if value)

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, UNARY
-from nd4j2onnx.emit.ir import Block, Node, Value
+from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
 from nd4j2onnx.passes.influence import before_steps, operands, steps
 
 _COMPUTING = UNARY | BROADCASTING | {"Clip", "CumSum", "Gemm", "MatMul", "Where"}
 
 
-def halves_before_steps(block: Block) -> list[Node]:
+def halves_before_steps(block: Block) -> list[OnnxNode]:
     halves = [node for node in block.all_nodes() if any(value.dtype == "float16" for value in operands(node))]
     if not halves:
         return []
@@ -26,9 +26,9 @@ def halves_before_steps(block: Block) -> list[Node]:
     ]
 
 
-def rounded(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+def rounded(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
     """onnxruntime drops the casts that it adds itself, but keeps these."""
     old = node.outputs[0]
     wide = [b.Cast(value, to="float32") if value and value.dtype == "float16" else value for value in inputs]
-    result = Value("float32" if old.dtype == "float16" else old.dtype, old.shape)
+    result = OnnxValue("float32" if old.dtype == "float16" else old.dtype, old.shape)
     return [b.Cast(b.add(node.op, wide, node.attributes, [result])[0], to=old.dtype)]

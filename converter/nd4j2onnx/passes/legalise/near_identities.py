@@ -5,24 +5,24 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 
 NEUTRAL = {"Add": 0, "Sub": 0, "Mul": 1, "Div": 1}
 
 
-def is_nearly_idle(node: Node) -> bool:
+def is_nearly_idle(node: OnnxNode) -> bool:
     candidates = node.inputs if node.op in ("Add", "Mul") else node.inputs[1:]
     return any(_rounds_to(value, NEUTRAL[node.op]) for value in candidates)
 
 
-def _rounds_to(value: Value | None, neutral: int) -> bool:
+def _rounds_to(value: OnnxValue | None, neutral: int) -> bool:
     if value is None or value.dtype != "float64" or value.array is None or value.array.size != 1:
         return False
     number = value.array.item()
     return bool(0 < abs(number - neutral) < 1 and np.float32(number) == neutral)
 
 
-def kept(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+def kept(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
     """Each form gives the same bits."""
     x, y = inputs
     if node.op in ("Add", "Sub"):

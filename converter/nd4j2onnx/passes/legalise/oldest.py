@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import FLOATS, Node, Value
+from nd4j2onnx.emit.ir import FLOATS, OnnxNode, OnnxValue
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.passes.legalise import dtypes
@@ -20,7 +20,7 @@ _END = 2**62
 
 
 class Oldest(Rewriter):
-    def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         b, values = self.builder, [value for value in (*inputs, *node.outputs) if value]
         if any(value.dtype == "bfloat16" for value in values):
             raise OpsetError("bfloat16", LAST_STEP)
@@ -32,7 +32,7 @@ class Oldest(Rewriter):
         return None
 
 
-def _axes_as_attribute(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
+def _axes_as_attribute(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     listed = inputs[1] if len(inputs) > 1 else None
     if listed is not None and listed.array is None:
         raise OpsetError(f"{node.op} over axes that are computed at run time", LAST_STEP)
@@ -42,7 +42,7 @@ def _axes_as_attribute(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
     return with_attributes(b, node, inputs[:1], "noop_with_empty_axes", **({"axes": axes} if axes else {}))
 
 
-def _split(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
+def _split(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
     if len(inputs) < 2 or inputs[1] is None:
         return None
     if inputs[1].array is not None:
@@ -53,7 +53,7 @@ def _split(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
     return [b.Slice(inputs[0], start, end, [axis]) for start, end in itertools.pairwise(bounds)]
 
 
-def _along_one_axis(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
+def _along_one_axis(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """Softmax and its kin used to take every axis from `axis` on as one."""
     (x,) = inputs
     axis = node.attributes.get("axis", -1)
@@ -66,19 +66,19 @@ def _along_one_axis(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
     return [b.Transpose(b.emit(node.op, b.Transpose(x, perm=swapped), axis=-1)[0], perm=swapped)]
 
 
-def _resize(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
+def _resize(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """The region and the scales could be empty, but not absent."""
     x, region, scales = [*inputs, None, None][:3]
     empty = b.constant(np.empty(0, "float32"))
     return with_attributes(b, node, [x, region or empty, scales or empty, *inputs[3:]])
 
 
-def _or_equal(strictly: str) -> Callable[[Builder, Node, Inputs], list[Value]]:
+def _or_equal(strictly: str) -> Callable[[Builder, OnnxNode, Inputs], list[OnnxValue]]:
     # Not the negation of the opposite, which would be true for NaN.
     return lambda b, node, inputs: [b.Or(b.emit(strictly, *inputs)[0], b.Equal(*inputs))]
 
 
-def _last_extreme(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
+def _last_extreme(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     if not node.attributes.get("select_last_index"):
         return with_attributes(b, node, inputs, "select_last_index")
     axis = node.attributes.get("axis", 0)
@@ -86,7 +86,7 @@ def _last_extreme(b: Builder, node: Node, inputs: Inputs) -> list[Value]:
     return [b.Sub(b.Sub(b.Gather(b.Shape(inputs[0]), axis), 1), from_end)]
 
 
-def _power(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
+def _power(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
     base, exponent = inputs
     if base is None or exponent is None or base.dtype == exponent.dtype:
         return None
@@ -95,7 +95,7 @@ def _power(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
     return [b.Pow(base, b.Cast(exponent, to=base.dtype))]
 
 
-def _integer_extreme(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
+def _integer_extreme(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
     """Max and Min took only floats, in which large integers would be rounded."""
     if node.outputs[0].dtype in FLOATS:
         return None

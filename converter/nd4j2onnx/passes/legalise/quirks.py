@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.passes.legalise import integers, near_identities
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
@@ -15,15 +15,15 @@ from nd4j2onnx.target.target import Target
 class Mend(NamedTuple):
     quirk: Quirk
     # False for the nodes that the form emits, or they would be mended again.
-    affects: Callable[[Node], bool]
-    form: Callable[[Builder, Node, list[Value | None]], Sequence[Value]]
+    affects: Callable[[OnnxNode], bool]
+    form: Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue]]
 
 
-def find_mend(node: Node, target: Target) -> Mend | None:
+def find_mend(node: OnnxNode, target: Target) -> Mend | None:
     return next((mend for mend in _MENDS.get(node.op, ()) if target.has(mend.quirk) and mend.affects(node)), None)
 
 
-def _half_transpose(value: Value | None) -> Node | None:
+def _half_transpose(value: OnnxValue | None) -> OnnxNode | None:
     """The Transpose of halves that gives the value, directly or through a Cast."""
     node = value.producer if value else None
     if node and node.op == "Cast" and node.inputs[0]:
@@ -31,11 +31,11 @@ def _half_transpose(value: Value | None) -> Node | None:
     return node if node and node.op == "Transpose" and node.outputs[0].dtype == "float16" else None
 
 
-def _follows_half_transpose(node: Node) -> bool:
+def _follows_half_transpose(node: OnnxNode) -> bool:
     return any(map(_half_transpose, node.inputs))
 
 
-def _product_of_widened(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+def _product_of_widened(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
     dtype = node.outputs[0].dtype
     wide = "float32" if dtype == "float16" else dtype
     operands = [

@@ -13,7 +13,7 @@ import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import COMPARISONS
-from nd4j2onnx.emit.ir import FLOATS, HALVES, Block, Node, Value
+from nd4j2onnx.emit.ir import FLOATS, HALVES, Block, OnnxNode, OnnxValue
 from nd4j2onnx.passes.influence import operands, upstream
 
 # Beside a term of this size, or divided by it, the error stays near 1e-4 of the result.
@@ -31,13 +31,13 @@ _LAYERS = frozenset({"Conv", "ConvTranspose", "Gemm", "MatMul"})
 _DEPTH = 4
 
 
-def sigmoids_whose_tail_matters(block: Block) -> list[Node]:
+def sigmoids_whose_tail_matters(block: Block) -> list[OnnxNode]:
     seeds = [value for node in block.all_nodes() for value in _magnified(node)]
     delicate = upstream(block, seeds, _keeps_small)
     return [node for node in block.all_nodes() if node.op in ("Sigmoid", "Swish") and node.outputs[0] in delicate]
 
 
-def accurate_sigmoid(b: Builder, node: Node, inputs: list[Value | None]) -> list[Value]:
+def accurate_sigmoid(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
     dtype = node.outputs[0].dtype
     # In a half, the exponential overflows while the result is still above 0.
     x = b.Cast(inputs[0], to="float32" if dtype in HALVES else dtype)
@@ -45,7 +45,7 @@ def accurate_sigmoid(b: Builder, node: Node, inputs: list[Value | None]) -> list
     return [b.Cast(b.Div(x if node.op == "Swish" else 1, denominator), to=dtype)]
 
 
-def _magnified(node: Node) -> Iterator[Value]:
+def _magnified(node: OnnxNode) -> Iterator[OnnxValue]:
     """The operands in which an error of 1e-7 can show in the node's result."""
     given = list(operands(node))
     if node.op == "Mul":
@@ -58,7 +58,7 @@ def _magnified(node: Node) -> Iterator[Value]:
         yield from given if node.outputs[0].dtype in ("bool", "string") else ()
 
 
-def _divides_by_little(node: Node) -> bool:
+def _divides_by_little(node: OnnxNode) -> bool:
     """Whether the node, or its slope, has a divisor that can be near 0."""
     given = list(operands(node))
     if node.op == "Sqrt":
@@ -73,14 +73,14 @@ def _divides_by_little(node: Node) -> bool:
     return node.op in ("Div", "Log", "Reciprocal") and _least(given[-1]) < _SAFE_SIZE
 
 
-def _may_be_large(factor: Value) -> bool:
+def _may_be_large(factor: OnnxValue) -> bool:
     if factor.array is not None:
         return factor.dtype in FLOATS and bool(np.abs(factor.array).max(initial=0) > 1 / _SAFE_SIZE)
     node = factor.producer
     return node is not None and (node.op == "Exp" or (node.op != "Sqrt" and _divides_by_little(node)))
 
 
-def _least(value: Value, depth: int = _DEPTH) -> float:
+def _least(value: OnnxValue, depth: int = _DEPTH) -> float:
     """The size below which the value does not fall, short of cancelling. 0 where none is known."""
     node = value.producer
     if value.dtype not in FLOATS:
@@ -100,7 +100,7 @@ def _least(value: Value, depth: int = _DEPTH) -> float:
     return _least(next(operands(node)), depth - 1) if node.op == "Cast" else 0
 
 
-def _keeps_small(node: Node) -> bool:
+def _keeps_small(node: OnnxNode) -> bool:
     if node.op in _LAYERS:
         # Weights of both signs cancel, which loses as much as the sigmoid does.
         return not any(value.array is not None and (value.array < 0).any() for value in operands(node))

@@ -15,15 +15,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import INTEGERS, Node, Value
+from nd4j2onnx.emit.ir import INTEGERS, OnnxNode, OnnxValue
 
-Size: TypeAlias = int | Value
-Inputs: TypeAlias = list[Value | None]
-Composition: TypeAlias = Callable[[Builder, Node, Inputs], list[Value] | None]
+Extent: TypeAlias = int | OnnxValue
+Inputs: TypeAlias = list[OnnxValue | None]
+WindowForm: TypeAlias = Callable[[Builder, OnnxNode, Inputs], list[OnnxValue] | None]
 
 
-def _arithmetic(op: str, on_ints: Callable[[int, int], int], neutral: int | None) -> Callable[..., Size]:
-    def pair(b: Builder, x: Size, y: Size) -> Size:
+def _arithmetic(op: str, on_ints: Callable[[int, int], int], neutral: int | None) -> Callable[..., Extent]:
+    def pair(b: Builder, x: Extent, y: Extent) -> Extent:
         if isinstance(x, int) and isinstance(y, int):
             return on_ints(x, y)
         return x if y == neutral else b.emit(op, x, y)[0]
@@ -40,18 +40,20 @@ _larger = _arithmetic("Max", max, None)
 class _Axis:
     """How a window moves along one axis."""
 
-    kernel: Size
+    kernel: Extent
     stride: int
     dilation: int
-    before: Size
-    after: Size
+    before: Extent
+    after: Extent
 
 
-def _conv(b: Builder, node: Node, x: Value, w: Value, bias: Value | None = None) -> Value:
+def _conv(b: Builder, node: OnnxNode, x: OnnxValue, w: OnnxValue, bias: OnnxValue | None = None) -> OnnxValue:
     return _correlate(b, x, w, bias, _axes(b, node, x, _sizes(b, w)[2:]), node.attributes.get("group", 1))
 
 
-def _conv_transpose(b: Builder, node: Node, x: Value, w: Value, bias: Value | None = None) -> Value | None:
+def _conv_transpose(
+    b: Builder, node: OnnxNode, x: OnnxValue, w: OnnxValue, bias: OnnxValue | None = None
+) -> OnnxValue | None:
     """A convolution of x, with zeros between its cells, by the mirrored kernel."""
     if "output_shape" in node.attributes or node.attributes.get("auto_pad", "NOTSET") != "NOTSET":
         return None
@@ -70,12 +72,12 @@ def _conv_transpose(b: Builder, node: Node, x: Value, w: Value, bias: Value | No
     return _correlate(b, _spaced(b, x, [axis.stride for axis in axes]), mirrored, bias, plain, groups)
 
 
-def _max_pool(b: Builder, node: Node, x: Value) -> Value:
+def _max_pool(b: Builder, node: OnnxNode, x: OnnxValue) -> OnnxValue:
     lowest = int(np.iinfo(x.dtype).min) if x.dtype in INTEGERS else -math.inf
     return _reduce(b, "ReduceMax", x, _axes(b, node, x), lowest)
 
 
-def _average_pool(b: Builder, node: Node, x: Value) -> Value:
+def _average_pool(b: Builder, node: OnnxNode, x: OnnxValue) -> OnnxValue:
     axes = _axes(b, node, x)
     sums = _reduce(b, "ReduceSum", x, axes)
     if node.attributes.get("count_include_pad") or all(axis.before == axis.after == 0 for axis in axes):
@@ -84,18 +86,20 @@ def _average_pool(b: Builder, node: Node, x: Value) -> Value:
     return b.Div(sums, b.Max(_reduce(b, "ReduceSum", ones, axes), 1))
 
 
-def _lp_pool(b: Builder, node: Node, x: Value) -> Value | None:
+def _lp_pool(b: Builder, node: OnnxNode, x: OnnxValue) -> OnnxValue | None:
     if x.dtype in INTEGERS:
         return None
     p = node.attributes.get("p", 2)
     return b.Pow(_reduce(b, "ReduceSum", b.Pow(b.Abs(x), p), _axes(b, node, x)), 1 / p)
 
 
-def _global(op: str) -> Callable[[Builder, Node, Value], Value]:
+def _global(op: str) -> Callable[[Builder, OnnxNode, OnnxValue], OnnxValue]:
     return lambda b, node, x: b.emit(op, x, list(range(2, len(_sizes(b, x)))), keepdims=1)[0]
 
 
-def _correlate(b: Builder, x: Value, w: Value, bias: Value | None, axes: Sequence[_Axis], groups: int) -> Value:
+def _correlate(
+    b: Builder, x: OnnxValue, w: OnnxValue, bias: OnnxValue | None, axes: Sequence[_Axis], groups: int
+) -> OnnxValue:
     batch, (made, taken, *kernel) = _sizes(b, x)[0], _sizes(b, w)
     patches, counts = _patches(b, x, axes)
     depth, rank = _multiply(b, taken, *kernel), len(axes)
@@ -106,18 +110,18 @@ def _correlate(b: Builder, x: Value, w: Value, bias: Value | None, axes: Sequenc
     return result if bias is None else b.Add(result, b.Unsqueeze(bias, list(range(1, rank + 1))))
 
 
-def _reduce(b: Builder, op: str, x: Value, axes: Sequence[_Axis], padding: float = 0) -> Value:
+def _reduce(b: Builder, op: str, x: OnnxValue, axes: Sequence[_Axis], padding: float = 0) -> OnnxValue:
     patches, _ = _patches(b, x, axes, padding)
     return b.emit(op, patches, list(range(2, 2 * len(axes) + 2, 2)), keepdims=0)[0]
 
 
-def _patches(b: Builder, x: Value, axes: Sequence[_Axis], padding: float = 0) -> tuple[Value, list[Size]]:
+def _patches(b: Builder, x: OnnxValue, axes: Sequence[_Axis], padding: float = 0) -> tuple[OnnxValue, list[Extent]]:
     """x as [batch, channels, kernel 1, windows 1, kernel 2, windows 2, ...], and the numbers of windows."""
     pads = [0, 0, *(axis.before for axis in axes), 0, 0, *(axis.after for axis in axes)]
     if any(amount != 0 for amount in pads):
         x = b.Pad(x, pads, padding or None)
     sizes = _sizes(b, x)
-    counts: list[Size] = []
+    counts: list[Extent] = []
     # The last axis goes first: its Gather copies single cells, and the tensor grows with each step.
     for at, axis in reversed(list(enumerate(axes, start=2))):
         room = _subtract(b, sizes[at], _reach(b, axis.kernel, axis.dilation))
@@ -127,7 +131,7 @@ def _patches(b: Builder, x: Value, axes: Sequence[_Axis], padding: float = 0) ->
     return x, counts
 
 
-def _spaced(b: Builder, x: Value, strides: Sequence[int]) -> Value:
+def _spaced(b: Builder, x: OnnxValue, strides: Sequence[int]) -> OnnxValue:
     """x with stride - 1 zeros after each cell."""
     if max(strides) == 1:
         return x
@@ -138,7 +142,7 @@ def _spaced(b: Builder, x: Value, strides: Sequence[int]) -> Value:
     return _reshape(b, b.Pad(cells, [0] * len(after) + after), [batch, channels, *lengths])
 
 
-def _axes(b: Builder, node: Node, x: Value, kernel: Sequence[Size] = ()) -> list[_Axis]:
+def _axes(b: Builder, node: OnnxNode, x: OnnxValue, kernel: Sequence[Extent] = ()) -> list[_Axis]:
     kernel = kernel or node.attributes["kernel_shape"]
     rank, sizes = len(kernel), _sizes(b, x)[2:]
     strides, dilations = (node.attributes.get(name, [1] * rank) for name in ("strides", "dilations"))
@@ -152,27 +156,27 @@ def _axes(b: Builder, node: Node, x: Value, kernel: Sequence[Size] = ()) -> list
     return [_Axis(*each) for each in zip(kernel, strides, dilations, pads[:rank], pads[rank:], strict=True)]
 
 
-def _reach(b: Builder, kernel: Size, dilation: int) -> Size:
+def _reach(b: Builder, kernel: Extent, dilation: int) -> Extent:
     """From a window's first cell to its last."""
     return _multiply(b, _subtract(b, kernel, 1), dilation)
 
 
-def _multiples(b: Builder, count: Size, step: int) -> Value:
+def _multiples(b: Builder, count: Extent, step: int) -> OnnxValue:
     numbers = b.Range(0, b.value(count, "int64"), 1)
     return numbers if step == 1 else b.Mul(numbers, step)
 
 
-def _sizes(b: Builder, x: Value) -> list[Size]:
+def _sizes(b: Builder, x: OnnxValue) -> list[Extent]:
     assert x.shape is not None
     return [size if isinstance(size, int) else b.Gather(b.Shape(x), at) for at, size in enumerate(x.shape)]
 
 
-def _reshape(b: Builder, x: Value, sizes: list[Size]) -> Value:
+def _reshape(b: Builder, x: OnnxValue, sizes: list[Extent]) -> OnnxValue:
     return b.Reshape(x, sizes, allowzero=None if all(isinstance(size, int) and size for size in sizes) else 1)
 
 
-def _composition(compose: Callable[..., Any]) -> Composition:
-    def run(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
+def _composition(compose: Callable[..., Any]) -> WindowForm:
+    def run(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
         unusual = node.attributes.get("ceil_mode") or node.attributes.get("auto_pad") == "SAME_LOWER"
         if unusual or len(node.outputs) > 1 or any(value and value.shape is None for value in inputs):
             return None
@@ -182,7 +186,7 @@ def _composition(compose: Callable[..., Any]) -> Composition:
     return run
 
 
-COMPOSITIONS: dict[str, Composition] = {
+COMPOSITIONS: dict[str, WindowForm] = {
     "AveragePool": _composition(_average_pool),
     "Conv": _composition(_conv),
     "ConvTranspose": _composition(_conv_transpose),

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nd4j2onnx.emit import shapes
-from nd4j2onnx.emit.ir import Array, Node, Program, Value
+from nd4j2onnx.emit.ir import Array, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.influence import before_steps
 from nd4j2onnx.passes.optimise.patterns import MAX_COPIED_BYTES, RESHAPES, Inputs, Uses, operand, permutation, required
@@ -41,9 +41,9 @@ class _Fold:
     weights: Array | None
     bias: Array
     # The nodes that are folded in, each with the place of its tensor among its inputs.
-    steps: dict[Node, int]
+    steps: dict[OnnxNode, int]
     # The values from the product up to the last step's result.
-    chain: list[Value]
+    chain: list[OnnxValue]
 
 
 def fold_scales_and_shifts(program: Program) -> Program:
@@ -56,7 +56,7 @@ def fold_scales_and_shifts(program: Program) -> Program:
 
 
 class _Folder(Rewriter):
-    def __init__(self, program: Program, folds: dict[Node, _Fold]) -> None:
+    def __init__(self, program: Program, folds: dict[OnnxNode, _Fold]) -> None:
         super().__init__(program)
         self._folds = folds
         self._steps = {step: place for fold in folds.values() for step, place in fold.steps.items()}
@@ -70,7 +70,7 @@ class _Folder(Rewriter):
             self.new(fold.chain[-1]).name = fold.chain[-1].name
         return program
 
-    def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         if node in self._steps:
             return [required(inputs, self._steps[node])]
         if (fold := self._folds.get(node)) is None:
@@ -85,13 +85,13 @@ class _Folder(Rewriter):
         return [b.Add(product, *bias) if bias else product]
 
 
-def _bias_name(node: Node, fold: _Fold) -> str:
+def _bias_name(node: OnnxNode, fold: _Fold) -> str:
     shifts = (step.inputs[1 - place] for step, place in fold.steps.items() if step.op == "Add")
     names = (value.name for value in (operand(node.inputs, 2), *shifts) if value and value.name)
     return next(names, f"{node.origin}/bias" if node.origin else "")
 
 
-def _plan(node: Node, uses: Uses, decisive: set[Value]) -> _Fold | None:
+def _plan(node: OnnxNode, uses: Uses, decisive: set[OnnxValue]) -> _Fold | None:
     value, weights = node.outputs[0], required(node.inputs, 1)
     # In half precision, folded weights would round too differently.
     if value.dtype not in ("float32", "float64") or not value.shape or not _is_plain(node):
@@ -145,14 +145,14 @@ def _keeps_accuracy(step: _Step, scale: Array, bias: Array, dtype: str) -> bool:
     return bool(is_small.all() and not underflows.any())
 
 
-def _is_plain(node: Node) -> bool:
+def _is_plain(node: OnnxNode) -> bool:
     if node.op == "MatMul":
         weights = required(node.inputs, 1)
         return weights.array is not None and weights.array.ndim == 2
     return bool(node.attributes.get("alpha", 1) == node.attributes.get("beta", 1) == 1)
 
 
-def _own_bias(node: Node, channels: int) -> Array | None:
+def _own_bias(node: OnnxNode, channels: int) -> Array | None:
     bias = operand(node.inputs, 2)
     if bias is None:
         return np.zeros(channels)
@@ -161,7 +161,7 @@ def _own_bias(node: Node, channels: int) -> Array | None:
     return bias.array.astype(np.float64).reshape(-1)
 
 
-def _axis_after(view: Node, axis: int) -> int | None:
+def _axis_after(view: OnnxNode, axis: int) -> int | None:
     """Where a transpose or a reshape puts an axis, if it keeps it whole."""
     before, after = required(view.inputs).shape, view.outputs[0].shape
     if view.op == "Transpose":
@@ -175,7 +175,7 @@ def _axis_after(view: Node, axis: int) -> int | None:
     return None
 
 
-def _step(node: Node, x: Value, axis: int) -> _Step | None:
+def _step(node: OnnxNode, x: OnnxValue, axis: int) -> _Step | None:
     """How `node` scales and shifts each channel of x, if that is all that it does."""
     if node.op == "BatchNormalization":
         return _normalisation(node) if axis == 1 and node.inputs[0] is x else None
@@ -196,7 +196,7 @@ def _step(node: Node, x: Value, axis: int) -> _Step | None:
     return _Step(term=vector) if node.op == "Add" else _Step(vector)
 
 
-def _normalisation(node: Node) -> _Step | None:
+def _normalisation(node: OnnxNode) -> _Step | None:
     arrays = [value.array.astype(np.float64) for value in node.inputs[1:] if value and value.array is not None]
     if len(arrays) < 4 or node.attributes.get("training_mode"):
         return None
@@ -205,7 +205,7 @@ def _normalisation(node: Node) -> _Step | None:
     return _Step(factor, offset, mean)
 
 
-def _scaled(node: Node, scale: Array) -> Array:
+def _scaled(node: OnnxNode, scale: Array) -> Array:
     weights = required(node.inputs, 1).array
     assert weights is not None
     if node.op == "ConvTranspose":

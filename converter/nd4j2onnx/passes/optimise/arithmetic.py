@@ -7,9 +7,9 @@ import numpy as np
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS
-from nd4j2onnx.emit.ir import INTEGERS, Node, Value
+from nd4j2onnx.emit.ir import INTEGERS, OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.noise import settled
-from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, filling, is_never_negative, made_by, required
+from nd4j2onnx.passes.optimise.patterns import Inputs, Simplification, filling, is_never_negative, made_by, required
 
 # An op's neutral number, and the operands at which it is neutral. x * 0 is not here: it is NaN at infinity.
 _NEUTRAL = {
@@ -24,7 +24,7 @@ _NEUTRAL = {
 _FLOAT_WIDTHS = {"float16": 1, "bfloat16": 1, "float32": 2, "float64": 3}
 
 
-def _broadcasting(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _broadcasting(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     shape = node.outputs[0].shape
     neutral, places = _NEUTRAL.get(node.op, (None, ()))
     for place in places:
@@ -37,7 +37,7 @@ def _broadcasting(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return _without_expansions(b, node, inputs)
 
 
-def _without_expansions(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _without_expansions(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     """An operand need not be expanded to a shape that the others already give the result."""
     shape, operands = node.outputs[0].shape, [value for value in inputs if value]
     for place, value in enumerate(operands):
@@ -48,13 +48,13 @@ def _without_expansions(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return None if operands == inputs else b.add(node.op, operands, node.attributes, [node.outputs[0].like()])[0]
 
 
-def _unexpanded(b: Builder, value: Value) -> Value | None:
+def _unexpanded(b: Builder, value: OnnxValue) -> OnnxValue | None:
     if (node := made_by(value, "ConstantOfShape")) and "value" in node.attributes:
         return b.constant(node.attributes["value"].reshape(()))
     return node.inputs[0] if (node := made_by(value, "Expand")) else None
 
 
-def _clamp(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _clamp(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     if node.outputs[0].dtype != "float32" or (outer := _bounded(inputs)) is None:
         return None
     x, bound = outer
@@ -66,7 +66,7 @@ def _clamp(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return b.Relu(x) if node.op == "Max" and bound == 0 else None
 
 
-def _bounded(inputs: Inputs) -> tuple[Value, float] | None:
+def _bounded(inputs: Inputs) -> tuple[OnnxValue, float] | None:
     """The tensor and the finite scalar, if those are the operands."""
     if len(inputs) == 2:
         for x, bound in (inputs, inputs[::-1]):
@@ -75,7 +75,7 @@ def _bounded(inputs: Inputs) -> tuple[Value, float] | None:
     return None
 
 
-def _cast(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _cast(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     x, to = required(inputs), node.attributes["to"]
     if (earlier := made_by(x, "Cast")) and to != "string" and _widens(required(earlier.inputs).dtype, x.dtype):
         return b.Cast(earlier.inputs[0], to=to)
@@ -93,11 +93,11 @@ def _widens(source: str, to: str) -> bool:
     return source == "bool" and to != "string"
 
 
-def _involution(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _involution(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     return earlier.inputs[0] if (earlier := made_by(inputs[0], node.op)) else None
 
 
-def _where(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _where(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     shape, condition = node.outputs[0].shape, filling(inputs[0])
     if (
         condition is not None
@@ -108,7 +108,7 @@ def _where(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return _without_expansions(b, node, inputs)
 
 
-RULES: dict[str, Rule] = {
+RULES: dict[str, Simplification] = {
     **dict.fromkeys(BROADCASTING | COMPARISONS, _broadcasting),
     "Cast": _cast,
     "Floor": settled,

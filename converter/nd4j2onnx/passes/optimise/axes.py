@@ -13,7 +13,7 @@ import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS, UNARY
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.patterns import MAX_RUNNING_SUM, Inputs, Permutation, inverse, numbers, operand, required
 
 SOFTMAXES = frozenset({"LogSoftmax", "Softmax"})
@@ -34,7 +34,7 @@ _MOVABLE = _ON_ALL_OPERANDS | _POINTWISE | {*_AXIS_ATTRIBUTE, *_AXES_INPUT, *_PE
 class Movable:
     """A node that can work in any layout of `rank` axes. Its result may lack some of them, or its operand."""
 
-    node: Node
+    node: OnnxNode
     rank: int
     # How many of its first inputs are tensors in that layout.
     operands: int = 1
@@ -48,7 +48,7 @@ class Movable:
         return _without(layout, self.dropped)
 
 
-def movable(node: Node) -> Movable | None:
+def movable(node: OnnxNode) -> Movable | None:
     if node.op == "MatMul":
         x, weights = required(node.inputs).shape, required(node.inputs, 1).shape
         return Movable(node, len(x)) if x and weights and len(x) > len(weights) == 2 else None
@@ -75,7 +75,7 @@ def movable(node: Node) -> Movable | None:
     return Movable(node, rank, added=axes) if node.op == "Unsqueeze" else Movable(node, rank, dropped=axes)
 
 
-def runs_in(node: Node, layout: Permutation) -> bool:
+def runs_in(node: OnnxNode, layout: Permutation) -> bool:
     if node.op == "MatMul":
         return layout[-1] == len(layout) - 1
     if node.op in _SUMS:
@@ -88,7 +88,7 @@ def runs_in(node: Node, layout: Permutation) -> bool:
     return len(layout) == 4 and all(scales[at] == 1 if scales else before[at] == after[at] for at in layout[:2])
 
 
-def _sums_as_accurately(node: Node, layout: Permutation) -> bool:
+def _sums_as_accurately(node: OnnxNode, layout: Permutation) -> bool:
     """A long sum over the last axis stays there. One open axis is taken for a sequence, and two for a large image."""
     shape = required(node.inputs).shape or ()
     axes = [axis % len(shape) for axis in numbers(_axes_input(node)) or range(len(shape))]
@@ -97,7 +97,7 @@ def _sums_as_accurately(node: Node, layout: Permutation) -> bool:
     return not is_long or len(shape) - 1 not in axes or layout[-1] in axes
 
 
-def renumbered(b: Builder, node: Node, inputs: Inputs, layout: Permutation) -> tuple[Inputs, dict[str, Any]]:
+def renumbered(b: Builder, node: OnnxNode, inputs: Inputs, layout: Permutation) -> tuple[Inputs, dict[str, Any]]:
     """The inputs and attributes with which `node` works on operands that are in `layout`."""
     inputs, attributes, place = list(inputs), dict(node.attributes), inverse(layout)
     if node.op in _AXIS_ATTRIBUTE:
@@ -114,11 +114,11 @@ def renumbered(b: Builder, node: Node, inputs: Inputs, layout: Permutation) -> t
     return inputs, attributes
 
 
-def _axes_input(node: Node) -> Value | None:
+def _axes_input(node: OnnxNode) -> OnnxValue | None:
     return operand(node.inputs, _AXES_INPUT[node.op]) if node.op in _AXES_INPUT else None
 
 
-def _per_axis_inputs(node: Node) -> list[int]:
+def _per_axis_inputs(node: OnnxNode) -> list[int]:
     places = () if _axes_input(node) else _PER_AXIS_INPUTS.get(node.op, ())
     return [at for at in places if (value := operand(node.inputs, at)) and value.shape != (0,)]
 

@@ -7,12 +7,12 @@ import math
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.patterns import RESHAPES, Inputs, Uses, inverse, made_by, permutation, permuted, required
 from nd4j2onnx.passes.optimise.views import reshaped
 
 
-def product(b: Builder, node: Node, inputs: Inputs, uses: Uses) -> list[Value] | None:
+def product(b: Builder, node: OnnxNode, inputs: Inputs, uses: Uses) -> list[OnnxValue] | None:
     x, w = required(inputs), required(inputs, 1)
     if not _is_matrix(x) or not _is_matrix(w):
         return None
@@ -31,7 +31,7 @@ def product(b: Builder, node: Node, inputs: Inputs, uses: Uses) -> list[Value] |
     return b.add("Gemm" if attributes else "MatMul", [x, w], attributes, [node.outputs[0].like()])
 
 
-def biased(b: Builder, node: Node, inputs: Inputs, uses: Uses) -> list[Value] | None:
+def biased(b: Builder, node: OnnxNode, inputs: Inputs, uses: Uses) -> list[OnnxValue] | None:
     result = node.outputs[0]
     if result.dtype != "float32":
         return None
@@ -46,22 +46,22 @@ def biased(b: Builder, node: Node, inputs: Inputs, uses: Uses) -> list[Value] | 
     return None
 
 
-def _is_matrix(value: Value | None) -> bool:
+def _is_matrix(value: OnnxValue | None) -> bool:
     return value is not None and value.shape is not None and len(value.shape) == 2 and 0 not in value.shape
 
 
-def _broadcasts_to(term: Value, result: Value) -> bool:
+def _broadcasts_to(term: OnnxValue, result: OnnxValue) -> bool:
     if term.shape is None or result.shape is None:
         return False
     return all(size in (1, full) for size, full in zip(term.shape[::-1], result.shape[::-1], strict=False))
 
 
-def _swap(value: Value) -> Value | None:
+def _swap(value: OnnxValue) -> OnnxValue | None:
     node = made_by(value, "Transpose")
     return node.inputs[0] if node and permutation(node) == (1, 0) else None
 
 
-def _reordered_features(b: Builder, x: Value, w: Value) -> tuple[Value, Value] | None:
+def _reordered_features(b: Builder, x: OnnxValue, w: OnnxValue) -> tuple[OnnxValue, OnnxValue] | None:
     """Where x is a flattened transpose: x flattened as it was before, and w with its rows in that order."""
     flatten = made_by(x, *RESHAPES)
     transpose = flatten and made_by(flatten.inputs[0], "Transpose")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nd4j2onnx.emit.ir import Node, Program, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.optimise import dense, padding
 from nd4j2onnx.passes.optimise.patterns import Inputs, Uses, filling
@@ -24,7 +24,7 @@ class _Fuser(Rewriter):
         super().__init__(program)
         self._uses = Uses(program.block)
 
-    def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         if node.op == "MatMul":
             return dense.product(self.builder, node, inputs, self._uses)
         if node.op == "Add":

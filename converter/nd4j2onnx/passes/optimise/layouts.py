@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import Block, Node, Value
+from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.axes import SOFTMAXES, Movable, movable, runs_in
 from nd4j2onnx.passes.optimise.patterns import (
     Permutation,
@@ -44,10 +44,10 @@ class _Region:
     layout: Permutation
     members: list[Movable] = field(default_factory=list)
     # For each operand: its reader, the value that it is a transpose of, and that transpose.
-    reads: list[tuple[Movable, Value, Permutation]] = field(default_factory=list)
+    reads: list[tuple[Movable, OnnxValue, Permutation]] = field(default_factory=list)
 
 
-def choose_layouts(block: Block) -> dict[Node, tuple[Movable, Permutation]]:
+def choose_layouts(block: Block) -> dict[OnnxNode, tuple[Movable, Permutation]]:
     """The nodes that had better work in another layout."""
     if not any(node.op == "Transpose" for node in block.nodes):
         return {}
@@ -61,9 +61,9 @@ def choose_layouts(block: Block) -> dict[Node, tuple[Movable, Permutation]]:
 
 class _Plan:
     def __init__(self, block: Block) -> None:
-        self._origins: dict[Value, tuple[Value, Permutation]] = {}
-        self._held: dict[Value, Permutation] = {}
-        self._wanted: defaultdict[Value, Counter[Permutation]] = defaultdict(Counter)
+        self._origins: dict[OnnxValue, tuple[OnnxValue, Permutation]] = {}
+        self._held: dict[OnnxValue, Permutation] = {}
+        self._wanted: defaultdict[OnnxValue, Counter[Permutation]] = defaultdict(Counter)
         members, fixed = {}, list(block.outputs)
         for node in block.nodes:
             if node.op == "Transpose" and (order := permutation(node)):
@@ -94,12 +94,12 @@ class _Plan:
         self._move(region, min(costs, key=costs.__getitem__))
         return region.layout != current
 
-    def _origin(self, value: Value, rank: int) -> tuple[Value, Permutation]:
+    def _origin(self, value: OnnxValue, rank: int) -> tuple[OnnxValue, Permutation]:
         if value in self._origins and len(self._origins[value][1]) == rank:
             return self._origins[value]
         return value, tuple(range(rank))
 
-    def _reads(self, member: Movable) -> Iterator[tuple[Movable, Value, Permutation]]:
+    def _reads(self, member: Movable) -> Iterator[tuple[Movable, OnnxValue, Permutation]]:
         for value in member.node.inputs[: member.operands]:
             if value and not is_single(value, member.rank - len(member.added)):
                 yield member, *self._origin(value, member.rank - len(member.added))
@@ -137,7 +137,7 @@ class _Plan:
         axes = [node.attributes.get("axis", -1) % len(layout) for node in nodes if node.op in SOFTMAXES]
         return sum(map(self._cost_of_value, values)) + _INNER_SOFTMAX * sum(axis != layout[-1] for axis in axes)
 
-    def _cost_of_value(self, value: Value) -> int:
+    def _cost_of_value(self, value: OnnxValue) -> int:
         wanted, held = self._wanted[value], self._held.get(value, _PLAIN)
         if value.array is not None:
             # Constants are transposed for free, but the file holds each layout of them.
@@ -146,12 +146,12 @@ class _Plan:
         return sum(extra + _cost_of_change(value, held, layout) for layout in wanted if layout != held)
 
 
-def is_single(value: Value, rank: int) -> bool:
+def is_single(value: OnnxValue, rank: int) -> bool:
     """Whether `value` is one number that is broadcast to `rank` axes, and so suits every layout."""
     return value.shape is not None and len(value.shape) < rank and all(size == 1 for size in value.shape)
 
 
-def _cost_of_change(value: Value, held: Permutation, wanted: Permutation) -> int:
+def _cost_of_change(value: OnnxValue, held: Permutation, wanted: Permutation) -> int:
     rank = max(len(held), len(wanted))
     if value.shape is None or (held and len(held) != rank):
         return _TRANSPOSE
@@ -167,10 +167,10 @@ def _plain(layout: Permutation) -> Permutation:
     return _PLAIN if is_ascending(layout) else layout
 
 
-def _regions(members: dict[Node, Movable]) -> list[_Region]:
+def _regions(members: dict[OnnxNode, Movable]) -> list[_Region]:
     leaders = {node: node for node in members}
 
-    def leader(node: Node) -> Node:
+    def leader(node: OnnxNode) -> OnnxNode:
         while leaders[node] is not node:
             leaders[node] = leaders[leaders[node]]
             node = leaders[node]
@@ -181,7 +181,7 @@ def _regions(members: dict[Node, Movable]) -> list[_Region]:
             earlier = members.get(value.producer) if value and value.producer else None
             if earlier and earlier.rank == member.rank and not earlier.dropped:
                 leaders[leader(node)] = leader(earlier.node)
-    regions: dict[Node, _Region] = {}
+    regions: dict[OnnxNode, _Region] = {}
     for node, member in members.items():
         if (first := leader(node)) not in regions:
             regions[first] = _Region(tuple(range(member.rank)))

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.patterns import Inputs, filling, made_by
 
 
-def settled(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def settled(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     """For noise in [0, 1), `floor(1 + noise)` is 1 and `noise >= 0` is true."""
     result = node.outputs[0]
     if node.op == "Floor" and (total := made_by(inputs[0], "Add")):
@@ -29,7 +29,7 @@ def settled(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return None
 
 
-def _shape_of(b: Builder, drawn: Node) -> Value:
+def _shape_of(b: Builder, drawn: OnnxNode) -> OnnxValue:
     if drawn.op == "RandomUniform":
         return b.value(list(drawn.attributes["shape"]), "int64")
     model = made_by(drawn.inputs[0], "ConstantOfShape")

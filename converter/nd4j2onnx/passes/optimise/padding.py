@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.patterns import Inputs, filling, is_never_negative, made_by, numbers, operand, required
 
 WINDOWS = ("AveragePool", "Conv", "LpPool", "MaxPool")
 
 
-def absorbed(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
+def absorbed(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
     pad, attributes = made_by(inputs[0], "Pad"), node.attributes
     if pad is None or (amounts := _spatial_amounts(pad)) is None or len(node.outputs) > 1:
         return None
@@ -29,7 +29,7 @@ def absorbed(b: Builder, node: Node, inputs: Inputs) -> list[Value] | None:
     return b.add(node.op, [x, *inputs[1:]], attributes | {"pads": pads}, [node.outputs[0].like()])
 
 
-def _pads_alike(node: Node, x: Value, value: float | None) -> bool:
+def _pads_alike(node: OnnxNode, x: OnnxValue, value: float | None) -> bool:
     """Whether the node's own padding acts as cells of `value` do."""
     if node.op == "MaxPool":
         return value == -math.inf or (value == 0 and is_never_negative(x))
@@ -38,7 +38,7 @@ def _pads_alike(node: Node, x: Value, value: float | None) -> bool:
     return value == 0
 
 
-def _spatial_amounts(pad: Node) -> list[int] | None:
+def _spatial_amounts(pad: OnnxNode) -> list[int] | None:
     amounts = numbers(pad.inputs[1])
     if (
         not amounts
@@ -51,7 +51,7 @@ def _spatial_amounts(pad: Node) -> list[int] | None:
     return None if any(before[:2] + after[:2]) else before[2:] + after[2:]
 
 
-def _every_window_meets_the_image(pool: Node, pads: tuple[int, ...]) -> bool:
+def _every_window_meets_the_image(pool: OnnxNode, pads: tuple[int, ...]) -> bool:
     kernel = pool.attributes["kernel_shape"]
     is_dense = all(step == 1 for step in pool.attributes.get("dilations", ()))
     return is_dense and all(amount < size for amount, size in zip(pads, 2 * kernel, strict=True))

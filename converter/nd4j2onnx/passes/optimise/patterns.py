@@ -8,12 +8,12 @@ from typing import Any, TypeAlias, TypeVar
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import FLOATS, Block, Node, Value
+from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
 
-Inputs: TypeAlias = list[Value | None]
+Inputs: TypeAlias = list[OnnxValue | None]
 Permutation: TypeAlias = tuple[int, ...]
 # From a node and its inputs in the new graph to its simpler result. None where there is none.
-Rule: TypeAlias = Callable[[Builder, Node, Inputs], Value | None]
+Simplification: TypeAlias = Callable[[Builder, OnnxNode, Inputs], OnnxValue | None]
 T = TypeVar("T")
 
 RESHAPES = frozenset({"Flatten", "Reshape", "Squeeze", "Unsqueeze"})
@@ -34,8 +34,8 @@ class Uses:
     """Who reads each value."""
 
     def __init__(self, main: Block) -> None:
-        self._counts: Counter[Value | None] = Counter()
-        self._readers: dict[Value, Node] = {}
+        self._counts: Counter[OnnxValue | None] = Counter()
+        self._readers: dict[OnnxValue, OnnxNode] = {}
         for block in blocks_within(main):
             local = set(block.nodes)
             self._counts.update(block.outputs)
@@ -43,46 +43,46 @@ class Uses:
                 self._counts.update(node.inputs)
                 self._readers.update((value, node) for value in node.inputs if value and value.producer in local)
 
-    def only_reader(self, value: Value) -> Node | None:
+    def only_reader(self, value: OnnxValue) -> OnnxNode | None:
         """The one node that reads `value`. It is in the same block: fusing the two moves no work into a loop."""
         return self._readers.get(value) if self.is_read_once(value) else None
 
-    def private_producer(self, value: Value | None, *ops: str) -> Node | None:
+    def private_producer(self, value: OnnxValue | None, *ops: str) -> OnnxNode | None:
         """The node that makes `value`, if it is one of `ops` and would go when its only reader does."""
         return made_by(value, *ops) if value and self.only_reader(value) else None
 
-    def is_read_once(self, value: Value) -> bool:
+    def is_read_once(self, value: OnnxValue) -> bool:
         return self._counts[value] == 1
 
-    def can_change(self, weight: Value) -> bool:
+    def can_change(self, weight: OnnxValue) -> bool:
         """Whether a changed copy of `weight` is cheap, in memory and in the file."""
         if weight.array is None or weight.array.nbytes > MAX_COPIED_BYTES:
             return False
         return self.is_read_once(weight) or weight.array.size <= SMALL
 
 
-def made_by(value: Value | None, *ops: str) -> Node | None:
+def made_by(value: OnnxValue | None, *ops: str) -> OnnxNode | None:
     return value.producer if value and value.producer and value.producer.op in ops else None
 
 
-def operand(inputs: Sequence[Value | None], index: int) -> Value | None:
+def operand(inputs: Sequence[OnnxValue | None], index: int) -> OnnxValue | None:
     return inputs[index] if index < len(inputs) else None
 
 
-def required(inputs: Sequence[Value | None], index: int = 0) -> Value:
+def required(inputs: Sequence[OnnxValue | None], index: int = 0) -> OnnxValue:
     value = inputs[index]
     assert value is not None
     return value
 
 
-def numbers(value: Value | None) -> list[Any] | None:
+def numbers(value: OnnxValue | None) -> list[Any] | None:
     """The entries of a small constant."""
     if value is None or value.array is None or value.array.size > SMALL:
         return None
     return list(value.array.reshape(-1).tolist())
 
 
-def filling(value: Value | None) -> Any:
+def filling(value: OnnxValue | None) -> Any:
     """The number in every cell of `value`, if there is one."""
     while node := made_by(value, "Expand", "Transpose", *RESHAPES):
         value = node.inputs[0]
@@ -98,14 +98,14 @@ def filling(value: Value | None) -> Any:
     return first.item()
 
 
-def is_never_negative(x: Value | None) -> bool:
+def is_never_negative(x: OnnxValue | None) -> bool:
     if clip := made_by(x, "Clip"):
         bounds = [filling(value) for value in clip.inputs[1:]]
         return bool(bounds) and all(bound is not None and bound >= 0 for bound in bounds)
     return x is not None and x.dtype in FLOATS and made_by(x, "Abs", "Relu", "Sigmoid") is not None
 
 
-def permutation(transpose: Node) -> Permutation | None:
+def permutation(transpose: OnnxNode) -> Permutation | None:
     if "perm" in transpose.attributes:
         return tuple(transpose.attributes["perm"])
     shape = transpose.outputs[0].shape

@@ -6,10 +6,10 @@ import functools
 from collections.abc import Hashable, Mapping, Sequence
 
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import INTEGERS, Block, Node, Program, Value
+from nd4j2onnx.emit.ir import INTEGERS, Block, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.optimise import arithmetic, views
-from nd4j2onnx.passes.optimise.patterns import Inputs, Rule, numbers
+from nd4j2onnx.passes.optimise.patterns import Inputs, Simplification, numbers
 from nd4j2onnx.passes.optimise.sizes import Sizes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
@@ -20,18 +20,18 @@ _RULES = {**arithmetic.RULES, **views.RULES}
 def simplify(program: Program, target: Target, *, keep_transposes: bool = False) -> Program:
     """A transpose that moves no data becomes a reshape, unless it is kept so that it may yet cancel another."""
     mean = functools.partial(views.spatial_mean, only_small=target.has(Quirk.POOLING_ONLY_FOR_SMALL_IMAGES))
-    rules: dict[str, Rule] = {**_RULES, "ReduceMean": mean}
+    rules: dict[str, Simplification] = {**_RULES, "ReduceMean": mean}
     return _Simplifier(program, rules | {"Transpose": views.merged_transpose} if keep_transposes else rules).run()
 
 
 class _Simplifier(Rewriter):
-    def __init__(self, program: Program, rules: Mapping[str, Rule]) -> None:
+    def __init__(self, program: Program, rules: Mapping[str, Simplification]) -> None:
         super().__init__(program)
         self._rules = rules
         self._sizes = Sizes(self.builder)
-        self._literals: dict[Hashable, Value] = {}
+        self._literals: dict[Hashable, OnnxValue] = {}
 
-    def new(self, old: Value) -> Value:
+    def new(self, old: OnnxValue) -> OnnxValue:
         value = self.replacements.get(old, old)
         array = value.array
         if array is None or value.dtype == "string" or array.size > (SMALL if value.dtype in INTEGERS else 1):
@@ -43,13 +43,13 @@ class _Simplifier(Rewriter):
         with self._sizes.scope(block.inputs):
             return super().rebuild(block)
 
-    def rewrite(self, node: Node, inputs: Inputs) -> Sequence[Value]:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue]:
         outputs = self._simpler(node, inputs) or self.keep(node, inputs)
         outputs = [self._sizes.canonical(value) for value in outputs]
         self._sizes.offer(outputs)
         return outputs
 
-    def _simpler(self, node: Node, inputs: Inputs) -> Sequence[Value] | None:
+    def _simpler(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         if node.op == "If" and (condition := numbers(inputs[0])):
             branch = node.attributes["then_branch" if condition[0] else "else_branch"]
             for inner in branch.nodes:

@@ -8,28 +8,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Dim, Value
+from nd4j2onnx.emit.ir import Dim, OnnxValue
 
 
 class Sizes:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
-        self._sources: ChainMap[Dim, tuple[Value, int]] = ChainMap()
+        self._sources: ChainMap[Dim, tuple[OnnxValue, int]] = ChainMap()
 
     @contextmanager
-    def scope(self, inputs: Iterable[Value]) -> Iterator[None]:
+    def scope(self, inputs: Iterable[OnnxValue]) -> Iterator[None]:
         self._sources = self._sources.new_child()
         self.offer(inputs)
         yield
         self._sources = self._sources.parents
 
-    def offer(self, values: Iterable[Value]) -> None:
+    def offer(self, values: Iterable[OnnxValue]) -> None:
         for value in values:
             for axis, size in enumerate(value.shape or ()):
                 if isinstance(size, str) and not value.is_sequence and size not in self._sources:
                     self._sources[size] = value, axis
 
-    def canonical(self, value: Value) -> Value:
+    def canonical(self, value: OnnxValue) -> OnnxValue:
         """`value`, or if it is a size or a vector of sizes, the one way in which those are computed."""
         if value.sizes is None or value.sizes.ndim > 1 or value.array is not None:
             return value
@@ -42,7 +42,7 @@ class Sizes:
         source, axis = self._sources[entries[0]]
         return b.Cast(b.Gather(b.Shape(source), axis), to=value.dtype)
 
-    def _vector(self, entries: Sequence[Dim]) -> Value:
+    def _vector(self, entries: Sequence[Dim]) -> OnnxValue:
         b = self._builder
         for source, _ in (self._sources[entry] for entry in entries if isinstance(entry, str)):
             if source.shape == tuple(entries):
@@ -57,7 +57,7 @@ class Sizes:
                 parts.append(b.Shape(source, start=start or None, end=start + len(sizes)))
         return parts[0] if len(parts) == 1 else b.Concat(*parts, axis=0)
 
-    def _run(self, placed: tuple[int, Dim]) -> tuple[Value, int] | None:
+    def _run(self, placed: tuple[int, Dim]) -> tuple[OnnxValue, int] | None:
         """The same for neighbouring entries that are numbers, or neighbouring axes of one value."""
         place, entry = placed
         if isinstance(entry, int):

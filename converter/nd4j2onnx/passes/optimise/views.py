@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Node, Shape, Value
+from nd4j2onnx.emit.ir import OnnxNode, OnnxShape, OnnxValue
 from nd4j2onnx.passes.optimise.patterns import (
     MAX_RUNNING_SUM,
     RESHAPES,
     Inputs,
     Permutation,
-    Rule,
+    Simplification,
     is_ascending,
     made_by,
     moves_no_data,
@@ -22,7 +22,7 @@ from nd4j2onnx.passes.optimise.patterns import (
 )
 
 
-def transposed(b: Builder, x: Value, order: Permutation) -> Value:
+def transposed(b: Builder, x: OnnxValue, order: Permutation) -> OnnxValue:
     """A transpose, merged with one that made x."""
     if is_ascending(order):
         return x
@@ -30,10 +30,10 @@ def transposed(b: Builder, x: Value, order: Permutation) -> Value:
         x, order = required(earlier.inputs), permuted(first, order)
     if is_ascending(order):
         return x
-    return b.add("Transpose", [x], {"perm": order}, [Value(x.dtype, x.shape and permuted(x.shape, order))])[0]
+    return b.add("Transpose", [x], {"perm": order}, [OnnxValue(x.dtype, x.shape and permuted(x.shape, order))])[0]
 
 
-def reshaped(b: Builder, x: Value, shape: Shape | None) -> Value | None:
+def reshaped(b: Builder, x: OnnxValue, shape: OnnxShape | None) -> OnnxValue | None:
     """x in `shape`, by at most one Reshape with a constant target. None if no constant says it."""
     if shape is None:
         return None
@@ -46,11 +46,11 @@ def reshaped(b: Builder, x: Value, shape: Shape | None) -> Value | None:
             return source
     for source in sources:
         if (target := _constant_target(source.shape, shape)) is not None:
-            return b.add("Reshape", [source, b.value(target, "int64")], {}, [Value(x.dtype, shape)])[0]
+            return b.add("Reshape", [source, b.value(target, "int64")], {}, [OnnxValue(x.dtype, shape)])[0]
     return None
 
 
-def _constant_target(source: Shape | None, shape: Shape) -> list[int] | None:
+def _constant_target(source: OnnxShape | None, shape: OnnxShape) -> list[int] | None:
     if 0 in shape:
         return None
     dynamic = [axis for axis, size in enumerate(shape) if isinstance(size, str)]
@@ -66,18 +66,18 @@ def _constant_target(source: Shape | None, shape: Shape) -> list[int] | None:
     return [size if isinstance(size, int) else -1 for size in shape]
 
 
-def _reshape(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _reshape(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     x, shape = required(inputs), node.outputs[0].shape
     if node.op == "Reshape" or made_by(x, *RESHAPES) or x.shape == shape:
         return reshaped(b, x, shape)
     return None
 
 
-def merged_transpose(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def merged_transpose(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     return None if (order := permutation(node)) is None else transposed(b, required(inputs), order)
 
 
-def _transpose(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _transpose(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     result = merged_transpose(b, node, inputs)
     if result and (merged := made_by(result, "Transpose")):
         x = required(merged.inputs)
@@ -86,12 +86,12 @@ def _transpose(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return result
 
 
-def _unchanged_shape(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _unchanged_shape(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     x = required(inputs)
     return x if x.shape is not None and x.shape == node.outputs[0].shape else None
 
 
-def _slice(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _slice(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     steps = [1] if operand(inputs, 4) is None else numbers(inputs[4])
     if steps is None or set(steps) != {1}:
         return None
@@ -101,12 +101,12 @@ def _slice(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return _unchanged_shape(b, node, inputs)
 
 
-def _pad(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _pad(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     amounts = numbers(inputs[1])
     return inputs[0] if amounts is not None and not any(amounts) else None
 
 
-def _gather(b: Builder, node: Node, inputs: Inputs) -> Value | None:
+def _gather(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     """Taking the only entry of an axis is a reshape."""
     x = required(inputs)
     if x.shape and x.shape[node.attributes.get("axis", 0)] == 1 and numbers(inputs[1]) in ([0], [-1]):
@@ -114,7 +114,7 @@ def _gather(b: Builder, node: Node, inputs: Inputs) -> Value | None:
     return None
 
 
-def spatial_mean(b: Builder, node: Node, inputs: Inputs, *, only_small: bool) -> Value | None:
+def spatial_mean(b: Builder, node: OnnxNode, inputs: Inputs, *, only_small: bool) -> OnnxValue | None:
     """Runtimes keep their own layout of images through a pooling, but not through a reduction."""
     x, axes = required(inputs), numbers(operand(inputs, 1))
     if x.dtype != "float32" or x.shape is None or len(x.shape) != 4 or sorted(a % 4 for a in axes or ()) != [2, 3]:
@@ -126,7 +126,7 @@ def spatial_mean(b: Builder, node: Node, inputs: Inputs, *, only_small: bool) ->
     return reshaped(b, b.GlobalAveragePool(x), node.outputs[0].shape)
 
 
-RULES: dict[str, Rule] = {
+RULES: dict[str, Simplification] = {
     **dict.fromkeys(RESHAPES, _reshape),
     "Concat": lambda b, node, inputs: inputs[0] if len(inputs) == 1 else None,
     "Expand": _unchanged_shape,

@@ -17,13 +17,13 @@ from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, loca
 from nd4j2onnx.graph import OwnClass, Value
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
-from nd4j2onnx.proof.capturing.capturer import Job, run_capturer
+from nd4j2onnx.proof.capturing.capturer import CaptureJob, run_capturer
 from nd4j2onnx.proof.capturing.folder import file_names, replaceable, write_folder
 from nd4j2onnx.proof.capturing.guesses import guesses, keeping_shapes
 from nd4j2onnx.proof.capturing.judging import MismatchError, check_runs
 from nd4j2onnx.readers import dl4j
 from nd4j2onnx.readers.detect import find_reader
-from nd4j2onnx.readers.dl4j.files import Files
+from nd4j2onnx.readers.dl4j.files import NetworkFiles
 from nd4j2onnx.readers.dl4j.network import NetworkGraph, read_network
 from nd4j2onnx.readers.dl4j.own.captured import fingerprint
 from nd4j2onnx.readers.dl4j.releases import LAST, releases_from
@@ -38,23 +38,23 @@ _DESCRIBE_IT = "Describe the class in a schema, and give that to `capture` and t
 
 
 @dataclass(frozen=True)
-class Request:
+class CaptureRequest:
     source: FilePath
     folder: FilePath
     options: Options
 
 
 @dataclass(frozen=True)
-class _Plan:
-    request: Request
+class _CapturePlan:
+    request: CaptureRequest
     table: Table
     inputs: list[Value]
     classes: dict[str, OwnClass]
     fingerprint: str
-    job: Job
+    job: CaptureJob
 
 
-def capture_all(requests: Sequence[Request], classpath: FilePath) -> list[Report]:
+def capture_all(requests: Sequence[CaptureRequest], classpath: FilePath) -> list[Report]:
     """Java starts once for all of them."""
     plans = [_plan(each) for each in requests]
     with scratch_folder() as scratch:
@@ -64,7 +64,7 @@ def capture_all(requests: Sequence[Request], classpath: FilePath) -> list[Report
         return [_finish(plan, folder) for plan, folder in zip(plans, folders, strict=True)]
 
 
-def _plan(request: Request) -> _Plan:
+def _plan(request: CaptureRequest) -> _CapturePlan:
     options, table = replace(request.options, normalizer=False), load_table(request.options.schemas)
     with located(file=os.fspath(request.source)), Source(request.source) as source:
         if find_reader(source)[1] is not dl4j:
@@ -80,11 +80,11 @@ def _plan(request: Request) -> _Plan:
         inputs = [graph.named[name] for name in graph.network.inputs]
         _check_stated_shapes(inputs, options)
         replaceable(Path(request.folder), list(classes))
-        files = Files(source, options)
+        files = NetworkFiles(source, options)
         stored = files.parameters()
         flat = np.array([] if stored is None else stored.array, graph.build.parameters.dtype)
-        job = Job(files.configuration().fields, flat, list(classes), guesses(graph, presumed))
-        return _Plan(request, table, inputs, classes, fingerprint(stored), job)
+        job = CaptureJob(files.configuration().fields, flat, list(classes), guesses(graph, presumed))
+        return _CapturePlan(request, table, inputs, classes, fingerprint(stored), job)
 
 
 def _nothing_to_capture(graph: NetworkGraph) -> ConversionError:
@@ -106,7 +106,7 @@ def _check_stated_shapes(inputs: Sequence[Value], options: Options) -> None:
             raise ConversionError(f"the shape of {name!r} needs an axis for the batch, and at least one more")
 
 
-def _finish(plan: _Plan, folder: Path) -> Report:
+def _finish(plan: _CapturePlan, folder: Path) -> Report:
     with located(file=os.fspath(plan.request.source)):
         result = json.loads((folder / "result.json").read_bytes())
         if "layers" not in result:
@@ -130,7 +130,7 @@ def _finish(plan: _Plan, folder: Path) -> Report:
     }
 
 
-def _not_run(plan: _Plan, result: Mapping[str, Any]) -> ConversionError:
+def _not_run(plan: _CapturePlan, result: Mapping[str, Any]) -> ConversionError:
     release = result["release"]
     if "loadError" in result:
         return ConversionError(
@@ -151,7 +151,7 @@ def _brief(error: str) -> str:
 
 
 def _first_sound_graph(
-    plan: _Plan, own: OwnClass, result: Mapping[str, Any], folder: Path
+    plan: _CapturePlan, own: OwnClass, result: Mapping[str, Any], folder: Path
 ) -> tuple[Listed, list[list[int | None]]]:
     """The graph with open axes if it gives DL4J's values, or else the one with fixed sizes."""
     captured = result["layers"][own.key]
@@ -174,7 +174,7 @@ def _first_sound_graph(
 
 
 def _listed(
-    plan: _Plan, own: OwnClass, release: str, captured: Mapping[str, Any], saved: Mapping[str, Any], folder: Path
+    plan: _CapturePlan, own: OwnClass, release: str, captured: Mapping[str, Any], saved: Mapping[str, Any], folder: Path
 ) -> Listed:
     layer = Listed(
         class_name=own.name,
@@ -192,7 +192,7 @@ def _listed(
     return replace(layer, masks=needed_masks(layer, plan.table))
 
 
-def _fixed_sizes(plan: _Plan, own: OwnClass, guess: int, failure: ConversionError) -> str:
+def _fixed_sizes(plan: _CapturePlan, own: OwnClass, guess: int, failure: ConversionError) -> str:
     first = plan.job.guesses[guess][0]
     used = " ".join(shape_option(each.name, ["N", *shape[1:]]) for each, shape in zip(plan.inputs, first, strict=True))
     reason = " ".join(failure.cause.split())

@@ -14,7 +14,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.proof import java
-from nd4j2onnx.proof.capturing.guesses import Feed
+from nd4j2onnx.proof.capturing.guesses import FeedShapes
 
 CAPTURER = Path(__file__).with_name("Capturer.java")
 _JAVA_DTYPES = {"float16": "HALF", "bfloat16": "BFLOAT16", "float32": "FLOAT", "float64": "DOUBLE"}
@@ -22,14 +22,14 @@ _NEEDS = "It takes a JDK, version 11 or later, your own classes, and DL4J 1.0.0-
 
 
 @dataclass(frozen=True)
-class Job:
+class CaptureJob:
     configuration: dict[str, Any]
     parameters: Array
     keys: Sequence[str]
-    guesses: Sequence[Sequence[Feed]]
+    guesses: Sequence[Sequence[FeedShapes]]
 
 
-def run_capturer(jobs: Sequence[Job], classpath: FilePath, scratch: Path) -> list[Path]:
+def run_capturer(jobs: Sequence[CaptureJob], classpath: FilePath, scratch: Path) -> list[Path]:
     """All in one JVM. Each job gets a folder, with its result.json and the files that this names."""
     folders = [scratch / str(number) for number in range(len(jobs))]
     for job, folder in zip(jobs, folders, strict=True):
@@ -44,7 +44,7 @@ def run_capturer(jobs: Sequence[Job], classpath: FilePath, scratch: Path) -> lis
     return folders
 
 
-def _write(job: Job, folder: Path) -> None:
+def _write(job: CaptureJob, folder: Path) -> None:
     (folder / "configuration.json").write_text(json.dumps(job.configuration), "utf-8")
     if job.parameters.size:
         # Every release reads these two types from .npy, and they hold the narrower ones exactly.

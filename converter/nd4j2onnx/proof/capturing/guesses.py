@@ -18,7 +18,7 @@ from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal
 
 # A shape for each input.
-Feed = list[list[int]]
+FeedShapes = list[list[int]]
 # Pairs of sizes for a length, a height or a width. They are far enough apart to stay apart after pooling.
 _LENGTHS = ((12, 20), (32, 48), (28, 44), (64, 96), (224, 256))
 _BATCHES = (3, 2, 5)
@@ -26,7 +26,7 @@ _LIKELIEST_RANKS = (2, 3, 4)
 _MOST_COMBINATIONS, _MOST_WIDTHS, _WIDEST_MARGIN, _LONGEST_SEARCHED = 120, 12, 6, 40
 
 
-def guesses(graph: NetworkGraph, presumed: NetworkGraph) -> list[list[Feed]]:
+def guesses(graph: NetworkGraph, presumed: NetworkGraph) -> list[list[FeedShapes]]:
     """Each guess is a first run, the same with another batch size, and runs with other sizes on the open axes.
 
     `presumed` is the network as read with `keeping_shapes`, through which the later layers tell more of its inputs.
@@ -98,7 +98,7 @@ def _choices(shape: Shape | None, layout: str | None, widths: Sequence[int]) -> 
         yield from ((*shape[:axis], width, *shape[axis + 1 :]) for width in widths)
 
 
-def _runs(graph: Graph, shapes: Sequence[Shape], lengths: tuple[int, int]) -> list[Feed]:
+def _runs(graph: Graph, shapes: Sequence[Shape], lengths: tuple[int, int]) -> list[FeedShapes]:
     def sized(size: int | str | None, *, other: bool) -> int:
         if isinstance(size, int):
             return size
@@ -106,7 +106,7 @@ def _runs(graph: Graph, shapes: Sequence[Shape], lengths: tuple[int, int]) -> li
             return fitting[-1] if other else fitting[0]
         return lengths[other]
 
-    def feed(batch: int, varied: Sequence[int]) -> Feed:
+    def feed(batch: int, varied: Sequence[int]) -> FeedShapes:
         return [
             [batch, *(sized(size, other=axis in varied) for axis, size in enumerate(shape[1:], 1))] for shape in shapes
         ]

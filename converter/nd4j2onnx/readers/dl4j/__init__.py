@@ -24,9 +24,9 @@ def recognises(source: Source) -> bool:
 
 def input_names(source: Source, options: Options) -> list[str]:
     from nd4j2onnx.readers.dl4j.eras import describe
-    from nd4j2onnx.readers.dl4j.files import Files
+    from nd4j2onnx.readers.dl4j.files import NetworkFiles
 
-    return describe(Files(source, options).configuration()).inputs
+    return describe(NetworkFiles(source, options).configuration()).inputs
 
 
 def read(source: Source, options: Options, table: Table, captures: Captures | None = None) -> Graph:

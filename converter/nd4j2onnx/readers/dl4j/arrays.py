@@ -37,7 +37,7 @@ _EMPTY_BIT = 8
 
 
 @dataclass(frozen=True)
-class Stored:
+class SavedArray:
     """An array, and the allocation mode in its header, which dates it."""
 
     array: Array
@@ -75,7 +75,7 @@ class Stream:
     def text(self) -> str:
         return bytes(self.take(self.integer(">H"))).decode(errors="replace")
 
-    def array(self) -> Stored:
+    def array(self) -> SavedArray:
         """The next array, as a view of the stream's bytes."""
         if bytes(self._data[self._at : self._at + 2]) == b"\0\0":
             return self._oldest_array()
@@ -86,16 +86,16 @@ class Stream:
         shape, strides, extras = numbers[:rank], numbers[rank : 2 * rank], numbers[2 * rank]
         empty = 0 in shape or (mode == "MIXED_DATA_TYPES" and extras & _EMPTY_BIT)
         elements = np.empty(0, np.float32) if empty and not self.remaining else self.buffer()[1]
-        return Stored(self._arranged(elements, [0] if empty and 0 not in shape else shape, strides), mode)
+        return SavedArray(self._arranged(elements, [0] if empty and 0 not in shape else shape, strides), mode)
 
-    def _oldest_array(self) -> Stored:
+    def _oldest_array(self) -> SavedArray:
         rank = self.integer()
         if rank > MAX_RANK:
             raise self.damaged("is not an ND4J array")
         shape, strides = ([self.integer() for _ in range(rank)] for _ in range(2))
         if self.text() not in ("float", "double") or self.text() != "real":
             raise self.damaged("is not an ND4J array of real numbers")
-        return Stored(self._arranged(self.buffer()[1], shape, strides), OLDEST_FORM)
+        return SavedArray(self._arranged(self.buffer()[1], shape, strides), OLDEST_FORM)
 
     def buffer(self, *, may_be_compressed: bool = True) -> tuple[str, Array]:
         size = self.integer(">H")

@@ -9,7 +9,7 @@ from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers.dl4j import KNIME_ENTRIES, RL4J_ENTRY
-from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.arrays import SavedArray
 from nd4j2onnx.readers.dl4j.normalizers import Normalizer, read_normalizer
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.settings import Settings, parse
@@ -35,7 +35,7 @@ WITHOUT_CLASSPATH = (
 )
 
 
-class Files:
+class NetworkFiles:
     def __init__(self, source: Source, options: Options) -> None:
         self._source, self._options = source, options
         self._contents = find_contents(source)
@@ -49,7 +49,7 @@ class Files:
         check_json_size(self._source.size(member))
         return parse(self._source.read(member))
 
-    def parameters(self) -> Stored | None:
+    def parameters(self) -> SavedArray | None:
         """None where the model was saved without any."""
         if self._options.params is not None:
             with located(file=os.fspath(self._options.params)):

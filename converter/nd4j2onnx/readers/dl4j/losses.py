@@ -12,7 +12,7 @@ from nd4j2onnx.readers.dl4j.eras import Network
 from nd4j2onnx.readers.dl4j.layouts import channels_last
 from nd4j2onnx.readers.dl4j.scope import Build, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import Input
+from nd4j2onnx.readers.dl4j.signals import NetworkInput
 
 # The op that gives the loss of each element, and whether DL4J averages it over an example's outputs.
 _LOSSES = {
@@ -77,7 +77,9 @@ def add_loss(build: Build, network: Network, normalize: Callable[[int, Value], V
 
 def _add_labels(build: Build, head: Head, name: str) -> tuple[Value, Value | None]:
     dtype = build.parameters.dtype
-    labels = Input(Value(name, dtype), head.layout, {head.layout.index("C"): head.channels} if head.channels else {})
+    labels = NetworkInput(
+        Value(name, dtype), head.layout, {head.layout.index("C"): head.channels} if head.channels else {}
+    )
     # Layers that stack or flatten give more rows than the batch has.
     labels.value.shape = (None, *(labels.shape(f"{name}_") or ())[1:])
     build.add_input(labels.value)

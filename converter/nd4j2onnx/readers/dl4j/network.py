@@ -12,10 +12,10 @@ from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Graph, Node, Part, Shape, Value, call
 from nd4j2onnx.options import Options, rejoined
 from nd4j2onnx.readers.captures import Captures
-from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.arrays import SavedArray
 from nd4j2onnx.readers.dl4j.cautions import check_names, warn_of_autoencoders
 from nd4j2onnx.readers.dl4j.eras import Network, Vertex, describe
-from nd4j2onnx.readers.dl4j.files import Files
+from nd4j2onnx.readers.dl4j.files import NetworkFiles
 from nd4j2onnx.readers.dl4j.layers import LAYERS
 from nd4j2onnx.readers.dl4j.layouts import adapted
 from nd4j2onnx.readers.dl4j.losses import add_loss, label_names
@@ -29,7 +29,7 @@ from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
 from nd4j2onnx.readers.dl4j.releases import Change, Releases
 from nd4j2onnx.readers.dl4j.scope import Build, OwnClassHandler, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import UNKNOWN, Input, Signal, unknown_layout
+from nd4j2onnx.readers.dl4j.signals import UNKNOWN, NetworkInput, Signal, unknown_layout
 from nd4j2onnx.readers.dl4j.vectors import TEXT_FORM
 from nd4j2onnx.readers.dl4j.vertices import combined
 from nd4j2onnx.readers.source import Source
@@ -52,7 +52,7 @@ class NetworkGraph(Graph):
 def read_network(
     source: Source, options: Options, table: Table, captures: Captures, handler: OwnClassHandler = own_class
 ) -> NetworkGraph:
-    files = Files(source, options)
+    files = NetworkFiles(source, options)
     network, stored = describe(with_built_in_classes(files.configuration(), table)), files.parameters()
     options = replace(options, masks=rejoined(options.masks or (), [*network.inputs, *label_names(network)]))
     releases = Releases(network, stored, options.saved_by, options.run_by, files.releases())
@@ -99,14 +99,14 @@ def _deferred(graph: Graph) -> Iterator[None]:
         graph.problems.append(problem)
 
 
-def _dtype(network: Network, stored: Stored | None) -> str:
+def _dtype(network: Network, stored: SavedArray | None) -> str:
     """DL4J too lets the parameters' type win over the configuration's."""
     if stored is not None and stored.array.size and stored.mode != TEXT_FORM:
         return stored.array.dtype.name
     return _DTYPES[network.top.choice("dataType", _DTYPES, "FLOAT")]
 
 
-def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normalizer:
+def _chosen_normalizer(build: Build, files: NetworkFiles, network: Network) -> Normalizer:
     saved, graph = files.normalizer(), build.graph
     if saved is None:
         applied = "The file's normalizer is left out" if files.embeds_normalizer() else "No normalizer is applied"
@@ -137,13 +137,13 @@ def _chosen_normalizer(build: Build, files: Files, network: Network) -> Normaliz
     return normalizer
 
 
-def _add_inputs(build: Build, network: Network, normalizer: Normalizer) -> list[Input]:
+def _add_inputs(build: Build, network: Network, normalizer: Normalizer) -> list[NetworkInput]:
     options, dtype = build.options, build.parameters.dtype
     maskable = network.inputs + (label_names(network) if options.loss else [])
     if unknown := [name for name in options.masks or () if name not in maskable]:
         remedy = f"--masks takes {', '.join(map(repr, maskable))}."
         raise ConversionError(f"the model has no input named {unknown[0]!r}", remedy=remedy)
-    inputs = [Input(build.add_input(Value(name, dtype))) for name in network.inputs]
+    inputs = [NetworkInput(build.add_input(Value(name, dtype))) for name in network.inputs]
     for index, each in enumerate(inputs):
         name, value, mask = each.value.name, each.value, None
         if stated := (options.input_shapes or {}).get(name):
@@ -228,7 +228,7 @@ def _run_vertex(scope: Scope, vertex: Vertex, sources: list[Signal], previous: V
     return scope.apply(vertex.settings, x)
 
 
-def _bind_parameters(build: Build, stored: Stored | None) -> None:
+def _bind_parameters(build: Build, stored: SavedArray | None) -> None:
     if stored is None and build.parameters.slots:
         raise ConversionError(
             "the file has the network's configuration but not its parameters",
@@ -241,7 +241,7 @@ def _bind_parameters(build: Build, stored: Stored | None) -> None:
     build.parameters.bind(flat.astype(build.parameters.dtype) if is_text else flat)
 
 
-def _shape_inputs(build: Build, inputs: list[Input]) -> None:
+def _shape_inputs(build: Build, inputs: list[NetworkInput]) -> None:
     graph = build.graph
     for each in inputs:
         name = each.value.name
@@ -253,7 +253,7 @@ def _shape_inputs(build: Build, inputs: list[Input]) -> None:
             mask.shape = _mask_shape(each.layout)
 
 
-def _keep_fitting_sizes(graph: Graph, each: Input) -> None:
+def _keep_fitting_sizes(graph: Graph, each: NetworkInput) -> None:
     axes = dict(enumerate(each.value.shape or ()))
     fitting = {symbol: sizes for axis, sizes in each.fitting.items() if isinstance(symbol := axes.get(axis), str)}
     graph.fitting_ranges |= fitting

@@ -64,7 +64,7 @@ class Normalizer:
     labels: dict[int, Scaling] = field(default_factory=dict)
 
 
-class _Reader:
+class _NormalizerReader:
     def __init__(self, stream: Stream, unit_deviation: Callable[[], bool]) -> None:
         self.stream, self._unit_deviation = stream, unit_deviation
 
@@ -145,7 +145,7 @@ def read_normalizer(data: memoryview, what: str, unit_deviation: Callable[[], bo
     stream = Stream(data, what)
     if stream.remaining < 16 or bytes(stream.take(12)) != b"\0\x0aNORMALIZER" or stream.integer() != 1:
         raise stream.damaged("is not a normalizer that NormalizerSerializer wrote")
-    reader = _Reader(stream, unit_deviation)
+    reader = _NormalizerReader(stream, unit_deviation)
     match kind := stream.text():
         case "STANDARDIZE":
             return reader.single("NormalizerStandardize", ranged=False)

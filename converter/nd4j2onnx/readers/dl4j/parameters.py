@@ -10,7 +10,7 @@ from typing import Literal
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array, Node, Value
 
-Order = Literal["C", "F"]
+MemoryOrder = Literal["C", "F"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Slot:
     value: Value
     owner: str
     shape: tuple[int, ...]
-    order: Order
+    order: MemoryOrder
     # Some releases saved it and some did not, which only the total length shows.
     optional: bool = False
 
@@ -39,7 +39,14 @@ class Parameters:
         self.skipped_layers = 0
 
     def add(
-        self, name: str, owner: str, shape: Sequence[int], order: Order, *, trainable: bool, optional: bool = False
+        self,
+        name: str,
+        owner: str,
+        shape: Sequence[int],
+        order: MemoryOrder,
+        *,
+        trainable: bool,
+        optional: bool = False,
     ) -> Value:
         value = Value(name, self.dtype, tuple(shape), trainable=trainable)
         self.slots.append(Slot(value, owner, tuple(shape), order, optional))

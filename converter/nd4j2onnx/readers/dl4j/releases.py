@@ -8,7 +8,7 @@ from enum import Enum
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.options import release_named
-from nd4j2onnx.readers.dl4j.arrays import OLDEST_FORM, Stored
+from nd4j2onnx.readers.dl4j.arrays import OLDEST_FORM, SavedArray
 from nd4j2onnx.readers.dl4j.eras import Network
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.vectors import NUMPY_FORM, TEXT_FORM
@@ -90,7 +90,7 @@ class Releases:
     def __init__(
         self,
         network: Network,
-        parameters: Stored | None,
+        parameters: SavedArray | None,
         saved_by: str | None,
         run_by: str | None,
         serialised_by: tuple[str, ...] | None = None,
@@ -149,7 +149,7 @@ class Releases:
                     fitting = tuple(release for release in RELEASES if (release in span) == present)
                     self._narrow(fitting, f"{owners[0]} {'has' if present else 'lacks'} the field {marker.field}")
 
-    def _weigh_array(self, parameters: Stored) -> None:
+    def _weigh_array(self, parameters: SavedArray) -> None:
         first, last = _ARRAY_MODES.get(parameters.mode, ("0.4-rc3.9", "1.0.0-beta"))
         header = "the oldest header" if parameters.mode == OLDEST_FORM else f"the header {parameters.mode}"
         self._narrow(releases_from(first, last), f"the parameter array has {header}")

@@ -11,7 +11,7 @@ from nd4j2onnx.graph import Graph, Operand, Value, call, call_many
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers.captures import Captures
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.parameters import Order, Parameters
+from nd4j2onnx.readers.dl4j.parameters import MemoryOrder, Parameters
 from nd4j2onnx.readers.dl4j.releases import Change, Releases
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal
@@ -123,7 +123,7 @@ class Scope:
         return result
 
     def parameter(
-        self, key: str, shape: Sequence[int], order: Order = "C", *, learned: bool = True, optional: bool = False
+        self, key: str, shape: Sequence[int], order: MemoryOrder = "C", *, learned: bool = True, optional: bool = False
     ) -> Value:
         """The next parameter of the flat vector."""
         name, trainable = f"{self.key}_{self.direction}{key}", learned and not self.frozen

@@ -16,7 +16,7 @@ _AXIS_NAMES = {"C": "channels", "D": "depth", "H": "height", "W": "width"}
 
 
 @dataclass(eq=False)
-class Input:
+class NetworkInput:
     """An input of the network, whose shape fills in as the layers state what they take."""
 
     value: Value
@@ -72,9 +72,9 @@ class Signal:
     # Where a window shortened the sequence and an early release left its mask as it was: all of that mask.
     whole_mask: Value | None = None
     # The inputs whose rank it still has, each with the axes whose size may have changed since.
-    ties: Mapping[Input, frozenset[int]] = field(default_factory=dict)
+    ties: Mapping[NetworkInput, frozenset[int]] = field(default_factory=dict)
     # How the size of an axis follows from that of the same axis of an input, past layers that changed it.
-    spans: Mapping[int, tuple[Input, Span]] = field(default_factory=dict)
+    spans: Mapping[int, tuple[NetworkInput, Span]] = field(default_factory=dict)
 
     @property
     def layout(self) -> str | None:
@@ -119,7 +119,7 @@ class Signal:
         """A result whose shape says nothing about the inputs'."""
         return replace(self, value=value, known_layout=layout, ties={}, spans={})
 
-    def span(self, axis: int) -> tuple[Input, Span] | None:
+    def span(self, axis: int) -> tuple[NetworkInput, Span] | None:
         unchanged = (each for each, changed in self.ties.items() if not {axis, axis - (self.rank or 0)} & changed)
         return self.spans.get(axis) or next(((each, Span()) for each in unchanged), None)
 

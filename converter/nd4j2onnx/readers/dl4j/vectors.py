@@ -10,7 +10,7 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Array
-from nd4j2onnx.readers.dl4j.arrays import Stored, Stream, is_array
+from nd4j2onnx.readers.dl4j.arrays import SavedArray, Stream, is_array
 from nd4j2onnx.readers.npy import is_npy, read_npy
 
 # The modes of arrays whose header does not date them. Text does not state a dtype either.
@@ -25,21 +25,21 @@ _THOUSANDS_MARK = re.compile(r"(?<=\d),(?=\d{3})")
 _SEPARATORS = str.maketrans(",;[]}", "     ")
 
 
-def read_embedded_vector(data: memoryview, what: str) -> Stored:
+def read_embedded_vector(data: memoryview, what: str) -> SavedArray:
     return checked_vector(Stream(data, what).array(), what)
 
 
-def read_vector(data: memoryview) -> Stored:
+def read_vector(data: memoryview) -> SavedArray:
     """From a file of its own, whose form is told from the content."""
     what = "the parameter file"
     if is_array(data):
         return read_embedded_vector(data, what)
     if is_npy(data):
-        return checked_vector(Stored(read_npy(bytes(data)), NUMPY_FORM), what)
+        return checked_vector(SavedArray(read_npy(bytes(data)), NUMPY_FORM), what)
     content = bytes(data)
     text = content.decode(json.detect_encoding(content), errors="replace")
     if head := _TEXT_HEAD.match(text[:_HEAD_LENGTH]):
-        return checked_vector(Stored(_from_text(head, text[head.end() :]), TEXT_FORM), what)
+        return checked_vector(SavedArray(_from_text(head, text[head.end() :]), TEXT_FORM), what)
     raise ConversionError(
         f"{what} is not an ND4J array or a .npy file",
         remedy="Give the file that Nd4j.write, Nd4j.writeTxt or Nd4j.writeAsNumpy made of the network's params().",
@@ -66,7 +66,7 @@ def _from_text(head: re.Match[str], body: str) -> Array:
     return numbers
 
 
-def checked_vector(stored: Stored, what: str) -> Stored:
+def checked_vector(stored: SavedArray, what: str) -> SavedArray:
     array, remedy = stored.array, "Check that it is the right file, or save it again."
     if array.dtype.name not in ("float16", "bfloat16", "float32", "float64"):
         raise ConversionError(f"{what} holds {array.dtype.name}, but parameters are floating-point", remedy=remedy)

@@ -13,7 +13,7 @@ from nd4j2onnx.readers.dl4j.layers.attention import attention_vertex
 from nd4j2onnx.readers.dl4j.preprocessors import preprocessed
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
-from nd4j2onnx.readers.dl4j.signals import EVERY_AXIS, Input, Signal, any_unmasked, unknown_layout
+from nd4j2onnx.readers.dl4j.signals import EVERY_AXIS, NetworkInput, Signal, any_unmasked, unknown_layout
 
 _ELEMENTWISE = {"Add": "add", "Average": "add", "Max": "maximum", "Product": "multiply", "Subtract": "subtract"}
 
@@ -38,7 +38,7 @@ def _check_count(sources: list[Signal], count: int) -> None:
 def _of_one_rank(sources: list[Signal], value: Value, changed: range | list[int]) -> Signal:
     """The result of inputs that share their rank, and but for the `changed` axes their sizes."""
     layout = max((each.layout for each in sources if each.layout), key=len, default=None)
-    ties: dict[Input, frozenset[int]] = {}
+    ties: dict[NetworkInput, frozenset[int]] = {}
     for each in sources:
         if layout is not None:
             each.prefer(layout)

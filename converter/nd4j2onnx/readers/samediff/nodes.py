@@ -9,7 +9,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Node, Value
 from nd4j2onnx.readers.samediff.arrays import read_array
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable
-from nd4j2onnx.table.arguments import Stored, bind
+from nd4j2onnx.table.arguments import StoredArguments, bind
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
 
@@ -91,7 +91,7 @@ def _reduces_nothing(flat: FlatTable, inputs: Sequence[Value]) -> bool:
     return is_reduction and len(inputs) == 2 and inputs[1].array is not None and inputs[1].array.size == 0
 
 
-def _stored(node: Node, flat: FlatTable, entry: Entry, release: str | None) -> Stored:
+def _stored(node: Node, flat: FlatTable, entry: Entry, release: str | None) -> StoredArguments:
     lists: dict[str, Sequence[Any]] = {name: flat.numbers(*place) for name, place in _NUMBER_LISTS.items()}
     lists |= {"sArgs": flat.texts(STRING_ARGS), "inputs": node.inputs}
     if scalar := flat.table(SCALAR):
@@ -103,7 +103,7 @@ def _stored(node: Node, flat: FlatTable, entry: Entry, release: str | None) -> S
         "outputs": len(node.outputs),
         "release": release,
     }
-    return Stored(lists, _properties(flat) if needs_properties else {}, facts)
+    return StoredArguments(lists, _properties(flat) if needs_properties else {}, facts)
 
 
 def _properties(flat: FlatTable) -> dict[str, Any]:

@@ -24,7 +24,7 @@ _NEUTRAL = {"Truncate": False, "explicit_paddings": [], "batch_dims": 0, "bad_in
 _KINDS = {"true or false": (bool,), "a number": (int, float), "text": (str,), "a list": (list, tuple)}
 
 
-class Decoder:
+class AttributeDecoder:
     def __init__(self, constants: Constants, function: Callable[[str], Body]) -> None:
         self.function = function
         self._decoders: dict[str, Callable[[Any], Any]] = {

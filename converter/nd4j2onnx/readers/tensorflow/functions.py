@@ -13,7 +13,7 @@ from nd4j2onnx.limits import MAX_INLINED_NODES
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
-from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
+from nd4j2onnx.readers.tensorflow.nodes import Nodes, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference
 
 
@@ -29,7 +29,7 @@ class Library:
     def __contains__(self, name: object) -> bool:
         return name in self._written
 
-    def read(self, context: Context) -> None:
+    def read(self, context: ReadingContext) -> None:
         """Read the functions, each after those that it calls. Any that recurse are left out."""
         self._measure(self._written)
         for name, size in self._sizes.items():
@@ -78,7 +78,7 @@ class Library:
         return [name for name in names if name in self._written]
 
 
-def _body(function: Message, context: Context) -> Body:
+def _body(function: Message, context: ReadingContext) -> Body:
     return body_of(function, map(Op.of, function.node_def), results_of(function), context)
 
 
@@ -87,7 +87,7 @@ def results_of(function: Message) -> list[str]:
     return [returned.get(output.name, output.name) for output in function.signature.output_arg]
 
 
-def body_of(function: Message, ops: Iterable[Op], results: Sequence[Reference], context: Context) -> Body:
+def body_of(function: Message, ops: Iterable[Op], results: Sequence[Reference], context: ReadingContext) -> Body:
     inputs = [Value(argument.name) for argument in function.signature.input_arg]
     nodes = Nodes(context, leaves={value.name: value for value in inputs})
     try:

@@ -13,12 +13,12 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Part, Value
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import frames
-from nd4j2onnx.readers.tensorflow.attributes import Decoder
+from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.declared import declared_type
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, parse
-from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
+from nd4j2onnx.readers.tensorflow.nodes import Nodes, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op
 from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
 from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
@@ -48,14 +48,14 @@ def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
 
         return read_with_tables(written, options, table)
     library = Library(written.library.function)
-    decoder = Decoder(Constants(data if is_binary_graph(data) else None), library.body)
-    context = Context(table, decoder, written.versions.producer, library)
+    decoder = AttributeDecoder(Constants(data if is_binary_graph(data) else None), library.body)
+    context = ReadingContext(table, decoder, written.versions.producer, library)
     library.read(context)
     ops = [Op.of(node) for node in written.node]
     return graph_of("TensorFlow GraphDef", ops, read_nodes(ops, context, options), options)
 
 
-def read_nodes(ops: Sequence[Op], context: Context, options: Options) -> Nodes:
+def read_nodes(ops: Sequence[Op], context: ReadingContext, options: Options) -> Nodes:
     nodes = Nodes(context, fed=frozenset(name.removesuffix(":0") for name in options.input_shapes or ()))
     nodes.read(ops)
     return nodes

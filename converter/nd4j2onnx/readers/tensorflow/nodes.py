@@ -11,7 +11,7 @@ from nd4j2onnx.graph import Body, Node, Value, constant
 from nd4j2onnx.limits import MAX_OUTPUTS
 from nd4j2onnx.readers.bodies import unchanged
 from nd4j2onnx.readers.list_order import order_list_ops
-from nd4j2onnx.readers.tensorflow.attributes import Decoder
+from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference
@@ -38,11 +38,11 @@ _UNKNOWN_OP = (
 
 
 @dataclass
-class Context:
+class ReadingContext:
     """What the main graph and its functions share."""
 
     table: Table
-    decoder: Decoder
+    decoder: AttributeDecoder
     producer: int
     functions: Container[str]
 
@@ -51,7 +51,7 @@ class Context:
 class Nodes:
     """The nodes of one graph or function, by name."""
 
-    context: Context
+    context: ReadingContext
     # The placeholders with a default that are to be inputs all the same.
     fed: frozenset[str] = frozenset()
     # Inputs and constants.

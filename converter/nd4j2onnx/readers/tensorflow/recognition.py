@@ -24,8 +24,8 @@ SHARD = re.compile(r"\.data-\d{5}-of-\d{5}$")
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 
-Kind = Literal["graph", "saved model", "meta graph", "checkpoint state", "index", "shard"]
-_BY_FIRST_FIELD: dict[str | None, Kind] = {
+FileKind = Literal["graph", "saved model", "meta graph", "checkpoint state", "index", "shard"]
+_BY_FIRST_FIELD: dict[str | None, FileKind] = {
     **dict.fromkeys(("node", "library", "versions"), "graph"),
     **dict.fromkeys(("saved_model_schema_version", "meta_graphs"), "saved model"),
     **dict.fromkeys(("meta_info_def", "graph_def"), "meta graph"),
@@ -38,7 +38,7 @@ Export it as a SavedModel with Keras, and convert the folder `exported`:
   keras.models.load_model("MODEL_FILE").export("exported")"""
 
 
-def kind_of(source: Source) -> Kind | None:
+def kind_of(source: Source) -> FileKind | None:
     """What a file is, or which model a folder or an archive holds."""
     if source.members:
         if any(name in SAVED_MODEL_FILES for name in source.members):

@@ -34,7 +34,7 @@ _WRITABLES = {
 
 
 @dataclass(frozen=True)
-class Part:
+class CellPart:
     """The cells of one kind."""
 
     value: Value
@@ -44,7 +44,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Cell:
-    parts: dict[str, Part]
+    parts: dict[str, CellPart]
     # The numbers in each array.
     width: int = 1
     # The matrix that it is a column of, and its index, so that neighbours can be taken together.
@@ -62,11 +62,11 @@ class Cell:
 
 
 def cell_of(kind: str, value: Value, width: int = 1) -> Cell:
-    return Cell({kind: Part(value)}, width)
+    return Cell({kind: CellPart(value)}, width)
 
 
 def cells_of_matrix(kind: str, matrix: Value, width: int) -> list[Cell]:
-    return [Cell({kind: Part(call("take", matrix, at, axis=1))}, matrix=(matrix, at)) for at in range(width)]
+    return [Cell({kind: CellPart(call("take", matrix, at, axis=1))}, matrix=(matrix, at)) for at in range(width)]
 
 
 def scalar(value: Any, dtype: str) -> Value:
@@ -106,7 +106,7 @@ def chosen(condition: Value, new: Cell, old: Cell, where: Callable[[Value, Value
         rows = [both(condition, one.rows)] if one else []
         rows += [both(negated(condition), other.rows)] if other else []
         value = where(condition, *values) if len(values) == 2 else values[0]
-        parts[kind] = Part(value, any_of(rows) if len(kinds) > 1 else None)
+        parts[kind] = CellPart(value, any_of(rows) if len(kinds) > 1 else None)
     return Cell(parts, old.width, origin=old.origin or new.origin)
 
 

@@ -12,7 +12,7 @@ from nd4j2onnx.graph import Node, call
 from nd4j2onnx.recipes.datavec.columns import KINDS, Columns
 from nd4j2onnx.recipes.datavec.features import NUMBERS, ROWS, features_of, initial_types, run_process
 from nd4j2onnx.recipes.datavec.saved import read_process
-from nd4j2onnx.recipes.fields import Field, Settings
+from nd4j2onnx.recipes.fields import Field, StepSettings
 from nd4j2onnx.recipes.steps import Before, Feed, Port, System
 
 _KEPT = "kept"
@@ -22,7 +22,7 @@ class TableStep(Before):
     keys = ("transform", "label_column", "text_columns")
     rank = 2
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StepSettings) -> None:
         super().__init__(settings)
         self.file = settings["transform"]
         text = self.file.file_text()

@@ -44,7 +44,7 @@ class Parsed:
 
 
 def parse_time(process: Process, saved: Saved, text: Value, pattern: str, zone: Zone, *, trims: bool) -> Parsed:
-    reader = _Reader(text, pattern, trims)
+    reader = _TimeReader(text, pattern, trims)
     fields, is_valid = reader.fields(), reader.matches()
     for token in reader.tokens:
         if token.letter in _FIELDS:
@@ -67,7 +67,7 @@ def parse_time(process: Process, saved: Saved, text: Value, pattern: str, zone: 
     return Parsed(time, both(is_valid, skipped and negated(skipped)), unknown and both(unknown, is_valid))
 
 
-class _Reader:
+class _TimeReader:
     def __init__(self, text: Value, pattern: str, trims: bool) -> None:
         self.text, self.tokens, self.trims = text, tokens_of(pattern), trims
         if why := _fault(self.tokens):

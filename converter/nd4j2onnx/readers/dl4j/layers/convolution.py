@@ -10,7 +10,7 @@ from nd4j2onnx.graph import Value
 from nd4j2onnx.limits import MAX_ROUTINGS
 from nd4j2onnx.readers.dl4j.activations import activated, enumerated
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layers.windows import MODES, Window, checked_if_strict, window_of, with_shrunk_mask
+from nd4j2onnx.readers.dl4j.layers.windows import MODES, WindowSettings, checked_if_strict, window_of, with_shrunk_mask
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_first, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -18,19 +18,19 @@ from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal
 
 # From an input with its channels first to the weighted sums.
-Sums = Callable[[Scope, Settings, Window, Value], Value]
+Sums = Callable[[Scope, Settings, WindowSettings, Value], Value]
 
 
 def _bias(scope: Scope, layer: Settings, size: int | None = None) -> Value | None:
     return scope.vector("b", size or layer.integer("nOut")) if layer.flag("hasBias", default=True) else None
 
 
-def _meet_dilation(scope: Scope, window: Window) -> None:
+def _meet_dilation(scope: Scope, window: WindowSettings) -> None:
     if window.mode == "Same" and window.is_dilated and scope.build.parameters.dtype == "float32":
         scope.meet(Fault.DILATED_SAME_CONVOLUTION)
 
 
-def _plain(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+def _plain(scope: Scope, layer: Settings, window: WindowSettings, x: Value) -> Value:
     _meet_dilation(scope, window)
     bias = _bias(scope, layer)
     by_columns = not scope.since(Change.ROW_MAJOR_KERNELS) and scope.since(Change.COLUMN_MAJOR)
@@ -38,7 +38,7 @@ def _plain(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
     return scope.op("convolve", x, scope.parameter("W", shape, "F" if by_columns else "C"), bias, **window.args())
 
 
-def _along_time(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+def _along_time(scope: Scope, layer: Settings, window: WindowSettings, x: Value) -> Value:
     _meet_dilation(scope, window)
     bias = _bias(scope, layer)
     shape = [layer.integer("nOut"), layer.integer("nIn"), *window.kernel]
@@ -51,7 +51,7 @@ def _along_time(scope: Scope, layer: Settings, window: Window, x: Value) -> Valu
     return scope.op("convolve", x, weights, bias, **window.args())
 
 
-def _transposed(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+def _transposed(scope: Scope, layer: Settings, window: WindowSettings, x: Value) -> Value:
     bias, inputs, outputs = _bias(scope, layer), layer.integer("nIn"), layer.integer("nOut")
     if window.mode == "Same":
         scope.meet(Fault.SAME_DECONVOLUTION)
@@ -62,7 +62,9 @@ def _transposed(scope: Scope, layer: Settings, window: Window, x: Value) -> Valu
     return scope.op("convolve_transposed", x, weights, bias, **window.args())
 
 
-def _per_channel(scope: Scope, layer: Settings, window: Window, x: Value, bias: Value | None, *, last: bool) -> Value:
+def _per_channel(
+    scope: Scope, layer: Settings, window: WindowSettings, x: Value, bias: Value | None, *, last: bool
+) -> Value:
     """Channel c gives the outputs from c * depthMultiplier on. With `last`, the weights have the channels last."""
     channels, multiplier = layer.integer("nIn"), layer.integer("depthMultiplier", 1)
     shape = (*window.kernel, channels, multiplier) if last else (multiplier, channels, *window.kernel)
@@ -71,12 +73,12 @@ def _per_channel(scope: Scope, layer: Settings, window: Window, x: Value, bias: 
     return scope.op("convolve", x, weights, bias, groups=channels, **window.args())
 
 
-def _depthwise(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+def _depthwise(scope: Scope, layer: Settings, window: WindowSettings, x: Value) -> Value:
     bias = _bias(scope, layer, layer.integer("nIn") * layer.integer("depthMultiplier", 1))
     return _per_channel(scope, layer, window, x, bias, last=scope.since(Change.DEPTHWISE_KERNEL_FIRST))
 
 
-def _separable(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+def _separable(scope: Scope, layer: Settings, window: WindowSettings, x: Value) -> Value:
     bias, middle = _bias(scope, layer), _per_channel(scope, layer, window, x, None, last=False)
     shape = (layer.integer("nOut"), layer.integer("nIn") * layer.integer("depthMultiplier", 1), 1, 1)
     return scope.op("convolve", middle, scope.parameter("pW", shape), bias)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layers.windows import Window, checked_if_strict, window_of, with_shrunk_mask
+from nd4j2onnx.readers.dl4j.layers.windows import WindowSettings, checked_if_strict, window_of, with_shrunk_mask
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, pooled_sequence, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -23,19 +23,19 @@ def _kind_and_power(layer: Settings) -> tuple[str, int]:
     return kind, layer.integer("pnorm") if kind == "pnorm" else 2
 
 
-def _meet_dilation(scope: Scope, window: Window) -> None:
+def _meet_dilation(scope: Scope, window: WindowSettings) -> None:
     if window.is_dilated and scope.build.parameters.dtype == "float32":
         scope.meet(Fault.DILATED_POOLING)
 
 
-def _counts_padding(scope: Scope, layer: Settings, window: Window, kind: str) -> bool:
+def _counts_padding(scope: Scope, layer: Settings, window: WindowSettings, kind: str) -> bool:
     name = "avgPoolIncludePadInDivisor"
     if not layer.flag(name, default=True) or kind != "average":
         return False
     return not (window.is_padded and scope.meet(Fault.IGNORED_DIVISOR if name in layer else Fault.UNCOUNTED_PADDING))
 
 
-def _pooled(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
+def _pooled(scope: Scope, layer: Settings, window: WindowSettings, x: Value) -> Value:
     x = checked_if_strict(scope, window, x)
     kind, power = _kind_and_power(layer)
     if kind in ("max", "average"):
@@ -48,7 +48,7 @@ def _pooled(scope: Scope, layer: Settings, window: Window, x: Value) -> Value:
     return pooled
 
 
-def _subsampled(scope: Scope, layer: Settings, window: Window, x: Signal, layout: str) -> Signal:
+def _subsampled(scope: Scope, layer: Settings, window: WindowSettings, x: Signal, layout: str) -> Signal:
     x, inner = x.expect(layout), channels_first(layout)
     if layer.raw("poolingType") == "NONE":
         layer.ignore("pnorm", "eps")

@@ -17,7 +17,7 @@ MODES = ("Truncate", "Strict", "Same", "Causal")
 
 
 @dataclass(frozen=True)
-class Window:
+class WindowSettings:
     kernel: list[int]
     strides: list[int]
     dilations: list[int]
@@ -51,7 +51,7 @@ class Window:
         return args | {"pads": self.padding * 2}
 
 
-def window_of(layer: Settings, rank: int) -> Window:
+def window_of(layer: Settings, rank: int) -> WindowSettings:
     """A 1D layer states two numbers for each setting, and uses the first."""
 
     def numbers(name: str, default: int | None, least: int = 1) -> list[int]:
@@ -65,12 +65,12 @@ def window_of(layer: Settings, rank: int) -> Window:
     # The releases that have convolutionType never used it.
     layer.ignore("convolutionType")
     mode = layer.choice("convolutionMode", MODES if rank == 1 else MODES[:-1], "Truncate")
-    return Window(
+    return WindowSettings(
         numbers("kernelSize", None), numbers("stride", 1), numbers("dilation", 1), numbers("padding", 0, 0), mode
     )
 
 
-def checked_if_strict(scope: Scope, window: Window, x: Value) -> Value:
+def checked_if_strict(scope: Scope, window: WindowSettings, x: Value) -> Value:
     """x, which has its channels first. Its sizes are known only when it is lowered, so an op gives the warning."""
     if window.mode != "Strict" or max(window.strides) == 1:
         return x
@@ -83,7 +83,7 @@ def checked_if_strict(scope: Scope, window: Window, x: Value) -> Value:
     return scope.op("dl4j_strictly_tiled", x, extents=extents, strides=window.strides, warning=warning)
 
 
-def with_shrunk_mask(scope: Scope, window: Window, x: Signal, result: Signal, layout: str) -> Signal:
+def with_shrunk_mask(scope: Scope, window: WindowSettings, x: Signal, result: Signal, layout: str) -> Signal:
     """The layer's result, with what becomes of the mask of x."""
     if x.mask is None or len(layout) > 4 or (window.mode in ("Same", "Causal") and max(window.strides) == 1):
         return result
@@ -99,7 +99,7 @@ def with_shrunk_mask(scope: Scope, window: Window, x: Signal, result: Signal, la
     return replace(result, mask=start, whole_mask=x.whole_mask or x.mask)
 
 
-def _shrunk_mask(scope: Scope, window: Window, mask: Value, x: Value, layout: str) -> Value:
+def _shrunk_mask(scope: Scope, window: WindowSettings, mask: Value, x: Value, layout: str) -> Value:
     """A position counts if its window holds any that does."""
     args = (replace(window, mode="Same") if window.mode == "Causal" else window).args()
     if len(layout) == 3:

@@ -12,7 +12,7 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Array, Node, Shape, Value
 from nd4j2onnx.readers.captures import CAPTURE_AGAIN, Capture
-from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.arrays import SavedArray
 from nd4j2onnx.readers.dl4j.own.fields import declared_parameters, own_fields
 from nd4j2onnx.readers.dl4j.scope import Build, Scope, Spliced
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -32,13 +32,13 @@ def captured(scope: Scope, capture: Capture, role: str, settings: Settings, sour
     return replace(result, mask=_mask_after(scope, capture, sources), held_mask=x.held_mask or x.mask)
 
 
-def fingerprint(stored: Stored | None) -> str:
+def fingerprint(stored: SavedArray | None) -> str:
     """Of all the network's parameters, in whichever file or byte order they are kept."""
     flat = np.empty(0, np.float32) if stored is None else stored.array.reshape(-1)
     return hashlib.sha256(np.ascontiguousarray(flat, flat.dtype.newbyteorder("<")).view(np.uint8).data).hexdigest()
 
 
-def check_captures(build: Build, stored: Stored | None) -> None:
+def check_captures(build: Build, stored: SavedArray | None) -> None:
     """Once the parameters have their arrays: the folder must be that of this network, with these weights."""
     if strangers := sorted(build.captures.keys() - {each.key for each in build.spliced}):
         raise ConversionError(

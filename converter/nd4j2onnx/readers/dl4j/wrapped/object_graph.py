@@ -15,7 +15,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.limits import MAX_JSON_BYTES, MAX_NESTING
 from nd4j2onnx.readers import java_stream
-from nd4j2onnx.readers.dl4j.arrays import Stored
+from nd4j2onnx.readers.dl4j.arrays import SavedArray
 from nd4j2onnx.readers.dl4j.releases import FIRST, releases_from
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.wrapped.objects import Fields, check_count, is_array, read_array
@@ -45,7 +45,7 @@ def releases(network: Fields) -> tuple[str, ...]:
     return ("1.0.0-beta",) if "WS_LAYER_ACT_X_CONFIG" in network else releases_from(FIRST, "1.0.0-alpha")
 
 
-def parameters(network: Fields) -> Stored | None:
+def parameters(network: Fields) -> SavedArray | None:
     layers = [] if network.raw("layers") is None else network.items("layers")
     own = list(_own_parameters(layers))
     if "flattenedParams" in network and network.raw("flattenedParams") is None and not own:

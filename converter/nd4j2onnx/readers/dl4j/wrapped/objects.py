@@ -11,7 +11,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.limits import MAX_RANK, MAX_STREAM_ITEMS
 from nd4j2onnx.readers import java_stream
-from nd4j2onnx.readers.dl4j.arrays import Stored, Stream
+from nd4j2onnx.readers.dl4j.arrays import SavedArray, Stream
 from nd4j2onnx.readers.java_stream import JavaObject
 
 # What an INDArray writes in its own place.
@@ -77,7 +77,7 @@ class Fields:
             if item is not None
         }
 
-    def array(self, name: str) -> Stored:
+    def array(self, name: str) -> SavedArray:
         """An INDArray of floating-point numbers."""
         if not is_array(self.raw(name)):
             raise self.invalid(name, "an array in the form of ND4J 0.5.0 or later")
@@ -102,7 +102,7 @@ def is_array(value: object) -> bool:
     return isinstance(value, JavaObject) and value.java_class.name == ARRAY_CLASS
 
 
-def read_array(java_object: JavaObject) -> Stored:
+def read_array(java_object: JavaObject) -> SavedArray:
     """As a view of the stream's bytes."""
     proxy, written = Fields(java_object), java_object.written.get(ARRAY_CLASS, [])
     if len(written) != 1 or not isinstance(written[0], bytearray):
@@ -112,4 +112,4 @@ def read_array(java_object: JavaObject) -> Stored:
     if shape.size > MAX_RANK or (shape < 1).any() or math.prod(shape.tolist()) != elements.size:
         raise proxy.invalid("arrayShape", f"the shape of its {elements.size:,} numbers")
     by_columns = proxy.integer("arrayOrdering") == ord("f")
-    return Stored(elements.reshape(shape.tolist(), order="F" if by_columns else "C"), mode)
+    return SavedArray(elements.reshape(shape.tolist(), order="F" if by_columns else "C"), mode)

@@ -12,7 +12,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.limits import MAX_REREADING
 from nd4j2onnx.readers.tensorflow.messages import Message, parse_binary
-from nd4j2onnx.readers.tensorflow.saved.files import Files
+from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles
 from nd4j2onnx.readers.tensorflow.saved.index import Cursor, checksum, damaged, read_index
 from nd4j2onnx.readers.tensorflow.tensors import decoded, dtype_name, stored_dtype, stored_shape
 
@@ -27,7 +27,7 @@ Save it again with TensorFlow, and convert new.ckpt.meta:
 
 
 class Bundle:
-    def __init__(self, files: Files, prefix: str) -> None:
+    def __init__(self, files: ModelFiles, prefix: str) -> None:
         self._files, self._prefix = files, prefix
         self._name = f"the index '{prefix}.index'"
         if f"{prefix}.index" not in files and prefix in files:

@@ -20,7 +20,7 @@ Restore the checkpoint into the model's code, and convert the SavedModel that th
   tf.saved_model.save(model, "exported")"""
 
 
-class Files:
+class ModelFiles:
     """The files of one model, by their paths inside it."""
 
     def __init__(self, source: Source) -> None:
@@ -81,7 +81,7 @@ class Parts:
     note: str = ""
 
 
-def find_parts(source: Source, files: Files) -> Parts:
+def find_parts(source: Source, files: ModelFiles) -> Parts:
     kind, name = kind_of(source), os.path.basename(source.path)
     if kind == "saved model":
         graph = files.read(next(filter(files.__contains__, SAVED_MODEL_FILES))) if source.members else source.data
@@ -94,7 +94,7 @@ def find_parts(source: Source, files: Files) -> Parts:
     return _checkpoint(files, SHARD.sub("", name).removesuffix(".index"))
 
 
-def _latest_checkpoint(files: Files, state: memoryview | None) -> Parts:
+def _latest_checkpoint(files: ModelFiles, state: memoryview | None) -> Parts:
     prefixes = _ending_in(".index", files) or _ending_in(".meta", files)
     if state is None and len(prefixes) > 1 and "checkpoint" in files:
         state = files.read("checkpoint")
@@ -115,7 +115,7 @@ def _latest_checkpoint(files: Files, state: memoryview | None) -> Parts:
     return _checkpoint(files, prefixes[0] if prefixes else "")
 
 
-def _checkpoint(files: Files, prefix: str, note: str = "") -> Parts:
+def _checkpoint(files: ModelFiles, prefix: str, note: str = "") -> Parts:
     if f"{prefix}.meta" in files:
         return Parts(False, files.read(f"{prefix}.meta"), prefix, note)
     # A training run may write its graph once, and its weights at every step.
@@ -127,7 +127,7 @@ def _checkpoint(files: Files, prefix: str, note: str = "") -> Parts:
     raise ConversionError("this checkpoint has weights but no graph: there is no .meta file for it", remedy=_NO_GRAPH)
 
 
-def _ending_in(suffix: str, files: Files) -> list[str]:
+def _ending_in(suffix: str, files: ModelFiles) -> list[str]:
     return [name.removesuffix(suffix) for name in files.at_top() if name.endswith(suffix) and name[0] != "."]
 
 

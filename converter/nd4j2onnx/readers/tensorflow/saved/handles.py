@@ -10,7 +10,7 @@ from typing import TypeAlias
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference, output_index
-from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
+from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope
 
 VARIABLE_OPS = ("VarHandleOp", "Variable", "VariableV2")
 LOOPS = ("While", "StatelessWhile")
@@ -57,7 +57,7 @@ class Handle:
 class Handles:
     """Follows tensors of one scope back to where a resource is declared, or passed in."""
 
-    def __init__(self, scope: Scope, origins: Mapping[str, Resource]) -> None:
+    def __init__(self, scope: FunctionScope, origins: Mapping[str, Resource]) -> None:
         self._scope = scope
         self._found: dict[Reference, Handle | None] = {name: Handle(each) for name, each in origins.items()}
 

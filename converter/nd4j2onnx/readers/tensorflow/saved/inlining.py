@@ -36,7 +36,7 @@ class Inliner:
             raise ConversionError(f"the functions expand past the limit of {MAX_INLINED_NODES:,} nodes")
         return ops
 
-    def function(self, function: Message, arguments: Sequence[Reference], prefix: str = "") -> Scope:
+    def function(self, function: Message, arguments: Sequence[Reference], prefix: str = "") -> FunctionScope:
         """A function's own nodes, which refer to one another as those of a graph do."""
         names = [each.name for each in function.signature.input_arg]
         if len(names) != len(arguments):
@@ -46,11 +46,11 @@ class Inliner:
             op.name = prefix + op.name
             op.inputs = [_in_graph(str(each), ops, given, prefix) for each in op.inputs]
         results = [_in_graph(each, ops, given, prefix) for each in results_of(function)]
-        return Scope({op.name: op for op in ops.values()}, results)
+        return FunctionScope({op.name: op for op in ops.values()}, results)
 
-    def flatten(self, scope: Scope) -> Scope:
+    def flatten(self, scope: FunctionScope) -> FunctionScope:
         """A copy without calls. An inner node is named CALL/NODE, as TensorFlow's own inliner names it."""
-        flat = Scope({}, list(scope.results))
+        flat = FunctionScope({}, list(scope.results))
         results: dict[str, Reference] = {}
         pending = deque((dataclasses.replace(op, args=dict(op.args)), 0) for op in scope.ops.values())
         while pending:
@@ -88,7 +88,7 @@ class Inliner:
 
 
 @dataclasses.dataclass
-class Scope:
+class FunctionScope:
     """The nodes of a graph or a function, and what it returns."""
 
     ops: dict[str, Op]

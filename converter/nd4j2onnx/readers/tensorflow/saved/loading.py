@@ -19,13 +19,13 @@ from nd4j2onnx.readers.tensorflow.ops import Op, ancestors, node_name
 from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
 from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
 from nd4j2onnx.readers.tensorflow.saved import training
-from nd4j2onnx.readers.tensorflow.saved.files import Files, find_parts
+from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles, find_parts
 from nd4j2onnx.readers.tensorflow.saved.handles import Variable
-from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
+from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope
 from nd4j2onnx.readers.tensorflow.saved.resolving import Effects
-from nd4j2onnx.readers.tensorflow.saved.session import Session
-from nd4j2onnx.readers.tensorflow.saved.signatures import Port, Signature, choose, serving_graph, signatures_of
-from nd4j2onnx.readers.tensorflow.saved.stored import Stored
+from nd4j2onnx.readers.tensorflow.saved.session import SavedSession
+from nd4j2onnx.readers.tensorflow.saved.signatures import Signature, SignaturePort, choose, serving_graph, signatures_of
+from nd4j2onnx.readers.tensorflow.saved.stored import StoredTensors
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES, dtype_name
 from nd4j2onnx.table.table import Table
 
@@ -33,7 +33,7 @@ _MOST_SHOWN = 4
 
 
 def read_saved(source: Source, options: Options, table: Table) -> Graph:
-    files = Files(source)
+    files = ModelFiles(source)
     parts = find_parts(source, files)
     if is_binary_graph(parts.graph):
         # A frozen graph that was only given a SavedModel's name.
@@ -43,7 +43,7 @@ def read_saved(source: Source, options: Options, table: Table) -> Graph:
     else:
         written = parse(parts.graph, "MetaGraph", "checkpoint's graph")
     form = STATEFUL_FORMATS[0 if parts.is_saved_model else 1]
-    graph = _read_meta_graph(form, written, Stored(files, parts.prefix), options, table)
+    graph = _read_meta_graph(form, written, StoredTensors(files, parts.prefix), options, table)
     graph.notes[:0] = filter(None, [parts.note])
     graph.companions += files.opened
     return graph
@@ -53,10 +53,10 @@ def read_with_tables(written: Message, options: Options, table: Table) -> Graph:
     """A GraphDef whose tables must be filled before it can run."""
     whole = parse_binary(b"", "MetaGraph", "GraphDef")
     whole.graph_def.CopyFrom(written)
-    return _read_meta_graph("TensorFlow GraphDef", whole, Stored(), options, table)
+    return _read_meta_graph("TensorFlow GraphDef", whole, StoredTensors(), options, table)
 
 
-def _read_meta_graph(form: str, written: Message, stored: Stored, options: Options, table: Table) -> Graph:
+def _read_meta_graph(form: str, written: Message, stored: StoredTensors, options: Options, table: Table) -> Graph:
     if not written.graph_def.node:
         raise ConversionError("the graph has no nodes", remedy=DAMAGED)
     signatures = signatures_of(written)
@@ -67,7 +67,7 @@ def _read_meta_graph(form: str, written: Message, stored: Stored, options: Optio
         # `inspect` still lists the signatures.
         graph.problems.append(error)
     else:
-        session = Session(written, stored, table)
+        session = SavedSession(written, stored, table)
         session.load()
         graph = _Reading(session, stored, signature, options).graph(form)
     graph.releases = list(filter(None, [written.meta_info_def.tensorflow_version]))
@@ -76,7 +76,9 @@ def _read_meta_graph(form: str, written: Message, stored: Stored, options: Optio
 
 
 class _Reading:
-    def __init__(self, session: Session, stored: Stored, signature: Signature | None, options: Options) -> None:
+    def __init__(
+        self, session: SavedSession, stored: StoredTensors, signature: Signature | None, options: Options
+    ) -> None:
         self._session, self._stored, self._signature, self._options = session, stored, signature, options
         self._tensors = {port.key: port.tensor for port in signature.outputs} if signature else {}
         wanted = [*(options.outputs or ()), *filter(None, [options.gradient_of])]
@@ -115,7 +117,7 @@ class _Reading:
         self._stored.read_for(needed if all(chosen) else [*needed, *graph.outputs])
         return graph
 
-    def _cut_at_inputs(self, scope: Scope) -> dict[str, Value]:
+    def _cut_at_inputs(self, scope: FunctionScope) -> dict[str, Value]:
         """A signature may feed any tensor, such as one behind a parser, and what computes that then drops away."""
         fed: dict[str, Value] = {}
         by_tensor: dict[str, Value] = {}
@@ -134,7 +136,7 @@ class _Reading:
                 op.leaf = value
         return fed
 
-    def _input(self, port: Port, op: Op | None) -> Value:
+    def _input(self, port: SignaturePort, op: Op | None) -> Value:
         context, value = self._session.context, Value(port.key, shape=port.shape)
         if value.shape == () and context.producer < DISTINCT_SCALARS:
             value.shape = None
@@ -178,7 +180,7 @@ class _Reading:
             graph.problems.append(ConversionError(cause, remedy=f"Ask for the output as {name!r}."))
         return name
 
-    def _feed(self, variable: Variable, scope: Scope, effects: Effects) -> Value | None:
+    def _feed(self, variable: Variable, scope: FunctionScope, effects: Effects) -> Value | None:
         """Make a written variable an input. One that has no value stays refused."""
         if variable.problem or variable.value is None:
             return None
@@ -213,7 +215,7 @@ def _shown(saved: Array, name: str) -> str:
     return f"`{name}_saved`, which `inspect --state --weights FILE.npz` writes" if saved.any() else "zeros"
 
 
-def _declared(ports: list[Port]) -> list[Value]:
+def _declared(ports: list[SignaturePort]) -> list[Value]:
     values = [Value(port.key, shape=port.shape) for port in ports]
     for port, value in zip(ports, values, strict=True):
         with contextlib.suppress(ConversionError):

@@ -7,7 +7,7 @@ import graphlib
 from collections.abc import Collection, Iterable, Mapping
 
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference, node_name
-from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
+from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope
 
 
 class Order:
@@ -38,7 +38,7 @@ class Order:
         return bool(self._earlier[second] & self._bits[first])
 
 
-def hold_up(scope: Scope, refused: Iterable[Op]) -> None:
+def hold_up(scope: FunctionScope, refused: Iterable[Op]) -> None:
     """Make whatever runs after these ops need them, so that they refuse the model unless their branch folds away."""
     users: dict[str, list[Op]] = {}
     for op in scope.ops.values():
@@ -62,12 +62,12 @@ def hold_up(scope: Scope, refused: Iterable[Op]) -> None:
             waiting += groups
 
 
-def after(first: Reference, awaited: Iterable[str], name: str, scope: Scope) -> str:
+def after(first: Reference, awaited: Iterable[str], name: str, scope: FunctionScope) -> str:
     """A copy of `first` that needs the awaited nodes too."""
     return scope.add(Op(f"{name}/(after)", "IdentityN", [first, *awaited], output_count=1))
 
 
-def _await(op: Op, awaited: list[str], scope: Scope) -> None:
+def _await(op: Op, awaited: list[str], scope: FunctionScope) -> None:
     if op.op == "Const":
         op.become("Identity", [scope.add(Op(f"{op.name}/(value)", "Const", [], op.attributes))])
     if op.op == "NoOp":

@@ -17,7 +17,7 @@ from nd4j2onnx.graph import Body, constant
 from nd4j2onnx.limits import MAX_CONTROL_NESTING
 from nd4j2onnx.readers.tensorflow.functions import body_of
 from nd4j2onnx.readers.tensorflow.messages import Message
-from nd4j2onnx.readers.tensorflow.nodes import FLAT_CONTROL, Context
+from nd4j2onnx.readers.tensorflow.nodes import FLAT_CONTROL, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op, Reference, tensor_name
 from nd4j2onnx.readers.tensorflow.saved import tables, variables
 from nd4j2onnx.readers.tensorflow.saved.handles import (
@@ -31,7 +31,7 @@ from nd4j2onnx.readers.tensorflow.saved.handles import (
     handed_on,
     keeps_handle,
 )
-from nd4j2onnx.readers.tensorflow.saved.inlining import Inliner, Scope
+from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope, Inliner
 from nd4j2onnx.readers.tensorflow.saved.order import Order, after, hold_up
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 
@@ -55,7 +55,7 @@ class Effects:
 @dataclass(eq=False)
 class _Function:
     written: Message
-    scope: Scope
+    scope: FunctionScope
     effects: Effects
     # The resource that each result is the handle of.
     returned: list[Resource | None]
@@ -64,7 +64,7 @@ class _Function:
 
 @dataclass
 class Resolver:
-    context: Context
+    context: ReadingContext
     inliner: Inliner
     # The resource that a node declares.
     declared: Callable[[Op], Resource]
@@ -75,12 +75,12 @@ class Resolver:
     _functions: dict[tuple[object, ...], _Function] = field(default_factory=dict)
     _depth: int = 0
 
-    def resolve(self, scope: Scope, running: Mapping[str, Op]) -> Effects:
+    def resolve(self, scope: FunctionScope, running: Mapping[str, Op]) -> Effects:
         """Rewrite a graph in place. Only the writes among `running` take effect."""
         return self._resolve(scope, running, {})[0]
 
     def _resolve(
-        self, scope: Scope, running: Mapping[str, Op], given: Mapping[str, Resource]
+        self, scope: FunctionScope, running: Mapping[str, Op], given: Mapping[str, Resource]
     ) -> tuple[Effects, list[Resource | None]]:
         ops = list(scope.ops.values())
         declared = {op.name: self.declared(op) for op in ops if op.op in VARIABLE_OPS or TABLE_OP.fullmatch(op.op)}

@@ -9,17 +9,17 @@ from collections.abc import Iterable, Mapping
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.bodies import source_of
-from nd4j2onnx.readers.tensorflow.attributes import Decoder
+from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse_binary
-from nd4j2onnx.readers.tensorflow.nodes import Context, Nodes
+from nd4j2onnx.readers.tensorflow.nodes import Nodes, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference, ancestors, tensor_name
 from nd4j2onnx.readers.tensorflow.saved.handles import VARIABLE_OPS, LookupTable, Resource, Variable
-from nd4j2onnx.readers.tensorflow.saved.inlining import Inliner, Scope
+from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope, Inliner
 from nd4j2onnx.readers.tensorflow.saved.resolving import Resolver
 from nd4j2onnx.readers.tensorflow.saved.signatures import INIT_SIGNATURE
-from nd4j2onnx.readers.tensorflow.saved.stored import MISMATCH, Stored
+from nd4j2onnx.readers.tensorflow.saved.stored import MISMATCH, StoredTensors
 from nd4j2onnx.readers.tensorflow.saved.tables import Tables, is_change
 from nd4j2onnx.readers.tensorflow.tensors import Constants, dtype_name, sizes
 from nd4j2onnx.table.table import Table
@@ -28,12 +28,12 @@ _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op", "table_initializer
 _PART = re.compile(r"(.+)/part_(\d{1,9})")
 
 
-class Session:
-    def __init__(self, written: Message, stored: Stored, table: Table) -> None:
+class SavedSession:
+    def __init__(self, written: Message, stored: StoredTensors, table: Table) -> None:
         self._written, self._stored = written, stored
         library = Library(written.graph_def.library.function)
-        self.context = Context(
-            table, Decoder(Constants(None), library.body), written.graph_def.versions.producer, library
+        self.context = ReadingContext(
+            table, AttributeDecoder(Constants(None), library.body), written.graph_def.versions.producer, library
         )
         self._inliner = Inliner(library, written.meta_info_def.stripped_op_list.op)
         self.ops = self._inliner.ops(written.graph_def.node)
@@ -54,8 +54,8 @@ class Session:
             if isinstance(variable, Variable) and variable.value and not variable.problem:
                 self._settle(variable, source_of(variable.value, TENSORFLOW))
 
-    def flattened(self, ops: Mapping[str, Op]) -> Scope:
-        scope = self._inliner.flatten(Scope(dict(ops), []))
+    def flattened(self, ops: Mapping[str, Op]) -> FunctionScope:
+        scope = self._inliner.flatten(FunctionScope(dict(ops), []))
         scope.replace(self._assets)
         return scope
 
@@ -113,7 +113,7 @@ class Session:
             for resource in resources:
                 resource.problem = ConversionError(f"it is set by {op.name!r} ({op.op}), which is not supported")
 
-    def _restored(self, op: Op, scope: Scope) -> list[tuple[str, Value]]:
+    def _restored(self, op: Op, scope: FunctionScope) -> list[tuple[str, Value]]:
         """The outputs of a restore op. Its wiring is all that tells which tensor belongs to which variable."""
         if op.op not in ("RestoreV2", "RestoreSlice", "Restore"):
             return []
@@ -121,7 +121,7 @@ class Session:
         pairs = zip(keys, parts[0] if parts else [""] * len(keys), strict=False)
         return [(tensor_name(op.name, at), self._stored.tensor(key, part)) for at, (key, part) in enumerate(pairs)]
 
-    def _texts(self, reference: Reference, op: Op, scope: Scope) -> list[str]:
+    def _texts(self, reference: Reference, op: Op, scope: FunctionScope) -> list[str]:
         source = scope.producer(reference)
         if source and source.op == "Const" and "value" in source.attributes:
             texts = self.context.decoder.value(source.attributes["value"])

@@ -18,7 +18,7 @@ _MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Port:
+class SignaturePort:
     """An input or an output."""
 
     key: str
@@ -31,8 +31,8 @@ class Port:
 @dataclass(frozen=True)
 class Signature:
     key: str
-    inputs: list[Port]
-    outputs: list[Port]
+    inputs: list[SignaturePort]
+    outputs: list[SignaturePort]
 
 
 def serving_graph(graphs: Sequence[Message], signature: str | None) -> Message:
@@ -70,23 +70,23 @@ def choose(signatures: dict[str, Signature], wanted: str | None) -> Signature | 
     return next(iter(signatures.values()), None) if key is None else signatures[key]
 
 
-def _ports(entries: Iterable[Message]) -> list[Port]:
+def _ports(entries: Iterable[Message]) -> list[SignaturePort]:
     """A map has no order, so they are sorted by key."""
     written = {entry.key: entry.value for entry in entries}
     return [port for key in sorted(written, key=_naturally) for port in _parts(key, written[key])]
 
 
-def _parts(key: str, info: Message) -> list[Port]:
+def _parts(key: str, info: Message) -> list[SignaturePort]:
     """A sparse or ragged tensor is several tensors."""
     if info.HasField("coo_sparse"):
         parts = ("indices", "values", "dense_shape")
-        return [Port(f"{key}_{part}", getattr(info.coo_sparse, f"{part}_tensor_name")) for part in parts]
+        return [SignaturePort(f"{key}_{part}", getattr(info.coo_sparse, f"{part}_tensor_name")) for part in parts]
     if info.HasField("composite_tensor"):
         components = enumerate(info.composite_tensor.components)
         return [port for at, each in components for port in _parts(f"{key}_{at}", each)]
     is_known = info.HasField("tensor_shape") and not info.tensor_shape.unknown_rank
     shape = tuple(dim.size if dim.size >= 0 else None for dim in info.tensor_shape.dim) if is_known else None
-    return [Port(key, info.name, info.dtype, shape)]
+    return [SignaturePort(key, info.name, info.dtype, shape)]
 
 
 def _naturally(key: str) -> list[str]:

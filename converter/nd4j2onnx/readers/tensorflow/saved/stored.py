@@ -15,15 +15,15 @@ from nd4j2onnx.readers.bodies import source_of
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED
 from nd4j2onnx.readers.tensorflow.saved.bundle import Box, Bundle, box_in, part_of
-from nd4j2onnx.readers.tensorflow.saved.files import Files
+from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles
 
 MISMATCH = "The graph and the weights do not belong together. Take both from one save."
 # The whole shape, and then a start and a length, or a dash, for each axis.
 _SLICE = re.compile(r"((?:\d{1,18} )+)((?:-|\d{1,18},\d{1,18})(?::(?:-|\d{1,18},\d{1,18}))*)")
 
 
-class Stored:
-    def __init__(self, files: Files | None = None, prefix: str = "") -> None:
+class StoredTensors:
+    def __init__(self, files: ModelFiles | None = None, prefix: str = "") -> None:
         """A bare GraphDef has no files."""
         self._files, self._prefix = files, prefix
         self._unread: dict[Value, Callable[[], Array]] = {}

@@ -9,7 +9,7 @@ import numpy as np
 from nd4j2onnx.graph import constant
 from nd4j2onnx.readers.tensorflow.ops import Op
 from nd4j2onnx.readers.tensorflow.saved.handles import WRITES_REFERENCE
-from nd4j2onnx.readers.tensorflow.saved.inlining import Scope
+from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope
 
 _WRITES_RESOURCE = re.compile(
     r"Assign(Add|Sub)?VariableOp|Resource((Sparse)?Apply\w+|Scatter\w+|StridedSliceAssign|CountUpTo)"
@@ -51,7 +51,7 @@ def can_rewrite_write(op: Op) -> bool:
     return kind in ("Assign", "AssignAdd", "AssignSub", "StridedSliceAssign") or bool(_SCATTER.fullmatch(kind))
 
 
-def rewrite_write(op: Op, scope: Scope) -> None:
+def rewrite_write(op: Op, scope: FunctionScope) -> None:
     """Make it compute the variable's next value."""
     kind, operands = _kind(op), op.operands
     if scatter := _SCATTER.fullmatch(kind):
