@@ -30,7 +30,7 @@ def legalise(program: Program, target: Target, replace: Replace) -> Program:
 
 
 def _fit(
-    program: Program, target: Target, compositions: Mapping[str, dtypes.Composition], replace: Replace | None
+    program: Program, target: Target, compositions: Mapping[str, dtypes.NodeForm], replace: Replace | None
 ) -> Program:
     for _ in range(_MAX_ROUNDS):
         if not misfits(program, target):

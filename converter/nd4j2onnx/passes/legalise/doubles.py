@@ -8,7 +8,7 @@ from typing import Any
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
-from nd4j2onnx.passes.legalise.dtypes import DtypeForm
+from nd4j2onnx.passes.legalise.dtypes import NodeForm
 
 _ERF_TERMS = 100
 # Beyond this, erf is 1 in double.
@@ -161,4 +161,4 @@ def _compose(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list
     return [_FUNCTIONS[node.op](b, *inputs, **node.attributes)]
 
 
-COMPOSITIONS: dict[str, DtypeForm] = dict.fromkeys(_FUNCTIONS, _compose)
+COMPOSITIONS: dict[str, NodeForm] = dict.fromkeys(_FUNCTIONS, _compose)

@@ -13,7 +13,7 @@ from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.target.target import Target
 
 # From the builder, the old node and its new inputs to the outputs. None where this form has no composition.
-DtypeForm = Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue] | None]
+NodeForm = Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue] | None]
 
 # Dtypes that hold every value of another, narrowest first.
 HOLDERS = {
@@ -87,7 +87,7 @@ def _one_hot(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list
 
 
 # These hold for every dtype and every opset.
-COMPOSITIONS: dict[str, DtypeForm] = {
+COMPOSITIONS: dict[str, NodeForm] = {
     "Clip": _clip,
     "NonZero": lambda b, node, inputs: [b.NonZero(b.Cast(inputs[0], to="bool"))],
     "OneHot": _one_hot,

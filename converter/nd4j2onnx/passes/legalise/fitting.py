@@ -48,7 +48,7 @@ def refusal(node: OnnxNode, gap: Gap | None, target: Target) -> ConversionError:
 
 class Fitting(Rewriter):
     def __init__(
-        self, program: Program, target: Target, compositions: Mapping[str, dtypes.Composition], replace: Replace | None
+        self, program: Program, target: Target, compositions: Mapping[str, dtypes.NodeForm], replace: Replace | None
     ) -> None:
         super().__init__(program)
         self._target, self._compositions, self._replace = target, compositions, replace

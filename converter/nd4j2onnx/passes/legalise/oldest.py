@@ -107,7 +107,7 @@ def _integer_extreme(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxVal
 
 
 # By op: the opset that brought its later form, and how to do without it.
-_FORMS: dict[str, tuple[int, dtypes.Composition]] = {
+_FORMS: dict[str, tuple[int, dtypes.NodeForm]] = {
     **dict.fromkeys(("ArgMax", "ArgMin"), (12, _last_extreme)),
     **dict.fromkeys(("Hardmax", "LogSoftmax", "Softmax"), (13, _along_one_axis)),
     **dict.fromkeys(("ReduceSum", "Squeeze", "Unsqueeze"), (13, _axes_as_attribute)),
@@ -118,7 +118,7 @@ _FORMS: dict[str, tuple[int, dtypes.Composition]] = {
     "Split": (13, _split),
 }
 # For the dtypes that these opsets lack. OneHot's is written for a later one.
-COMPOSITIONS: dict[str, dtypes.Composition] = {
+COMPOSITIONS: dict[str, dtypes.NodeForm] = {
     **{op: each for op, each in dtypes.COMPOSITIONS.items() if op != "OneHot"},
     **dict.fromkeys(("Max", "Min"), _integer_extreme),
 }
