@@ -12,16 +12,18 @@ from nd4j2onnx.graph import Body, Graph, Node, Value
 from nd4j2onnx.limits import MAX_INLINED_NODES
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
+from nd4j2onnx.readers.tensorflow.large import LargeValues
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.nodes import Nodes, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference
 
 
 class Library:
-    def __init__(self, functions: Iterable[Message]) -> None:
+    def __init__(self, functions: Iterable[Message], large: LargeValues) -> None:
         self._written: dict[str, Message] = {}
         for function in functions:
-            if self._written.setdefault(function.signature.name, function) != function:
+            first = self._written.setdefault(function.signature.name, function)
+            if first is not function and not large.are_same_functions(first, function):
                 raise ConversionError(f"two different functions are named {function.signature.name!r}", remedy=DAMAGED)
         self._bodies: dict[str, Body] = {}
         self._sizes: dict[str, float] = {}

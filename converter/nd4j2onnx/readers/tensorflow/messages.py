@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-import re
 from typing import Any, TypeAlias
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.readers.tensorflow.large import KEY_FIELD, KEY_NUMBER, LargeValues
 from nd4j2onnx.readers.tensorflow.recognition import text_encoding
+from nd4j2onnx.readers.tensorflow.wire import without_large_tensors
 
 Message: TypeAlias = Any
 DAMAGED = "The file is damaged; copy it or save the model again."
@@ -41,7 +42,8 @@ _MESSAGES = {
     "Dim": "size:1:int64",
     "Tensor": "dtype:1:DataType tensor_shape:2:Shape tensor_content:4:bytes float_val:5:float* double_val:6:double*"
     " int_val:7:int32* string_val:8:bytes* int64_val:10:int64* bool_val:11:bool* half_val:13:int32*"
-    " scomplex_val:9:float* dcomplex_val:12:double* uint32_val:16:uint32* uint64_val:17:uint64*",
+    " scomplex_val:9:float* dcomplex_val:12:double* uint32_val:16:uint32* uint64_val:17:uint64*"
+    f" {KEY_FIELD}:{KEY_NUMBER}:bytes",
     "SavedModel": "meta_graphs:2:MetaGraph*",
     "MetaGraph": "meta_info_def:1:MetaInfo graph_def:2:Graph saver_def:3:Saver collection_def:4:CollectionEntry*"
     " signature_def:5:ServingEntry* asset_file_def:6:Asset* object_graph_def:7:Unread",
@@ -70,34 +72,36 @@ _MESSAGES = {
     "Slice": "extent:1:Extent*",
     "Extent": "start:1:int64 length:2:int64*",
 }
-# In text, a packed message is written out under its type's address. That is read as a field of the type's name.
-_PACKED_TYPE = re.compile(r"(?m)^[ \t]*\[type\.googleapis\.com/[\w.]*\.(\w+)\]")
 
 
-def parse(data: memoryview, kind: str, called: str) -> Message:
-    """A file that holds a message of this kind, binary or text. Refusals call it `called`."""
+def parse(data: memoryview, kind: str, called: str, large: LargeValues | None = None) -> Message:
+    """A file that holds a message of this kind, binary or text. Refusals call it `called`.
+
+    With `large`, the values of large tensors go there, and not into the message.
+    """
     if encoding := text_encoding(data):
-        return _parse_text(data, encoding, kind, called)
-    return parse_binary(data, kind, called)
+        return _parse_text(data, encoding, kind, called, large)
+    return parse_binary(data, kind, called, large)
 
 
-def parse_binary(data: bytes | memoryview, kind: str, called: str) -> Message:
+def parse_binary(data: bytes | memoryview, kind: str, called: str, large: LargeValues | None = None) -> Message:
     parsed = _message_class(kind)()
     try:
-        parsed.ParseFromString(data)
+        parsed.ParseFromString(without_large_tensors(memoryview(data), parsed.DESCRIPTOR, large) if large else data)
     except message.DecodeError:
         raise ConversionError(f"the {called} is cut off or damaged", remedy=DAMAGED) from None
     return parsed
 
 
-def _parse_text(data: memoryview, encoding: str, kind: str, called: str) -> Message:
-    from google.protobuf import text_format
+def _parse_text(data: memoryview, encoding: str, kind: str, called: str, large: LargeValues | None) -> Message:
+    from nd4j2onnx.readers.tensorflow.text import parse_text
 
+    parsed = _message_class(kind)()
     try:
-        text = str(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
-        return text_format.Parse(_PACKED_TYPE.sub(r"\1", text), _message_class(kind)(), allow_unknown_field=True)
-    except (text_format.ParseError, ValueError, RecursionError) as error:
+        parse_text(str(data, encoding), parsed, large)
+    except (ValueError, RecursionError) as error:
         raise ConversionError(f"the text is not a valid {called}: {error!s:.200}", remedy=DAMAGED) from None
+    return parsed
 
 
 @functools.cache

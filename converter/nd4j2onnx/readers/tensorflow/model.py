@@ -17,11 +17,11 @@ from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.declared import declared_type
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
+from nd4j2onnx.readers.tensorflow.large import LargeValues
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, parse
 from nd4j2onnx.readers.tensorflow.nodes import Nodes, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op
 from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
-from nd4j2onnx.readers.tensorflow.recognition import is_binary_graph
 from nd4j2onnx.readers.tensorflow.tensors import Constants
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 from nd4j2onnx.table.table import Table
@@ -40,15 +40,16 @@ _TENSORFLOW_2 = 119
 
 
 def read_graph(data: memoryview, options: Options, table: Table) -> Graph:
-    written = parse(data, "Graph", "GraphDef")
+    large = LargeValues()
+    written = parse(data, "Graph", "GraphDef", large)
     if not written.node:
         raise ConversionError("the GraphDef has no nodes", remedy=DAMAGED)
     if any(TABLE_OP.fullmatch(op) for op in {node.op for node in written.node}):
         from nd4j2onnx.readers.tensorflow.saved.loading import read_with_tables
 
-        return read_with_tables(written, options, table)
-    library = Library(written.library.function)
-    decoder = AttributeDecoder(Constants(data if is_binary_graph(data) else None), library.body)
+        return read_with_tables(written, large, options, table)
+    library = Library(written.library.function, large)
+    decoder = AttributeDecoder(Constants(large), library.body)
     context = ReadingContext(table, decoder, written.versions.producer, library)
     library.read(context)
     ops = [Op.of(node) for node in written.node]

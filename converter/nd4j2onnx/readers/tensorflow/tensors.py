@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import math
-import mmap
 from collections.abc import Iterable
+from typing import Any
 
 import ml_dtypes
 import numpy as np
+from numpy.typing import DTypeLike
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.limits import MAX_ELEMENTS, MAX_IMPLIED_BYTES, MAX_RANK
+from nd4j2onnx.readers.tensorflow.large import LargeValues
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, DATA_TYPES, REFERENCE, Message
 
-# Shorter contents are not worth finding in the file.
-_WEIGHT_BYTES = 4096
 _RENAMED = {"FLOAT": "float32", "DOUBLE": "float64", "HALF": "float16"}
 # A quantised tensor is its integers. Its range is in tensors of its own.
 _RENAMED |= {f"Q{name.upper()}": name for name in ("int8", "uint8", "int16", "uint16", "int32")}
@@ -77,33 +77,33 @@ def decoded(strings: Iterable[bytes]) -> Array:
 
 
 class Constants:
-    """Decodes the tensors of one file. Weights become views of the file, so that no copy outlives the parsing."""
+    """Decodes the tensors of one file."""
 
-    def __init__(self, file: memoryview | None) -> None:
-        self._file = file.obj if file is not None and isinstance(file.obj, mmap.mmap) else None
-        self._position = 0
+    def __init__(self, large: LargeValues) -> None:
+        self._large = large
         self._implied = 0
 
     def array(self, tensor: Message) -> Array:
         name, shape = dtype_name(tensor.dtype), stored_shape(tensor.tensor_shape)
         dtype = stored_dtype(name)
-        if not (content := tensor.tensor_content):
-            return self._completed(_listed(tensor, name, dtype), shape)
+        if not len(content := self._large.field_of(tensor, "tensor_content")):
+            return self._completed(self._listed(tensor, name, dtype), shape)
         if name == "string":
             raise ConversionError("a constant of packed strings is not supported")
         if len(content) != math.prod(shape) * dtype.itemsize:
             raise ConversionError(f"a {name} constant of the shape {shape} has {len(content):,} bytes", remedy=DAMAGED)
-        return np.frombuffer(self._in_file(content), dtype).reshape(shape)
+        return np.frombuffer(content, dtype).reshape(shape)
 
-    def _in_file(self, content: bytes) -> bytes | memoryview:
-        if self._file is None or len(content) < _WEIGHT_BYTES:
-            return content
-        # Constants are decoded in the file's order, so the next one is close by.
-        start = self._file.find(content[:_WEIGHT_BYTES], self._position)
-        if start < 0 or self._file[start : start + len(content)] != content:
-            return content
-        self._position = start + len(content)
-        return memoryview(self._file)[start : self._position]
+    def _listed(self, tensor: Message, name: str, dtype: np.dtype[np.generic]) -> Array:
+        field = _VALUE_FIELDS[name]
+        values = self._large.field_of(tensor, field)
+        if name == "string":
+            return decoded(values)
+        if dtype.kind == "c":
+            return _as_array(values, np.finfo(dtype).dtype)[: len(values) // 2 * 2].view(dtype)
+        if field == "half_val":
+            return _as_array(values, np.int32).astype(np.uint16).view(dtype)
+        return _as_array(values, np.int32).astype(dtype) if field == "int_val" else _as_array(values, dtype)
 
     def _completed(self, values: Array, shape: list[int]) -> Array:
         """The last value stands for all that are left out; none at all means zeros."""
@@ -123,14 +123,5 @@ class Constants:
         return np.broadcast_to(np.array(value, values.dtype), shape)
 
 
-def _listed(tensor: Message, name: str, dtype: np.dtype[np.generic]) -> Array:
-    field = _VALUE_FIELDS[name]
-    values = getattr(tensor, field)
-    if name == "string":
-        return decoded(values)
-    if dtype.kind == "c":
-        return np.fromiter(values, np.float64, len(values) // 2 * 2).view(np.complex128).astype(dtype)
-    if field in ("half_val", "int_val"):
-        wide = np.fromiter(values, np.int32, len(values))
-        return wide.astype(np.uint16).view(dtype) if field == "half_val" else wide.astype(dtype)
-    return np.fromiter(values, dtype, len(values))
+def _as_array(values: Any, dtype: DTypeLike) -> Array:
+    return values if isinstance(values, np.ndarray) else np.fromiter(values, dtype, len(values))

@@ -12,6 +12,7 @@ from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.tensorflow import STATEFUL_FORMATS
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
+from nd4j2onnx.readers.tensorflow.large import LargeValues
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse, parse_binary
 from nd4j2onnx.readers.tensorflow.model import asked_for, describe, graph_of, read_graph, read_nodes
 from nd4j2onnx.readers.tensorflow.nodes import DISTINCT_SCALARS, Nodes
@@ -38,25 +39,28 @@ def read_saved(source: Source, options: Options, table: Table) -> Graph:
     if is_binary_graph(parts.graph):
         # A frozen graph that was only given a SavedModel's name.
         return read_graph(parts.graph, options, table)
+    large = LargeValues()
     if parts.is_saved_model:
-        written = serving_graph(parse(parts.graph, "SavedModel", "SavedModel").meta_graphs, options.signature)
+        written = serving_graph(parse(parts.graph, "SavedModel", "SavedModel", large).meta_graphs, options.signature)
     else:
-        written = parse(parts.graph, "MetaGraph", "checkpoint's graph")
+        written = parse(parts.graph, "MetaGraph", "checkpoint's graph", large)
     form = STATEFUL_FORMATS[0 if parts.is_saved_model else 1]
-    graph = _read_meta_graph(form, written, StoredTensors(files, parts.prefix), options, table)
+    graph = _read_meta_graph(form, written, large, StoredTensors(files, parts.prefix), options, table)
     graph.notes[:0] = filter(None, [parts.note])
     graph.companions += files.opened
     return graph
 
 
-def read_with_tables(written: Message, options: Options, table: Table) -> Graph:
+def read_with_tables(written: Message, large: LargeValues, options: Options, table: Table) -> Graph:
     """A GraphDef whose tables must be filled before it can run."""
     whole = parse_binary(b"", "MetaGraph", "GraphDef")
     whole.graph_def.CopyFrom(written)
-    return _read_meta_graph("TensorFlow GraphDef", whole, StoredTensors(), options, table)
+    return _read_meta_graph("TensorFlow GraphDef", whole, large, StoredTensors(), options, table)
 
 
-def _read_meta_graph(form: str, written: Message, stored: StoredTensors, options: Options, table: Table) -> Graph:
+def _read_meta_graph(
+    form: str, written: Message, large: LargeValues, stored: StoredTensors, options: Options, table: Table
+) -> Graph:
     if not written.graph_def.node:
         raise ConversionError("the graph has no nodes", remedy=DAMAGED)
     signatures = signatures_of(written)
@@ -67,7 +71,7 @@ def _read_meta_graph(form: str, written: Message, stored: StoredTensors, options
         # `inspect` still lists the signatures.
         graph.problems.append(error)
     else:
-        session = SavedSession(written, stored, table)
+        session = SavedSession(written, large, stored, table)
         session.load()
         graph = _Reading(session, stored, signature, options).graph(form)
     graph.releases = list(filter(None, [written.meta_info_def.tensorflow_version]))

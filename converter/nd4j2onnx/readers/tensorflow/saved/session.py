@@ -12,6 +12,7 @@ from nd4j2onnx.readers.bodies import source_of
 from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
+from nd4j2onnx.readers.tensorflow.large import LargeValues
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse_binary
 from nd4j2onnx.readers.tensorflow.nodes import Nodes, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference, ancestors, tensor_name
@@ -29,11 +30,11 @@ _PART = re.compile(r"(.+)/part_(\d{1,9})")
 
 
 class SavedSession:
-    def __init__(self, written: Message, stored: StoredTensors, table: Table) -> None:
+    def __init__(self, written: Message, large: LargeValues, stored: StoredTensors, table: Table) -> None:
         self._written, self._stored = written, stored
-        library = Library(written.graph_def.library.function)
+        library = Library(written.graph_def.library.function, large)
         self.context = ReadingContext(
-            table, AttributeDecoder(Constants(None), library.body), written.graph_def.versions.producer, library
+            table, AttributeDecoder(Constants(large), library.body), written.graph_def.versions.producer, library
         )
         self._inliner = Inliner(library, written.meta_info_def.stripped_op_list.op)
         self.ops = self._inliner.ops(written.graph_def.node)
