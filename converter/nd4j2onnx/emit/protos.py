@@ -11,6 +11,7 @@ from onnx import AttributeProto, TensorProto, TypeProto
 from nd4j2onnx.emit.ir import Array, OnnxValue, dtype_of
 from nd4j2onnx.emit.signatures import DTYPE_CODES
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lazy.storing import little_endian
 
 
 def type_proto(value: OnnxValue, symbols: Collection[str] | None = None, dtype: str | None = None) -> TypeProto:
@@ -45,11 +46,6 @@ def tensor_proto(array: Array, name: str = "") -> TensorProto:
 def _utf8(text: Any) -> bytes:
     """A rule's `byte` gives a lone byte as Python's escape for it."""
     return text if isinstance(text, bytes) else str(text).encode(errors="surrogateescape")
-
-
-def little_endian(array: Array) -> Array:
-    dtype = array.dtype.newbyteorder("<") if array.dtype.byteorder == ">" else array.dtype
-    return np.asarray(array, dtype, order="C")
 
 
 def set_attribute(proto: AttributeProto, name: str, kind: int, value: Any) -> None:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 import onnx
 
 from nd4j2onnx.emit.export import Exported
 from nd4j2onnx.emit.ir import Array
-from nd4j2onnx.emit.protos import little_endian, tensor_header
+from nd4j2onnx.emit.protos import tensor_header
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.host.paths import is_utf8
+from nd4j2onnx.lazy.storing import write_array
 
-_CHUNK_BYTES = 1 << 22
 # Runtimes map large external tensors, which must then start on a boundary that every system allows.
 _MAPPED_BYTES, _MAPPED_ALIGNMENT, _ALIGNMENT = 1 << 20, 1 << 16, 64
 _GRAPH, _INITIALIZER, _RAW_DATA = 7, 5, 9
@@ -38,7 +36,7 @@ def write(exported: Exported, path: Path, data_name: str = "") -> list[Path]:
         stream.write(head + graph)
         for name, array in exported.weights.items():
             stream.write(prefixes[name])
-            _write_array(stream, array)
+            write_array(stream, array)
     return [path]
 
 
@@ -57,7 +55,7 @@ def _write_with_external_data(exported: Exported, path: Path, data: Path) -> lis
             for key, value in (("location", data.name), ("offset", stream.tell()), ("length", array.nbytes)):
                 tensor.external_data.add(key=key, value=str(value))
             model.graph.initializer.append(tensor)
-            _write_array(stream, array)
+            write_array(stream, array)
     path.write_bytes(model.SerializeToString())
     return [data, path]
 
@@ -74,19 +72,3 @@ def _field(number: int, length: int) -> bytes:
 def _initializer_prefix(name: str, array: Array) -> bytes:
     tensor = tensor_header(array, name).SerializeToString() + _field(_RAW_DATA, array.nbytes)
     return _field(_INITIALIZER, len(tensor) + array.nbytes) + tensor
-
-
-def _write_array(stream: BinaryIO, array: Array) -> None:
-    for piece in _pieces(array):
-        stream.write(little_endian(piece).reshape(-1).view("uint8").data)
-
-
-def _pieces(array: Array) -> Iterator[Array]:
-    """The array in row-major order, in parts that are cheap to copy."""
-    if array.nbytes <= _CHUNK_BYTES:
-        yield array
-    elif rows := _CHUNK_BYTES // (array.nbytes // len(array)):
-        yield from (array[start : start + rows] for start in range(0, len(array), rows))
-    else:
-        for row in array:
-            yield from _pieces(row)

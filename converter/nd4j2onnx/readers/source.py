@@ -5,16 +5,15 @@ from __future__ import annotations
 import gzip
 import hashlib
 import io
-import mmap
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from nd4j2onnx.errors import ConversionError, located, using_temporary_files
+from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.host import mapping
 from nd4j2onnx.limits import MAX_WRAPPINGS
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.readers.archives import (
@@ -88,20 +87,22 @@ class Source:
         return self._members[member].size
 
     def read(self, member: str) -> memoryview:
-        """One member's bytes, in a writable buffer of their own."""
+        """One member's bytes, which stay valid after the block. Those of a large member are a mapped file."""
         self._read.add(member)
         return self.peek(member)
 
     def peek(self, member: str) -> memoryview:
         """As `read`, but the member stays `unread`."""
         self._count_unpacked(self.size(member))
-        # Anonymous pages take memory only as they are filled, so a false size costs nothing.
-        content = memoryview(mmap.mmap(-1, self.size(member)) if self.size(member) else bytearray())
-        filled = 0
-        for chunk in _chunks(member, self._members[member]):
-            content[filled : filled + len(chunk)] = chunk
-            filled += len(chunk)
-        return content[:filled]
+        found = self._members[member]
+        if found.size <= mapping.LARGE_BYTES:
+            return memoryview(b"".join(_chunks(member, found)))
+        if found.path is not None:
+            with _damaged(member), found.open() as stream:
+                return mapping.mapped(stream)
+        with mapping.spill_file() as spill:
+            spill.writelines(_chunks(member, found))
+            return mapping.spilled(spill)
 
     @contextmanager
     def opened(self, member: str | None = None) -> Iterator[IO[bytes]]:
@@ -163,7 +164,7 @@ class Source:
         is_zip = head.startswith(_ZIP)
         if not is_zip and head[_TAR_AT:] not in _TAR:
             self._plain = stream
-            self.data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+            self.data = mapping.mapped(stream)
             return None
         members = zip_members(stream) if is_zip else tar_members(stream)
         if not members:
@@ -177,8 +178,8 @@ class Source:
         if not self._unpack:
             raise ConversionError("it is packed")
         check_expansion(self._unpacked_bytes + member.size, self._packed_bytes)
-        with using_temporary_files(), ExitStack() as unfinished:
-            spill = unfinished.enter_context(tempfile.TemporaryFile())
+        with ExitStack() as unfinished:
+            spill = unfinished.enter_context(mapping.spill_file())
             for chunk in _chunks(name, member):
                 self._count_unpacked(len(chunk))
                 spill.write(chunk)
