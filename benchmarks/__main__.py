@@ -1,4 +1,4 @@
-"""Generate the models that FOLDER lacks, measure, and print the tables of docs/benchmarks.md.
+"""Generate the models that FOLDER lacks, measure, and print the tables of docs/benchmarks.md, the summary last.
 
 It needs Linux, JDK 17, Maven, and a Python that has tensorflow-cpu and tf2onnx. Close other programs first.
 """
@@ -10,17 +10,21 @@ import os
 import platform
 import sys
 import tempfile
+import time
+import traceback
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import dl4j, growth, large, tensorflow, word_vectors
+from benchmarks import dl4j, everyday, growth, large, tensorflow, word_vectors
 from benchmarks.bench import Bench
+from benchmarks.tables import print_table
 
 SECTIONS = {
     "tf2onnx": tensorflow.against_tf2onnx,
     "savedmodel": tensorflow.saved_model,
     "zoo": dl4j.conversions,
     "dl4j": dl4j.against_dl4j,
+    "everyday": everyday.against_dl4j,
     "growth": growth.chains,
     "large": large.above_two_gigabytes,
     "vectors": word_vectors.a_million_words,
@@ -45,10 +49,22 @@ def main() -> None:
         os.environ.pop(name, None)
     args.folder.mkdir(parents=True, exist_ok=True)
     print(f"{machine()}\n")
+    headlines: list[tuple[str, str]] = []
+    failed = []
     for name in args.only or SECTIONS:
         print(f"<!-- {name}: load average {os.getloadavg()[0]:.1f} at the start -->", flush=True)
-        with tempfile.TemporaryDirectory(dir=args.folder) as scratch:
-            SECTIONS[name](Bench(args.folder.resolve(), Path(scratch).resolve(), args.tensorflow))
+        start = time.perf_counter()
+        try:
+            with tempfile.TemporaryDirectory(dir=args.folder) as scratch:
+                SECTIONS[name](Bench(args.folder.resolve(), Path(scratch).resolve(), args.tensorflow, headlines))
+        # The other sections are still worth their minutes.
+        except Exception:
+            traceback.print_exc()
+            failed.append(name)
+        print(f"<!-- {name} took {time.perf_counter() - start:.0f} s -->\n", flush=True)
+    print_table(["What", "Measured"], headlines)
+    if failed:
+        sys.exit(f"These sections failed: {', '.join(failed)}. Run each again with --only.")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def cost(command: Sequence[str | Path], repeats: int, output: Path) -> Cost:
         output.unlink(missing_ok=True)
         done = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *command], capture_output=True, text=True)
         if done.returncode:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
+            raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
         runs.append(Cost(*map(float, done.stdout.split())))
     seconds, busy = (
         statistics.median(each) for each in zip(*((run.seconds, run.processor_seconds) for run in runs), strict=True)

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 class Ratio(float):
     """How many times one figure is another. A column of them ends in its geometric mean."""
 
 
+def geometric_mean(ratios: Iterable[float]) -> Ratio:
+    return Ratio(statistics.geometric_mean(ratios))
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str | float]], *, mean: bool = False) -> None:
     if mean:
         columns = list(zip(*rows, strict=True))[1:]
-        means = [Ratio(statistics.geometric_mean(each)) if isinstance(each[0], Ratio) else "" for each in columns]
+        means = [geometric_mean(each) if isinstance(each[0], Ratio) else "" for each in columns]
         rows = [*rows, ["geometric mean", *means]]
-    lines = [header, ["---", *["--:"] * (len(header) - 1)], *([_cell(each) for each in row] for row in rows)]
+    lines = [header, ["---", *["--:"] * (len(header) - 1)], *([cell(each) for each in row] for row in rows)]
     print("".join(f"| {' | '.join(line)} |\n" for line in lines), flush=True)
 
 
-def _cell(content: str | float) -> str:
+def cell(content: str | float) -> str:
     if isinstance(content, str):
         return content
     digits = 0 if isinstance(content, int) or content >= 100 else 1 if content >= 10 else 2
