@@ -85,6 +85,7 @@ def computed_names(graph: Graph, options: Options) -> set[str]:
 
 def _build(graph: Graph, request: Request, table: Table, options: Options) -> tuple[Program, Interface]:
     program, interface = rearranged(lower(graph, request, table, options), graph, options)
+    progress.report("optimising" if options.optimize else "finishing")
     return finish(program, options), interface
 
 

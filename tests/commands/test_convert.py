@@ -45,7 +45,7 @@ def test_the_example_gives_dl4js_values(tmp_path, monkeypatch):
     for expected in (
         "input: float32 [",
         "rectified_tanh",
-        "runs in onnxruntime on made-up inputs",
+        "runs in onnxruntime on sample inputs",
         "were not compared",
     ):
         assert expected in summary

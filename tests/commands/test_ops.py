@@ -58,7 +58,7 @@ def test_show_takes_any_name(asked, found):
 
 def test_show_states_the_absent_aliases_and_the_differences():
     text = invoke("ops", "show", "rectified_tanh").stdout
-    assert re.search(r"TensorFlow +none\n +ONNX alias +none\n +status +composed: Relu, Tanh", text)
+    assert re.search(r"TensorFlow +none\n +ONNX alias +none\n +status +composed \(several ONNX ops\): Relu, Tanh", text)
     assert "whatever the cutoff" in invoke("ops", "show", "relu6").stdout
 
 
@@ -111,7 +111,7 @@ def test_list_filters():
     assert names("list", "--topic", "founding", "--no-tensorflow-alias", "--no-onnx-alias") == FOUNDING[:2]
     assert names("list", "--topic", "founding", "--family", "scalar", "--differentiable") == ["relu6"]
     assert all(op["reason"] and not op["differentiable"] for op in nd4j2onnx.ops.find(status="unsupported"))
-    assert "5 ops: 0 direct, 5 composed" in invoke("ops", "list", "--topic", "founding").stdout
+    assert "5 ops: 0 direct (one ONNX op), 5 composed" in invoke("ops", "list", "--topic", "founding").stdout
     assert "founding" in invoke("ops", "list", "--topic", "nope", status=2).stderr
 
 

@@ -52,7 +52,7 @@ def test_the_summary_names_the_engines_that_get_a_default_result_wrong(tmp_path)
 @each_engine
 def test_the_check_runs_in_the_engine(engine, tmp_path):
     result = invoke("convert", EXAMPLE, "-o", tmp_path / "m.onnx", "--target", engine)
-    assert f"runs in onnxruntime and {engine} on made-up inputs, with the same values" in result.stdout
+    assert f"runs in onnxruntime and {engine} on sample inputs, with the same values" in result.stdout
 
 
 @each_engine
@@ -67,7 +67,7 @@ def test_an_engine_that_is_not_installed(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tract", None)
     converted = invoke("convert", EXAMPLE, "-o", tmp_path / "m.onnx", "--target", "tract")
     verified = invoke("verify", EXAMPLE, "--data", RUN, "--target", "tract")
-    assert "runs in onnxruntime on made-up inputs; not run in tract" in converted.stdout
+    assert "runs in onnxruntime on sample inputs; not run in tract" in converted.stdout
     assert "The model ran in onnxruntime, not in tract." in verified.stdout
     assert "nd4j2onnx[tract]" in converted.stderr
     assert "nd4j2onnx[tract]" in verified.stderr

@@ -190,7 +190,7 @@ def test_a_column_named_as_the_networks_output_is_refused(tmp_path):
 
 def test_the_summary_says_when_the_check_ran_on_no_rows(tmp_path):
     summary = nd4j2onnx.convert_file(ORDERS / "model.zip", tmp_path / "out.onnx", recipe=ORDERS / "recipe.yaml")
-    assert "runs in onnxruntime on a table without rows" in summary.check
+    assert "runs in onnxruntime on an empty table" in summary.check
 
 
 def test_a_recipe_without_steps_changes_nothing(tmp_path):

@@ -68,5 +68,5 @@ def test_an_edited_recipe_is_not_overwritten(tmp_path):
 
 
 def test_inspect_says_what_it_found():
-    assert "it has an image input; --starter-recipe" in invoke("inspect", EXAMPLES / "image" / "model.zip").output
+    assert "has an image input. --starter-recipe" in invoke("inspect", EXAMPLES / "image" / "model.zip").output
     assert "recipe" not in invoke("inspect", EXAMPLE).output.partition("\n")[2]

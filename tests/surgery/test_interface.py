@@ -58,7 +58,9 @@ def test_a_network_keeps_dl4js_values_under_other_names_and_layouts(tmp_path):
     changes = ["--rename", "input=output", "--rename", "output=input", "--layout", "input=NCHW"]
     shape = ["--input-shape", "input=" + ",".join(map(str, ["N", *IMAGES.inputs()["input"].shape[1:]]))]
     summary = invoke("convert", IMAGES.model, "-o", tmp_path / "out.onnx", *changes, *shape).output
-    assert "(NCHW)" in next(line for line in summary.splitlines() if line.startswith("  input    output:"))
+    assert "(NCHW: batch, channels, height, width)" in next(
+        line for line in summary.splitlines() if line.startswith("  input    output:")
+    )
     got = run(onnx.load(tmp_path / "out.onnx"), {"output": IMAGES.inputs()["input"].transpose(0, 3, 1, 2).copy()})
     np.testing.assert_allclose(got["input"], IMAGES.expected()["output"], atol=1e-5)
     invoke("verify", IMAGES.model, "--data", IMAGES.folder / "run0.npz", "--onnx", tmp_path / "out.onnx")

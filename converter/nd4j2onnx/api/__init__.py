@@ -90,7 +90,7 @@ def convert_file(source: FilePath, destination: FilePath, *, check: bool = True,
     """Convert a model into a file, as the command line does. `options` are the arguments of `convert`.
 
     The weights are streamed, and go to DESTINATION.data above 2 GB. With `check`, the result must pass ONNX's checker
-    and load in onnxruntime, and is run on made-up inputs. On any failure an earlier file stays as it was.
+    and load in onnxruntime, and is run on sample inputs. On any failure an earlier file stays as it was.
     """
     from nd4j2onnx.api.saving import save
 
@@ -172,7 +172,7 @@ def verify(
         classpath: the user's own DL4J or ND4J, which then computes the expected outputs.
         onnx: a file to check instead of a fresh conversion.
         save: an .npz to save the run to, for later use as `data`.
-        seed: for the inputs that are made up when `classpath` is given none.
+        seed: for the random inputs that `classpath` uses when it is given none.
         rtol: the relative tolerance; by default it depends on the dtype.
         atol: the absolute tolerance, likewise.
         options: the arguments of `convert`.

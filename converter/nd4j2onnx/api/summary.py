@@ -10,6 +10,8 @@ from pathlib import Path
 from nd4j2onnx.errors import printable
 
 _MAX_LISTED = 12
+_SEQUENCE_AXES = {"N": "batch", "C": "features", "W": "time"}
+_IMAGE_AXES = {"N": "batch", "C": "channels", "D": "depth", "H": "height", "W": "width"}
 
 
 def default_name(source: str | os.PathLike[str]) -> str:
@@ -27,7 +29,14 @@ class TensorInfo:
 
     def __str__(self) -> str:
         sizes = "..." if self.shape is None else ", ".join("?" if size is None else str(size) for size in self.shape)
-        return printable(f"{self.name}: {self.dtype} [{sizes}]" + (f" ({self.layout})" if self.layout else ""))
+        return printable(f"{self.name}: {self.dtype} [{sizes}]" + (f" ({_axes(self.layout)})" if self.layout else ""))
+
+
+def _axes(layout: str) -> str:
+    """A layout in words. Its letters stay where another order is common, since --layout takes them."""
+    meanings = _IMAGE_AXES if "H" in layout else _SEQUENCE_AXES
+    words = ", ".join(meanings.get(letter, letter) for letter in layout)
+    return f"{layout}: {words}" if len(layout) > 2 else words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,14 +58,14 @@ class Summary:
     wrong_in: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
-        compared = "Values were not compared with the original's; `nd4j2onnx verify` does that."
+        compared = "Outputs were not compared with the original's; `nd4j2onnx verify` does that."
         rows = [
             *(("input", line) for line in _listed(self.inputs)),
             *(("output", line) for line in _listed(self.outputs)),
-            *([("composed", ", ".join(self.composed))] if self.composed else []),
+            *([("ops", f"These became several ONNX nodes: {', '.join(self.composed)}.")] if self.composed else []),
             *(("note", note) for note in self.notes),
             *([("engines", _caution(self.wrong_in))] if self.wrong_in else []),
-            ("check", self.check or "none"),
+            ("check", self.check or "skipped"),
             ("", compared),
         ]
         title = f"{self.source} ({self.format}) -> {' + '.join(self.files)} (opset {self.opset}, {self.nodes} nodes)"
@@ -66,7 +75,7 @@ class Summary:
 def _caution(wrong_in: Mapping[str, Sequence[str]]) -> str:
     engines = " and ".join(f"{engine} ({', '.join(ops)})" for engine, ops in wrong_in.items())
     flags = " or ".join(f"--target {engine}" for engine in wrong_in)
-    return f"It can give wrong values in {engines}. To run it there, convert with {flags}."
+    return f"This file can give wrong values in {engines}. To run it there, convert with {flags}."
 
 
 def _listed(tensors: Sequence[TensorInfo]) -> list[str]:

@@ -14,11 +14,9 @@ from nd4j2onnx.cli.text import columns
 from nd4j2onnx.errors import printable
 
 
-@click.command(short_help="Save a network's own SameDiff layers, for convert --layers.")
+@click.command(short_help="Save your own SameDiff layers, for `convert --layers`.")
 @click.argument("model", type=click.Path(readable=False))
-@click.option(
-    "--classpath", metavar="JARS", required=True, help="Your DL4J and your own classes: jars, or folders of them."
-)
+@click.option("--classpath", metavar="JARS", required=True, help="Your DL4J and your own classes, as jars or folders.")
 @click.option("-o", "--output", "folder", metavar="DIR", required=True, help="The folder to write.")
 @shapes_option
 @params_option
@@ -32,8 +30,8 @@ def capture(model: str, folder: str, **options: Any) -> None:
     with status_line():
         layers = nd4j2onnx.capture(model, folder, **options)
     rows = [[key, each["class"], each["file"], _shapes(each["input_shapes"])] for key, each in layers.items()]
-    click.echo(columns([["layer", "class", "file", "takes"], *rows]))
-    click.echo(printable(f"Each gives DL4J's values. Convert with {command('--layers', folder)}"))
+    click.echo(columns([["layer", "class", "file", "input shapes"], *rows]))
+    click.echo(printable(f"Every saved graph matches DL4J's outputs. Convert with {command('--layers', folder)}"))
 
 
 def _shapes(shapes: list[list[int | None]]) -> str:

@@ -12,29 +12,48 @@ import click
 import nd4j2onnx
 from nd4j2onnx.api.summary import Summary, default_name
 from nd4j2onnx.cli.options import as_arguments, gradient_options, reading_options
+from nd4j2onnx.cli.sections import SectionedCommand
 from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns
 from nd4j2onnx.cli.tf2onnx import tf2onnx_options, translate
 from nd4j2onnx.errors import ConversionError
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("models", metavar="MODEL...", nargs=-1, type=click.Path(readable=False))
 @click.option(
     "-o",
     "--output",
     type=click.Path(readable=False),
-    help="The file to write, or the folder for several. By default here, under MODEL's name with .onnx.",
+    help=(
+        "The file to write, or the folder for several models. "
+        "The default is MODEL's name with .onnx, in the current folder."
+    ),
 )
 @reading_options
 @gradient_options
 @tf2onnx_options
-@click.option("--check/--no-check", default=True, help="Check the result and run it on made-up inputs (the default).")
 @click.option(
-    "-j", "--jobs", type=click.IntRange(min=1), help="How many models to convert at once; by default one a core."
+    "--check/--no-check", default=True, help="Validate the ONNX file, and run it once on sample inputs. On by default."
+)
+@click.option(
+    "-j",
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="How many models to convert at once. The default is one for each core.",
 )
 def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **options: Any) -> None:
-    """Convert models to ONNX."""
+    """Convert models to ONNX.
+
+    MODEL is a DL4J zip, a SameDiff file, a file of word vectors, or a TensorFlow SavedModel, checkpoint or frozen
+    graph. The format is detected from the content. Most models need no options:
+
+    \b
+      nd4j2onnx convert model.zip -o model.onnx
+
+    Then run `nd4j2onnx verify`, to compare the ONNX model's outputs with the original's.
+    """
     if not (models := models + translate(options)):
         raise click.UsageError("Missing argument 'MODEL...'.")
     arguments = as_arguments(options)
@@ -54,7 +73,8 @@ def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **opt
     for failure in failures:
         click.echo(f"error: {failure}", err=True)
     click.echo(_table(models, results))
-    click.echo(f"{len(results) - len(failures)} converted, {len(failures)} refused. Values were not compared.")
+    click.echo(f"{len(results) - len(failures)} converted, {len(failures)} refused.")
+    click.echo("Outputs were not compared with the originals'; `nd4j2onnx verify` does that.")
     sys.exit(1 if failures else 0)
 
 

@@ -13,6 +13,7 @@ import nd4j2onnx
 from nd4j2onnx.advice import listed
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.cli.options import as_arguments, format_option, reading_options
+from nd4j2onnx.cli.sections import SectionedCommand
 from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns, labelled
 from nd4j2onnx.errors import ConversionError, printable
@@ -20,16 +21,24 @@ from nd4j2onnx.errors import ConversionError, printable
 _MAX_PARTS = 200
 
 
-@click.command(short_help="Show what a model holds, and what would block it.")
+@click.command(cls=SectionedCommand, short_help="Show what a model contains, and whether it converts.")
 @click.argument("model", type=click.Path(readable=False))
 @format_option
-@click.option("--weights", metavar="FILE.npz", type=click.Path(readable=False), help="Also write the named weights.")
 @click.option(
-    "--starter-recipe", metavar="FILE", type=click.Path(readable=False), help="Also write a first recipe to a new file."
+    "--weights", metavar="FILE.npz", type=click.Path(readable=False), help="Also save the weights, as NumPy arrays."
+)
+@click.option(
+    "--starter-recipe",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="Also write a draft recipe for --recipe to this new file.",
 )
 @reading_options
 def inspect(model: str, form: str, **options: Any) -> None:
-    """Show what a model holds, and everything that would block its conversion."""
+    """Show a model's inputs, outputs and layers, and everything that would block its conversion.
+
+    The exit status is 0 even if the model does not convert. Scripts can read `converts` in the JSON.
+    """
     with status_line():
         facts = nd4j2onnx.inspect(model, **as_arguments(options))
     click.echo(json.dumps(facts, indent=1) if form == "json" else _text(facts))
@@ -37,15 +46,16 @@ def inspect(model: str, form: str, **options: Any) -> None:
 
 def _text(facts: Mapping[str, Any]) -> str:
     non_finite = [f"{count:,} in {name}" for name, count in facts["non_finite"].items()]
-    found = f"it has {', '.join(facts['for_recipe'])}; --starter-recipe FILE writes a recipe to start from"
+    found = f"The model has {', '.join(facts['for_recipe'])}. --starter-recipe FILE writes a draft recipe."
     sections = {
-        "saved by": [", ".join(facts["releases"]) or "the file does not tell", *facts["evidence"]],
+        "saved by": [", ".join(facts["releases"]) or "unknown"],
+        "evidence": facts["evidence"],
         "inputs": [str(TensorInfo(**each)) for each in facts["inputs"]],
         "outputs": [str(TensorInfo(**each)) for each in facts["outputs"]],
         "signatures": [line for key, each in facts["signatures"].items() for line in _signature(key, each)],
         "normalizer": [facts["normalizer"] or "none"],
         "parameters": [f"{facts['parameters']:,}"],
-        "non-finite": non_finite or ["none"],
+        "NaN or inf": non_finite or ["none"],
         "own classes": _own_classes(facts["own_classes"]),
         "recipe": [found] if facts["for_recipe"] else [],
         "notes": facts["notes"],
@@ -76,4 +86,4 @@ def _parts(parts: Sequence[Mapping[str, Any]]) -> str:
     for part in parts:
         parameters[part["kind"]] += part["parameters"]
     rows = [[kind, count, f"{parameters[kind]:,}"] for kind, count in Counter(p["kind"] for p in parts).most_common()]
-    return columns([["kind", "count", "parameters"], *rows]) + f"\n--format json names all {len(parts):,}."
+    return columns([["kind", "count", "parameters"], *rows]) + f"\n--format json lists all {len(parts):,}."

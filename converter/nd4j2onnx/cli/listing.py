@@ -28,8 +28,9 @@ def coverage(ops: Sequence[Op]) -> str:
     counts = Counter(op["status"] for op in ops)
     lacking = sum(op["internal"] and not op["datavec"] for op in ops)
     return (
-        f"{len(ops)} op{'' if len(ops) == 1 else 's'}: {counts['direct']} direct, {counts['composed']} composed, "
-        f"{counts['unsupported']} unsupported; {sum(op['differentiable'] for op in ops)} differentiable; "
+        f"{len(ops)} op{'' if len(ops) == 1 else 's'}: {counts['direct']} direct (one ONNX op), "
+        f"{counts['composed']} composed (several), {counts['unsupported']} unsupported; "
+        f"{sum(op['differentiable'] for op in ops)} differentiable; "
         f"{sum(not op['onnx'] for op in ops)} without an ONNX alias, "
         f"{sum(not op['tensorflow'] for op in ops)} without a TensorFlow alias"
         + (f"; {lacking} for TensorFlow ops that ND4J lacks" if lacking else "")

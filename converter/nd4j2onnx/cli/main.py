@@ -88,7 +88,10 @@ def _show_warning(message: Warning | str) -> None:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="nd4j2onnx")
 def cli() -> None:
-    """Convert Deeplearning4j, ND4J SameDiff and TensorFlow models to ONNX."""
+    """Convert Deeplearning4j (DL4J), ND4J SameDiff and TensorFlow models to ONNX.
+
+    Start with `nd4j2onnx convert MODEL`. Each command has its own --help.
+    """
 
 
 def main() -> None:

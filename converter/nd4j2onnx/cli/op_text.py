@@ -14,6 +14,8 @@ Op = Mapping[str, Any]
 _PROSE_WIDTH = 100
 _MAX_NODE_LINES = 40
 _INDENT = "    "
+_STATUSES = {"direct": "direct (one ONNX op)", "composed": "composed (several ONNX ops)"}
+_VERDICTS = {"node": "one node", "composed": "several nodes"}
 
 
 def ids(op: Op, *, hashes: bool = True) -> str:
@@ -22,6 +24,7 @@ def ids(op: Op, *, hashes: bool = True) -> str:
 
 
 def one_op(op: Op) -> str:
+    status = _STATUSES.get(op["status"], op["status"])
     sections = {
         "aliases": [", ".join(op["aliases"])],
         "ids": [ids(op) or ("none: ND4J has no such op" if op["internal"] else "")],
@@ -31,7 +34,7 @@ def one_op(op: Op) -> str:
         "TensorFlow": list(_tensorflow(op)) or ["none"],
         "DataVec": [op["datavec"] or ""],
         "ONNX alias": [op["onnx"] or "none"],
-        "status": [f"{op['status']}: {op['reason'] or ', '.join(op['emits']) or 'no example shows into what'}"],
+        "status": [f"{status}: {op['reason'] or ', '.join(op['emits']) or 'no example shows which'}"],
         "targets": [] if op["reason"] else list(_targets(op)),
         "example": _example(op["name"], op["example"]) if op["example"] else [],
         "rule": [op["decomposition"] or ""],
@@ -48,7 +51,7 @@ def _targets(op: Op) -> Iterator[str]:
     for target, verdict in op["targets"].items():
         groups.setdefault((verdict, op["target_refusals"].get(target, "")), []).append(target)
     for (verdict, cause), targets in groups.items():
-        yield f"{verdict}: {', '.join(targets)}" + (f" ({cause})" if cause else "")
+        yield f"{_VERDICTS.get(verdict, verdict)}: {', '.join(targets)}" + (f" ({cause})" if cause else "")
 
 
 def _argument(name: str, arg: Mapping[str, Any]) -> list[str]:
@@ -103,7 +106,7 @@ def _typed(value: Mapping[str, Any]) -> str:
 
 def _gradient(rules: Mapping[str, str] | None) -> list[str]:
     if not rules:
-        return ["follows from the ops of its rule"]
+        return ["derived from the ops in its rule"]
     if set(rules.values()) in ({"zero"}, {"none"}):
         return ["zero" if "zero" in rules.values() else "none: a gradient through it is refused"]
     return [f"{name}: " + rule.replace("\n", "\n" + " " * (len(name) + 2)) for name, rule in rules.items()]

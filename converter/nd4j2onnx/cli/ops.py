@@ -13,6 +13,7 @@ from nd4j2onnx import ops as queries
 from nd4j2onnx.cli.listing import FORMATS
 from nd4j2onnx.cli.op_text import one_op
 from nd4j2onnx.cli.options import format_option, opset_option, schemas_option, together
+from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.errors import ConversionError, printable
 from nd4j2onnx.table.entry import FAMILIES
 from nd4j2onnx.table.search import listed, spellings
@@ -39,28 +40,40 @@ _filters = together(
         "--family",
         type=click.Choice(FAMILIES, case_sensitive=False),
         metavar="FAMILY",
-        help="Such as scalar or custom.",
+        help="Only ops of this ND4J family, such as scalar or custom.",
     ),
     click.option(
         "--topic",
-        help="The schema file, such as arithmetic.",
+        help="Only ops of this schema file, such as arithmetic.",
         shell_complete=lambda ctx, parameter, start: [topic for topic in _topics() if topic.startswith(start)],
     ),
-    click.option("--status", type=click.Choice(["direct", "composed", "unsupported"])),
-    click.option("--refused-by", metavar="ENGINE", help="A target that refuses it, wholly or in part."),
-    click.option("--onnx-alias/--no-onnx-alias", "has_onnx_alias", default=None, help="With or without one."),
     click.option(
-        "--tensorflow-alias/--no-tensorflow-alias", "has_tensorflow_alias", default=None, help="With or without one."
+        "--status",
+        type=click.Choice(["direct", "composed", "unsupported"]),
+        help="Only ops that become one ONNX op (direct), become several (composed), or do not convert.",
     ),
-    click.option("--differentiable/--not-differentiable", default=None),
-    click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", show_default=True),
+    click.option("--refused-by", metavar="ENGINE", help="Only ops that do not always convert for this --target."),
+    click.option(
+        "--onnx-alias/--no-onnx-alias",
+        "has_onnx_alias",
+        default=None,
+        help="Only ops for which ND4J declares an ONNX name, or none.",
+    ),
+    click.option(
+        "--tensorflow-alias/--no-tensorflow-alias",
+        "has_tensorflow_alias",
+        default=None,
+        help="Only ops with a TensorFlow name, or with none.",
+    ),
+    click.option("--differentiable/--not-differentiable", default=None, help="Only ops with a gradient, or with none."),
+    click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", help="The default is text."),
     schemas_option,
 )
 
 
 @click.group()
 def ops() -> None:
-    """Ask how ND4J's ops map to TensorFlow and ONNX."""
+    """Look up how ND4J's ops map to TensorFlow and ONNX."""
 
 
 @ops.command()
@@ -68,16 +81,21 @@ def ops() -> None:
 @format_option
 @schemas_option
 def show(name: str, form: str, schemas: tuple[str, ...]) -> None:
-    """Describe one op, by its ND4J, TensorFlow, DataVec or ONNX name."""
-    op = queries.show(name, schemas=schemas)
+    """Describe one op.
+
+    NAME is its ND4J, TensorFlow, DataVec or ONNX name.
+    """
+    with status_line():
+        op = queries.show(name, schemas=schemas)
     click.echo(json.dumps(op, indent=1) if form == "json" else one_op(op))
 
 
 @ops.command("list")
 @_filters
 def list_ops(form: str, **criteria: Any) -> None:
-    """List the ops, with a summary of what converts."""
-    found = queries.find(**criteria)
+    """List the ops, and count those that convert."""
+    with status_line():
+        found = queries.find(**criteria)
     if not found and criteria["topic"] and criteria["topic"] not in _topics():
         raise click.BadParameter(f"the topics are {', '.join(_topics())}", param_hint="--topic")
     click.echo(FORMATS[form](found))
@@ -85,32 +103,41 @@ def list_ops(form: str, **criteria: Any) -> None:
 
 @ops.command()
 @click.argument("words", nargs=-1)
-@click.option("--opnum", "number", type=int, help="An opNum, in every family or in --family.")
+@click.option("--opnum", "number", type=int, help="ND4J's number for an op. Each family has its own numbers.")
 @click.option("--hash", callback=_integer, help="A custom op's hash.")
 @click.option("--tensorflow", metavar="NAME", help="A TensorFlow op that maps to it.")
-@click.option("--onnx", metavar="NAME", help="An ONNX op that it declares or emits.")
+@click.option("--onnx", metavar="NAME", help="An ONNX op that it becomes, or that ND4J declares for it.")
 @_filters
 def find(words: tuple[str, ...], form: str, **criteria: Any) -> None:
-    """Find ops by words, opNum, hash, or a TensorFlow or ONNX name. A lone number is an opNum."""
+    """Search for ops.
+
+    WORDS are words to look for, or one number, which is taken as an opNum.
+    """
     text = " ".join(words)
     if text.isascii() and text.isdigit() and criteria["number"] is None:
         text, criteria["number"] = "", int(text)
     if not text and all(given in (None, ()) for given in criteria.values()):
         raise click.UsageError("give words or an option to search by; `ops list` lists every op")
-    found = queries.find(text, **criteria)
+    with status_line():
+        found = queries.find(text, **criteria)
     if not found and form == "text":
-        raise ConversionError("no op matches")
+        raise ConversionError(
+            "no op matches", remedy="Try fewer words or filters. `nd4j2onnx ops list` lists every op."
+        )
     click.echo(FORMATS[form](found))
 
 
 @ops.command()
 @click.argument("name", shell_complete=_complete_op)
-@click.option("-o", "--output", type=click.Path(), help="The file to write. By default here, under NAME with .onnx.")
-@click.option("--gradient", is_flag=True, help="Write the gradient's subgraph.")
+@click.option("-o", "--output", type=click.Path(), help="The file to write. The default is NAME.onnx.")
+@click.option("--gradient", is_flag=True, help="Write the nodes of the op's gradient.")
 @opset_option
 @schemas_option
 def export(name: str, output: str | None, **options: Any) -> None:
-    """Write an op's subgraph as a model, to open in Netron."""
+    """Write one op as a small ONNX model.
+
+    Open the file in a viewer, such as Netron, to see the op's nodes.
+    """
     from nd4j2onnx.api.atomic import staged
 
     model = queries.export(name, **options)
@@ -121,15 +148,19 @@ def export(name: str, output: str | None, **options: Any) -> None:
     click.echo(printable(f"{output}: {', '.join(node.op_type for node in model.graph.node)}"))
 
 
-@ops.command(short_help="Build ops' subgraphs and run them in onnxruntime.")
+@ops.command(short_help="Test ops by running their examples in onnxruntime.")
 @click.argument("names", nargs=-1, shell_complete=_complete_op)
-@click.option("--gradients", is_flag=True, help="Also compare gradients with central differences, in double.")
+@click.option("--gradients", is_flag=True, help="Also compare gradients with finite differences.")
 @format_option
 @opset_option
 @schemas_option
 def check(names: tuple[str, ...], form: str, **options: Any) -> None:
-    """Build ops' subgraphs and run them in onnxruntime: the named ones, those of --schemas, or all."""
-    results = queries.check(names, **options)
+    """Test ops by running their examples in onnxruntime.
+
+    Without NAMES, it tests the ops of --schemas, or else every op.
+    """
+    with status_line():
+        results = queries.check(names, **options)
     faults = [fault for fault in results.values() if fault]
     text = "\n".join([*faults, f"{len(results) - len(faults)} passed, {len(faults)} failed"])
     click.echo(json.dumps(results, indent=1) if form == "json" else text)

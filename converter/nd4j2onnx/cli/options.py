@@ -88,13 +88,16 @@ schemas_option = click.option(
     metavar="DIR",
     multiple=True,
     type=click.Path(readable=False),
-    help="A folder of schemas that add or replace ops, or describe your own classes.",
+    help="A folder of YAML files that define ops or your own DL4J classes. Repeatable.",
 )
-format_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+format_option = click.option(
+    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="Print text (the default) or JSON."
+)
 opset_option = click.option(
     "--opset",
+    metavar="N",
     type=click.IntRange(OLDEST_OPSET, NEWEST_OPSET),
-    help=f"By default {DEFAULT_OPSET}, or the lowest above it that the model needs.",
+    help=f"The version of ONNX's operator set. The default is {DEFAULT_OPSET}, or higher if the model needs it.",
 )
 shapes_option = click.option(
     "--input-shape",
@@ -102,56 +105,114 @@ shapes_option = click.option(
     metavar="NAME=N,3,224,224",
     multiple=True,
     callback=_shapes,
-    help="An input's shape; a name or ? is a dynamic axis. Repeatable.",
+    help="Set an input's shape. A name or ? lets that axis have any size. Repeatable.",
 )
 params_option = click.option(
-    "--params", type=click.Path(readable=False), help="The parameters, where MODEL is a loose DL4J configuration."
+    "--params",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="The weights, if MODEL is only the JSON configuration of a DL4J network.",
 )
 reading_options = together(
-    list_option("--outputs", "The values or layers to keep, in this order."),
+    list_option("--outputs", "The layers or values to return, in this order."),
     shapes_option,
-    click.option("--signature", metavar="KEY", help="The SavedModel's signature; `inspect` lists them."),
-    click.option("--cut-at", metavar="A,B", multiple=True, help="Inner values that become the inputs."),
-    _pair_option("--set", "constants", metavar="NAME=VALUE", help="Replace an input by a constant."),
-    _pair_option("--rename", metavar="OLD=NEW", help="Give an input or an output another name."),
-    _pair_option("--layout", metavar="NAME=NCHW", help="The order of an input's or an output's axes in the result."),
+    click.option("--signature", metavar="KEY", help="The SavedModel signature to convert. `inspect` lists them."),
+    click.option(
+        "--cut-at",
+        metavar="A,B",
+        multiple=True,
+        help="Make these layers or values the inputs, and drop what comes before them.",
+    ),
+    _pair_option("--set", "constants", metavar="NAME=VALUE", help="Replace an input with a constant."),
+    _pair_option("--rename", metavar="OLD=NEW", help="Rename an input or an output."),
+    _pair_option(
+        "--layout",
+        metavar="NAME=NCHW",
+        help="Reorder the axes of an input or an output. N is the batch, C the channels, H the height and W the width.",
+    ),
     opset_option,
     click.option(
         "--target",
         metavar="ENGINE",
-        help="The engine that will run the result: onnxruntime (the default), openvino, opencv, tract or a file.",
+        help=(
+            "The engine that will run the model: "
+            "onnxruntime (the default), openvino, opencv or tract. Or a YAML file that describes one."
+        ),
     ),
     click.option(
-        "--recipe", metavar="FILE", type=click.Path(readable=False), help="The steps before and after the network."
+        "--recipe",
+        metavar="FILE",
+        type=click.Path(readable=False),
+        help=(
+            "A YAML file of steps to add before and after the network, such "
+            "as a TransformProcess, a tokenizer, image scaling or labels."
+        ),
     ),
     click.option(
-        "--layers", metavar="DIR", type=click.Path(readable=False), help="Your own layers, as `capture` saved them."
+        "--layers",
+        metavar="DIR",
+        type=click.Path(readable=False),
+        help="The folder in which `capture` saved your own SameDiff layers.",
     ),
     params_option,
     click.option(
-        "--normalizer", type=click.Path(readable=False), help="A separate normalizer, in place of an embedded one."
+        "--normalizer",
+        metavar="FILE",
+        type=click.Path(readable=False),
+        help="Use this DL4J normalizer. By default, the one in the zip is used, if there is one.",
     ),
-    click.option("--no-normalizer", is_flag=True, help="Leave the normalizer out."),
-    click.option("--saved-by", metavar="RELEASE", help="The release that wrote the file, where the file cannot tell."),
-    click.option("--run-by", metavar="RELEASE", help="Give the values of the later DL4J that you run the file with."),
-    list_option("--masks", "Inputs that each get a further input NAME_mask."),
-    click.option("--state", is_flag=True, help="Give recurrent layers and written variables inputs and outputs."),
-    click.option("--float32", is_flag=True, help="Convert a half or double model to float."),
+    click.option("--no-normalizer", is_flag=True, help="Leave the normalizer out, so the model takes normalized data."),
     click.option(
-        "--dropout", type=click.Choice(["keep", "mean"]), help="Keep SameDiff's dropout random, or take its mean."
+        "--saved-by",
+        metavar="RELEASE",
+        help=(
+            "The DL4J or ND4J release that saved the file, such as 1.0.0-beta7. An error asks for it when it is needed."
+        ),
+    ),
+    click.option(
+        "--run-by",
+        metavar="RELEASE",
+        help="Match this DL4J release, if your application runs an old file in a later DL4J.",
+    ),
+    list_option("--masks", "Add a mask input, NAME_mask, for each of these DL4J inputs."),
+    click.option(
+        "--state",
+        is_flag=True,
+        help=(
+            "Add inputs and outputs for the state that is kept between calls: "
+            "that of rnnTimeStep, or variables that a SavedModel updates."
+        ),
+    ),
+    click.option("--float32", is_flag=True, help="Convert a half-precision or double-precision model to float32."),
+    click.option(
+        "--dropout",
+        type=click.Choice(["keep", "mean"]),
+        help="SameDiff's dropout is random at inference too. Keep it random, or replace it with its mean.",
     ),
     schemas_option,
-    click.option("--optimize/--no-optimize", default=True, help="Apply the optimiser's rewrites (the default)."),
+    click.option(
+        "--optimize/--no-optimize",
+        default=True,
+        help="Simplify the graph without changing what it computes. On by default.",
+    ),
 )
 gradient_options = together(
     click.option(
-        "--gradient-of", metavar="NAME", help="The value to differentiate; it is summed if it is not a scalar."
+        "--gradient-of", metavar="NAME", help="The value to differentiate. It is summed if it is not a scalar."
     ),
-    list_option("--wrt", "Inputs or parameters; each adds an output NAME-grad."),
+    list_option("--wrt", "Differentiate with respect to these inputs or parameters. Each adds an output, NAME-grad."),
     click.option("--wrt-parameters", is_flag=True, help="Add every trainable parameter to --wrt."),
-    click.option("--feed-gradient", is_flag=True, help="Take the value's gradient as an input, instead of summing it."),
-    click.option("--loss", is_flag=True, help="Give a DL4J network label inputs and the value `loss`."),
-    click.option("--parameters-as-inputs", is_flag=True, help="Make the trainable parameters inputs."),
+    click.option(
+        "--feed-gradient",
+        is_flag=True,
+        help="Add an input that weights the elements of --gradient-of, instead of summing them.",
+    ),
+    click.option("--loss", is_flag=True, help="Add inputs for a DL4J network's labels, and the output `loss`."),
+    click.option(
+        "--parameters-as-inputs",
+        is_flag=True,
+        help="Make the trainable parameters inputs, so that your code can update them.",
+    ),
 )
 
 

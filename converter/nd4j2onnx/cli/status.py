@@ -6,6 +6,7 @@ import shutil
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,7 +24,7 @@ def status_line() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    stages, done, start = ["starting"], threading.Event(), time.monotonic()
+    stages, done, start = deque(["starting"], maxlen=1), threading.Event(), time.monotonic()
 
     def refresh() -> None:
         while not done.wait(_REFRESH_SECONDS):

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from nd4j2onnx import progress
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, Refusals, located, single_refusals
 from nd4j2onnx.graph import Body, Node, Value, Verbatim, constant, schedule
@@ -54,7 +55,8 @@ class Walk:
         # Only a stack has a gradient.
         if not self._tracked:
             self._uneven |= joined_later(nodes)
-        for node in nodes:
+        # A body's nodes count as the one node that holds them.
+        for node in nodes if given else progress.counted("converting op", nodes):
             if node in self._blocked or (failed and any(value.producer in failed for value in node.operands())):
                 failed.add(node)
                 continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from nd4j2onnx import progress
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.ops.store import compositions
 from nd4j2onnx.table import search
@@ -105,7 +106,8 @@ def check(
     table = load_table(schemas)
     entries = [_resolve(table, name) for name in ([names] if isinstance(names, str) else names)]
     entries = entries or [table[name] for name in table.latest if not table[name].unsupported]
-    return {entry.name: fault(table, entry, opset, gradients=gradients) for entry in entries}
+    each_op = progress.counted("checking op", entries)
+    return {entry.name: fault(table, entry, opset, gradients=gradients) for entry in each_op}
 
 
 def _resolve(table: Table, name: str) -> Entry:

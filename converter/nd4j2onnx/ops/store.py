@@ -85,8 +85,7 @@ def _derived(table: Table, entries: Sequence[Entry]) -> Lines:
     from nd4j2onnx.ops.deriving import derive
 
     lines = {}
-    for entry in entries:
-        progress.report(f"building the examples of {entry.name}")
+    for entry in progress.counted("building the examples of op", entries):
         lines[_key(entry)] = json.dumps(derive(table, entry), separators=(",", ":")).encode()
     return lines
 

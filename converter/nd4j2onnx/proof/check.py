@@ -1,4 +1,4 @@
-"""The default check of a written model: ONNX's checker, then runs on made-up inputs, in onnxruntime and the target."""
+"""The default check of a written model: ONNX's checker, then runs on sample inputs, in onnxruntime and the target."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ from nd4j2onnx.proof.trial import OUT_OF_MEMORY, trial
 from nd4j2onnx.target.builtin import DEFAULT_TARGET
 
 _OTHER_INPUTS = "Fix its sizes with --input-shape, or run `nd4j2onnx verify` on real inputs"
-_MADE_UP = "made-up inputs"
-_RAN = f"valid ONNX; runs in onnxruntime on {_MADE_UP}"
+_SAMPLES = "sample inputs"
+_RAN = f"valid ONNX; runs in onnxruntime on {_SAMPLES}"
 _RANDOM_OPS = ("Random", "Bernoulli", "Dropout", "Multinomial")
 # Far above rounding, also in float16: the check looks for an engine's faults, and `verify` for its precision.
 _TOLERANCE = 1e-2
@@ -29,11 +29,11 @@ _TOLERANCE = 1e-2
 
 def check(files: Sequence[Path], fitting: AxisSizes, program: Program, target: str) -> str:
     """Check a model, given after its external data. Returns what was established, for the summary."""
-    progress.report("checking")
+    progress.report("checking the ONNX file")
     established = _established(files, fitting, program, target)
     sizes = (size for value in program.block.inputs for size in value.shape or () if isinstance(size, str))
     if any(fitting.get(size) == 0 for size in sizes):
-        return established.replace(_MADE_UP, "a table without rows, so verify it with real ones")
+        return established.replace(_SAMPLES, "an empty table, so verify it with real rows")
     return established
 
 
@@ -75,7 +75,7 @@ def _in_engine(engine: str, file: Path, program: Program, record: Path, limits: 
             "Nothing was written; --no-check writes it anyway. Fixed sizes from --input-shape or --float32 may help."
         )
         raise ConversionError(error.cause, remedy=remedy) from None
-    ran = f"valid ONNX; runs in onnxruntime and {engine} on {_MADE_UP}"
+    ran = f"valid ONNX; runs in onnxruntime and {engine} on {_SAMPLES}"
     if any(node.op.startswith(_RANDOM_OPS) for node in program.block.all_nodes()):
         return ran
     for name, array in expected.items():
@@ -123,11 +123,11 @@ def _judge(outcome: Outcome, path: Path, memory: int) -> str:
     if verdict == "memory":
         return _not_run(f"the run passed the limit of {memory / 2**30:.1f} GiB of memory", _OTHER_INPUTS)
     if verdict == "failed":
-        return _not_run(f"the made-up inputs did not suit it ({message[:300]})", _OTHER_INPUTS)
+        return _not_run(f"the sample inputs were not valid for it ({message[:300]})", _OTHER_INPUTS)
     if verdict == "started":
         return _not_run(f"importing onnxruntime {outcome.ending()}", "Check that onnxruntime is installed and works")
     if verdict == "loaded":
-        return _not_run(f"on the made-up inputs, onnxruntime {outcome.ending()}", _OTHER_INPUTS)
+        return _not_run(f"on the sample inputs, onnxruntime {outcome.ending()}", _OTHER_INPUTS)
     if verdict == "unloadable":
         from nd4j2onnx.proof.runtime import refuse_old_runtime
 

@@ -1,4 +1,4 @@
-"""Runs a model file on made-up inputs, in a child process: a model can ask for any amount of time and memory.
+"""Runs a model file on sample inputs, in a child process: a model can ask for any amount of time and memory.
 
 It imports nothing from the package, so that it starts quickly.
 """

@@ -47,7 +47,7 @@ def check_runs(capture: Capture, runs: Sequence[Mapping[str, Any]], folder: Path
             raise MismatchError(f"{given} its graph differs from DL4J by up to {comparison.max_absolute:.3g}")
         compared = compared or bool(np.isfinite(expected.astype("float64")).any())
     if not compared:
-        raise MismatchError("DL4J gives no finite value for it on made-up inputs, so its graph cannot be checked")
+        raise MismatchError("DL4J gives no finite value for it on sample inputs, so its graph cannot be checked")
 
 
 def _array(path: Path) -> Array:
