@@ -10,7 +10,7 @@ import nd4j2onnx
 from tests.support.command import REPOSITORY
 
 PACKAGE = Path(nd4j2onnx.__file__).parent
-BASE = {"advice", "errors", "host", "limits", "options", "progress"}
+BASE = {"advice", "decoding", "errors", "host", "limits", "options", "progress"}
 # What each part may import of the package, and of the heavy libraries.
 MAY_IMPORT = {
     "rules": {"emit", "numpy", "ml_dtypes"},
@@ -97,6 +97,15 @@ def test_nothing_runs_text_as_python():
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
     }
     assert not called & {"eval", "exec", "compile"}
+
+
+def test_only_one_module_tells_the_encoding_of_a_file():
+    signs = {"codecs", "detect_encoding", "utf-8-sig", "cp1252"}
+    for module in MODULES.keys() - {("decoding",)}:
+        words = {
+            getattr(node, field, None) for node in ast.walk(MODULES[module]) for field in ("name", "attr", "value")
+        }
+        assert not words & signs, module
 
 
 def test_tests_share_code_only_through_support():

@@ -6,7 +6,6 @@ import csv
 import functools
 import io
 import itertools
-import json
 import math
 import os
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ import numpy as np
 
 from nd4j2onnx.advice import listed
 from nd4j2onnx.api.summary import TensorInfo
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import FilePath
@@ -88,12 +88,12 @@ def read_texts(path: FilePath, wanted: TensorInfo) -> Array:
 
 
 def _text(path: FilePath) -> str:
-    content = bytes(read_file(path))
+    content = read_file(path)
     try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
+        return decode_text(content)
+    except ConversionError as error:
         remedy = "Save a CSV file as UTF-8. Give an array with --input or --expected."
-        raise ConversionError("it is not an .npz file, nor UTF-8 text", remedy=remedy) from None
+        raise ConversionError(f"it is not an .npz file, and {error.cause}", remedy=remedy) from None
 
 
 def _sheet(text: str, inputs: Sequence[TensorInfo], outputs: Sequence[TensorInfo], lines: int) -> _Sheet | None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import csv
 import io
-import json
 import re
 
 import numpy as np
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError
 
@@ -21,8 +21,8 @@ _TRUTH = {"true": "1", "false": "0"}
 
 def read_csv(content: bytes, columns: int | None) -> Array:
     """`columns` is how many a row should have, where the model tells. It settles whether 1,5 is one number or two."""
-    # Only a heading can hold what is not ASCII, so a wrong guess at its encoding costs nothing.
-    text = content.decode(json.detect_encoding(content), "replace").replace("\N{MINUS SIGN}", "-")
+    # Only a heading can hold what is not ASCII, and it is not read.
+    text = decode_text(content, errors="replace").replace("\N{MINUS SIGN}", "-")
     readings = {delimiter: rows for delimiter in ",;\t| " if (rows := _rows(text, delimiter, columns))}
     if not readings:
         raise ConversionError("it holds no row of numbers", remedy="Give an .npy, ND4J array or CSV file.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_JSON_BYTES, MAX_NESTING
 
@@ -14,16 +15,14 @@ def check_json_size(size: int) -> None:
         raise ConversionError(f"its JSON is larger than the limit of {MAX_JSON_BYTES >> 20} MiB")
 
 
-def parse_json(content: memoryview) -> Any:
-    """Takes UTF-8, UTF-16 and UTF-32, with or without a byte order mark."""
+def parse_json(content: memoryview | str) -> Any:
     check_json_size(len(content))
+    text = content if isinstance(content, str) else decode_text(content)
     too_deep = ConversionError(f"its JSON is nested deeper than the limit of {MAX_NESTING} levels")
     try:
-        document = json.loads(bytes(content), object_pairs_hook=_without_repeats)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
     except RecursionError:
         raise too_deep from None
-    except UnicodeDecodeError as error:
-        raise ConversionError(f"its JSON is not valid: {error}", remedy="Save it again, as UTF-8.") from None
     except ValueError as error:
         remedy = "Correct it there; JSON has no comments or trailing commas. If it is cut off, copy it again."
         raise ConversionError(f"its JSON is not valid: {error}", remedy=remedy) from None

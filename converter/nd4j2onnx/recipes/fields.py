@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import yaml
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.recipes.files import RecipeFiles, decoded
+from nd4j2onnx.recipes.files import RecipeFiles, stored_text
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
@@ -126,7 +126,7 @@ class Field:
     def file_text(self) -> str:
         """The text in that file, which may be a String that ModelSerializer.addObjectToFile wrote."""
         with self.blamed(self.text()):
-            return decoded(self.content())
+            return stored_text(self.content())
 
     def _matches(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.fullmatch(self.node.value) if isinstance(self.node, yaml.ScalarNode) else None

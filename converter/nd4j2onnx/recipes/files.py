@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from pathlib import Path
 
 from nd4j2onnx.advice import listed
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.json_text import check_json_size
@@ -61,7 +61,8 @@ def _entry(source: Source, archive: str, entry: str) -> memoryview:
     return source.read(min(found, key=len))
 
 
-def decoded(content: memoryview) -> str:
+def stored_text(content: memoryview) -> str:
+    """A text file, or a String that Java serialised."""
     check_json_size(len(content))
     data = bytes(content)
     if data.startswith(java_stream.MAGIC):
@@ -71,7 +72,4 @@ def decoded(content: memoryview) -> str:
             remedy = "Read it with ModelSerializer.getObjectFromFile, and write it to a file as text."
             raise ConversionError(f"it holds a serialised Java {kind[:200]}, not text", remedy=remedy)
         return first
-    try:
-        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise ConversionError("it is not UTF-8 text", remedy="Save the file as UTF-8.") from None
+    return decode_text(data)

@@ -12,7 +12,7 @@ from nd4j2onnx.graph import call, constant
 from nd4j2onnx.readers import java_stream
 from nd4j2onnx.readers.json_text import check_json_size, parse_json
 from nd4j2onnx.recipes.fields import StepSettings
-from nd4j2onnx.recipes.files import decoded
+from nd4j2onnx.recipes.files import stored_text
 from nd4j2onnx.recipes.steps import After, Result, System, shown
 
 _FORMS = "Give a text file with a label on each line, a JSON list of strings, or a Java List or array of Strings."
@@ -72,7 +72,7 @@ def read_labels(content: memoryview) -> list[str]:
     if content[: len(java_stream.MAGIC)] == java_stream.MAGIC:
         names = java_stream.texts(next(iter(java_stream.read_stream(content)), None))
     if names is None:
-        names = _from_text(decoded(content).strip())
+        names = _from_text(stored_text(content).strip())
     if any("\ud800" <= letter <= "\udfff" or letter == "\0" for name in names for letter in name):
         raise ConversionError("it holds a label that is not text", remedy=_FORMS)
     return names
@@ -80,7 +80,7 @@ def read_labels(content: memoryview) -> list[str]:
 
 def _from_text(text: str) -> list[str]:
     if text.startswith("{") or (text.startswith("[") and text[1:].lstrip().startswith('"')):
-        names = parse_json(memoryview(text.encode(errors="replace")))
+        names = parse_json(text)
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise ConversionError("its JSON is not a list of strings", remedy=_FORMS)
         return names

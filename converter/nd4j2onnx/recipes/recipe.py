@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.limits import MAX_YAML_BYTES
 from nd4j2onnx.options import FilePath
@@ -61,10 +62,11 @@ def _document(files: RecipeFiles) -> Field:
         content = read_file(files.recipe)
         if len(content) > MAX_YAML_BYTES:
             raise ConversionError(f"it is larger than a recipe's limit of {MAX_YAML_BYTES >> 20} MiB")
+        text = decode_text(content)
         try:
-            root = compose_nodes(files.recipe, bytes(content))
+            root = compose_nodes(files.recipe, text)
         except ConversionError as error:
-            pasted = "\N{NO-BREAK SPACE}".encode() in bytes(content)
+            pasted = "\N{NO-BREAK SPACE}" in text
             hint = "It has no-break spaces, as text from a web page may. Type plain ones." if pasted else _YAML_RULES
             error.remedy = error.remedy or hint
             raise

@@ -19,7 +19,7 @@ from nd4j2onnx.readers.detect import find_reader
 from nd4j2onnx.readers.dl4j.network import NetworkGraph
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.recipes.boxes import count_classes, count_priors
-from nd4j2onnx.recipes.files import decoded
+from nd4j2onnx.recipes.files import stored_text
 from nd4j2onnx.recipes.image import unflattened
 from nd4j2onnx.recipes.labels import read_labels
 from nd4j2onnx.recipes.recipe import VERSION
@@ -88,7 +88,7 @@ def _attached(source: Source, folder: str) -> _Attached:
         name = f"{_relative(source.path, folder)}{'/' if source.is_folder else ':'}{entry}"
         try:
             content = source.read(entry)
-            if b"actionList" in bytes(content) and decoded(content):
+            if b"actionList" in bytes(content) and stored_text(content):
                 attached.transforms.append(name)
             elif len(labels := read_labels(content)) > 1 and all(labels):
                 attached.labels[name] = labels

@@ -8,7 +8,8 @@ from typing import Any, cast
 
 import yaml
 
-from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.decoding import decode_text
+from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.limits import MAX_NESTING, MAX_YAML_NODES
 
 _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -37,16 +38,17 @@ def parse(path: str, content: bytes) -> tuple[Any, list[int]]:
 
 def compose(path: str, content: bytes) -> tuple[Any, yaml.Node | None]:
     """The document, and its nodes, which know their lines."""
-    root = compose_nodes(path, content)
+    with located(file=path):
+        root = compose_nodes(path, decode_text(content))
     with _explained(path):
         return root and _Loader(b"").construct_document(root), root
 
 
-def compose_nodes(path: str, content: bytes) -> yaml.Node | None:
+def compose_nodes(path: str, text: str) -> yaml.Node | None:
     """The nodes alone, whose scalars are the text that was typed."""
     with _explained(path):
-        _check_size(content)
-        return cast(yaml.Node | None, _Loader(content).get_single_node())
+        _check_size(text)
+        return cast(yaml.Node | None, _Loader(text).get_single_node())
 
 
 @contextmanager
@@ -56,18 +58,18 @@ def _explained(path: str) -> Iterator[None]:
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or " ".join(str(error).split())
-        remedy = "Save the file as UTF-8." if isinstance(error, yaml.reader.ReaderError) else ""
+        remedy = "Remove that character." if isinstance(error, yaml.reader.ReaderError) else ""
         raise ConversionError(
             f"not valid YAML: {cause}", remedy=remedy, file=f"{path}:{mark.line + 1}" if mark else path
         ) from None
 
 
-def _check_size(content: bytes) -> None:
+def _check_size(text: str) -> None:
     """Count the nodes that aliases stand for, before anything is built or recursed into."""
     total = 0
     sizes: dict[str | None, int] = {}
     unclosed: list[tuple[str | None, int]] = []
-    for event in yaml.parse(content, _Base):
+    for event in yaml.parse(text, _Base):
         if isinstance(event, yaml.CollectionStartEvent):
             unclosed.append((event.anchor, total))
             # Until the collection closes, an alias to it would be endless.

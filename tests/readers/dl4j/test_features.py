@@ -154,6 +154,16 @@ def test_a_loose_configuration_in_any_encoding(tmp_path, encoding):
     assert "Größe" in read(path, params=case.options()["params"]).named
 
 
+def test_names_in_another_code_page_are_spelled_as_in_earlier_releases(tmp_path):
+    case = cases.load("dl4j/sample_loose")
+    configuration = json.loads(case.model.read_bytes())
+    # In GBK, the first two bytes happen to be UTF-8 too.
+    configuration["confs"][0]["layer"]["layerName"] = "模型"
+    path = tmp_path / "model.json"
+    path.write_bytes(json.dumps(configuration, ensure_ascii=False).encode("gbk"))
+    assert "Ä£ÐÍ" in read(path, params=case.options()["params"]).named
+
+
 def test_the_docs_list_what_is_supported():
     page = (REPOSITORY / "docs" / "dl4j.md").read_text(encoding="utf-8")
     section = page.split("## What converts")[1].split("\n## ")[0]

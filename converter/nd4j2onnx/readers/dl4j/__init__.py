@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.graph import Graph
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers.captures import Captures
@@ -9,7 +10,6 @@ from nd4j2onnx.readers.java_stream import is_stream
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.table.table import Table
 
-_JSON_PADDING = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
 KNIME_ENTRIES, RL4J_ENTRY = ("mln_model", "cg_model", "mln_config", "isTrained"), "dqn.bin"
 
 
@@ -19,7 +19,7 @@ def recognises(source: Source) -> bool:
     if source.members:
         return any(name.rpartition("/")[2] in ("configuration.json", "coefficients.bin") for name in source.members)
     # A FlatBuffer can begin with a brace too, but a quote never follows it.
-    return bytes(source.data[:256]).translate(None, _JSON_PADDING).startswith(b'{"')
+    return "".join(decode_text(source.data[:256], errors="replace").split()).startswith('{"')
 
 
 def input_names(source: Source, options: Options) -> list[str]:

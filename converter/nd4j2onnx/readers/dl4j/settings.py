@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import reprlib
 from collections.abc import Collection, Iterator, Sequence
@@ -10,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from nd4j2onnx.decoding import decode_configuration
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.readers.dl4j.names import INERT_FIELDS, INNER_FIELDS, kind_of_class, kind_of_wrapper
-from nd4j2onnx.readers.json_text import parse_json
+from nd4j2onnx.readers.json_text import check_json_size, parse_json
 
 _MAX_INT = 2**31 - 1
 DAMAGED = "The configuration is damaged or was edited; save the model again."
@@ -160,11 +160,8 @@ class Settings:
 
 
 def parse(data: memoryview) -> Settings:
-    """DL4J wrote the text in the default encoding of its machine, which matters only for the layers' names."""
-    content = bytes(data)
-    if json.detect_encoding(content) == "utf-8" and content.decode(errors="ignore").encode() != content:
-        content = content.decode("cp1252", errors="replace").encode()
-    return Settings("the configuration", parse_json(memoryview(content)))
+    check_json_size(len(data))
+    return Settings("the configuration", parse_json(decode_configuration(data)))
 
 
 def _is_integer(value: Any, least: int) -> bool:

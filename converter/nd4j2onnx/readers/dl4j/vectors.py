@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
 
 import numpy as np
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Array
 from nd4j2onnx.readers.dl4j.arrays import SavedArray, Stream, is_array
@@ -36,8 +36,7 @@ def read_vector(data: memoryview) -> SavedArray:
         return read_embedded_vector(data, what)
     if is_npy(data):
         return checked_vector(SavedArray(read_npy(bytes(data)), NUMPY_FORM), what)
-    content = bytes(data)
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    text = decode_text(data, errors="replace")
     if head := _TEXT_HEAD.match(text[:_HEAD_LENGTH]):
         return checked_vector(SavedArray(_from_text(head, text[head.end() :]), TEXT_FORM), what)
     raise ConversionError(

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.readers.tensorflow.large import KEY_FIELD, KEY_NUMBER, LargeValues
-from nd4j2onnx.readers.tensorflow.recognition import text_encoding
+from nd4j2onnx.readers.tensorflow.recognition import is_text_message
 from nd4j2onnx.readers.tensorflow.wire import without_large_tensors
 
 Message: TypeAlias = Any
@@ -79,8 +80,8 @@ def parse(data: memoryview, kind: str, called: str, large: LargeValues | None = 
 
     With `large`, the values of large tensors go there, and not into the message.
     """
-    if encoding := text_encoding(data):
-        return _parse_text(data, encoding, kind, called, large)
+    if is_text_message(data):
+        return _parse_text(data, kind, called, large)
     return parse_binary(data, kind, called, large)
 
 
@@ -93,12 +94,12 @@ def parse_binary(data: bytes | memoryview, kind: str, called: str, large: LargeV
     return parsed
 
 
-def _parse_text(data: memoryview, encoding: str, kind: str, called: str, large: LargeValues | None) -> Message:
+def _parse_text(data: memoryview, kind: str, called: str, large: LargeValues | None) -> Message:
     from nd4j2onnx.readers.tensorflow.text import parse_text
 
     parsed = _message_class(kind)()
     try:
-        parse_text(str(data, encoding), parsed, large)
+        parse_text(decode_text(data), parsed, large)
     except (ValueError, RecursionError) as error:
         raise ConversionError(f"the text is not a valid {called}: {error!s:.200}", remedy=DAMAGED) from None
     return parsed

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from typing import Literal
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.readers.source import Source
 
@@ -62,10 +62,8 @@ def is_binary_graph(data: memoryview) -> bool:
     return _BINARY_GRAPH.match(bytes(data[:_HEAD])) is not None
 
 
-def text_encoding(data: memoryview) -> str | None:
-    """The encoding of one of TensorFlow's messages in text form; None for any other file."""
-    head = bytes(data[:_HEAD])
-    return _encoding(head) if not is_binary_graph(data) and _first_field(head) in _BY_FIRST_FIELD else None
+def is_text_message(data: memoryview) -> bool:
+    return not is_binary_graph(data) and _first_field(bytes(data[:_HEAD])) in _BY_FIRST_FIELD
 
 
 def refuse_keras(source: Source) -> None:
@@ -76,14 +74,6 @@ def refuse_keras(source: Source) -> None:
         raise ConversionError("this is a Keras model, which holds no graph", remedy=_EXPORT_KERAS)
 
 
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if head[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if head[:1] == b"\0" else "utf-8-sig"
-
-
 def _first_field(head: bytes) -> str | None:
-    match = _FIRST_FIELD.match(head.decode(_encoding(head), "replace"))
+    match = _FIRST_FIELD.match(decode_text(head, errors="replace"))
     return match[1] if match else None

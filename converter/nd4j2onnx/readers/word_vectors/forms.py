@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
 import enum
 import re
 
+from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.readers.source import Source
 
 HEAD_BYTES = 1 << 16
@@ -40,7 +40,7 @@ def form_of(source: Source) -> Form | None:
 
 
 def form_of_head(head: bytes) -> Form | None:
-    text = head.decode(encoding_of(head), errors="replace")
+    text = decode_text(head, errors="replace")
     lines = [line for line in re.split(r"[\r\n]+", text) if line.strip(" \t")]
     if not lines:
         return None
@@ -58,7 +58,3 @@ def form_of_head(head: bytes) -> Form | None:
     starts = [found[1] for line in lines if (found := _WORD_AND_NUMBERS.match(line))]
     has_words = not all(re.fullmatch(_NUMBER, start) for start in starts)
     return Form.TEXT if has_words and _WORD_AND_NUMBERS.match(lines[0]) else None
-
-
-def encoding_of(head: bytes) -> str:
-    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import io
 import itertools
 import re
 from collections.abc import Callable, Generator, Sequence
@@ -12,11 +11,12 @@ from typing import IO, Any
 
 import numpy as np
 
+from nd4j2onnx.decoding import open_text
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Array
 from nd4j2onnx.limits import MAX_JSON_BYTES, MAX_WORDS
 from nd4j2onnx.readers.json_text import parse_json
-from nd4j2onnx.readers.word_vectors.forms import HEADER, encoding_of
+from nd4j2onnx.readers.word_vectors.forms import HEADER
 from nd4j2onnx.readers.word_vectors.vocabulary import SAVE_AGAIN, WordVectors, check_sizes, order_of
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -79,10 +79,8 @@ def read_full_model(opened: Opener) -> WordVectors:
 def _lines(opened: Opener) -> Generator[Line]:
     """The lines that are not blank."""
     with opened() as stream:
-        encoding = encoding_of(stream.read(2))
-        stream.seek(0)
         # Java too replaces what is not UTF-8. word2vec cuts long words in the middle of a character.
-        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        text = open_text(stream)
         try:
             for number, line in enumerate(iter(lambda: text.readline(MAX_JSON_BYTES), ""), 1):
                 if len(line) == MAX_JSON_BYTES:
@@ -149,6 +147,6 @@ def _decoded(word: str) -> str:
 
 def _object(line: Line) -> dict[str, Any]:
     try:
-        return dict(parse_json(memoryview(line[1].encode())))
+        return dict(parse_json(line[1]))
     except ConversionError as error:
         raise ConversionError(f"line {line[0]:,}: {error.cause}", remedy=SAVE_AGAIN) from None

@@ -114,7 +114,7 @@ class Saved:
 
 
 def read_process(text: str, file: str) -> Saved:
-    document = parse_json(memoryview(text.encode())) if text.lstrip()[:1] in "{[" else _parse_yaml(text, file)
+    document = parse_json(text) if text.lstrip()[:1] in "{[" else _parse_yaml(text, file)
     if not isinstance(document, dict) or not {"initialSchema", "actionList"} <= document.keys():
         raise ConversionError("it is no TransformProcess, which has initialSchema and actionList", remedy=SAVE_AGAIN)
     return Saved("TransformProcess", document)
@@ -175,10 +175,9 @@ def _limited(items: list[Any], key: str) -> list[Any]:
 
 
 def _parse_yaml(text: str, file: str) -> Any:
-    content = text.encode()
-    if len(content) > MAX_YAML_BYTES:
+    if len(text) > MAX_YAML_BYTES:
         raise ConversionError(f"its YAML is larger than the limit of {MAX_YAML_BYTES >> 20} MiB", remedy=SAVE_AGAIN)
-    root = compose_nodes(file, content)
+    root = compose_nodes(file, text)
     return root and _plain(root)
 
 
