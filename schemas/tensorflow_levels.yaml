@@ -212,3 +212,58 @@ ops:
       scaled = (maximum(minimum(x, top), bottom) if clips else x) * minimum(from_low, from_high)
       (rint(scaled) if to_even else floor(scaled + 0.5)) * step
     examples: ["op(floats(2, 3), given(-1.0), given(1.5), 4, clips=True)", "op(floats(2, 3), 0.0, 0.0, 4, axis=1)"]
+
+  # --- Sums that decide a level
+
+  - name: sum_as_tensorflow
+    internal: true
+    summary: TensorFlow's Sum or Mean of floats, with a sum over the rows of matrices taken in the order of its kernel
+    inputs: [x, axes]
+    args:
+      mean: bool = False -- whether the sum is divided by the number of terms
+      keep_dims: bool = False -- whether the reduced axes stay, at size 1
+    lower: |
+      over = sorted(wrap(integers(axes), x)) if is_const(axes) else []
+      is_of_rows = (len(over) > 0 and over == span(over[0], over[-1] + 1) and
+                    over[-1] < ndim(x) - 1 and every(static(x)[over[-1] + 1:]))
+      (sum_of_axes(x, first=over[0], stop=over[-1] + 1, mean=mean, keep=keep_dims) if is_of_rows else
+       reduced_over(x, axes, how="mean" if mean else "sum", keep=keep_dims) if not is_const(axes) else
+       reduce_mean(x, axes=axes, keep=keep_dims) if mean and over else sum_over(x, axes=axes, keep=keep_dims))
+    examples:
+      - op(floats(2, 3, 6, 9), [1, 2], keep_dims=True)
+      - op(floats(5, 3), [0], mean=True)
+      - op(floats(2, 3), [1])
+      - op(floats(2, 3), [1], mean=True)
+      - op(floats(2, 3), given([0]), keep_dims=True)
+
+  - name: sum_of_axes
+    internal: true
+    summary: the sum over neighbouring axes before the last, as Eigen takes it with vectors of eight floats
+    inputs: [x]
+    args:
+      first: int -- the first axis of the sum
+      stop: int -- the axis after its last one
+      mean: bool = False -- whether the sum is divided by the number of terms
+      keep: bool = False -- whether the reduced axes stay, at size 1
+    lower: |
+      before, after = dims(x)[:first], dims(x)[stop:]
+      rows, columns = prod(dims(x)[first:stop]), prod(after)
+      matrices = view(x, [prod(before), rows, columns])
+      # Columns that fill a vector have four partial sums, if there are 16 rows or more.
+      filled, shared = columns // 8 * 8, least(rows // 16, 1) * (rows // 4)
+      parts = [sum_of_rows(narrow(matrices, start, end, axis=2), count)
+               for start, end, count in [(0, filled, shared), (filled, columns, 0)] if start < end]
+      summed = view(join(*parts, axis=2), [*before, *([1] * (stop - first) if keep else []), *after])
+      summed / rows if mean else summed
+    examples: ["op(floats(2, 17, 9), first=1, stop=2)"]
+
+  - name: sum_of_rows
+    internal: true
+    summary: each matrix's rows added one by one, after its first 4 * count rows were shared among four partial sums
+    inputs: [x, count]
+    lower: |
+      matrices, columns = dim(x, 0), dim(x, 2)
+      fours = view(narrow(x, 0, 4 * count, axis=1), [matrices, count, 4, columns])
+      partial = take(running_sum(pad_with(fours, [0, 1, 0, 0], [0, 0, 0, 0]), axis=1), count, axis=1)
+      narrow(running_sum(join(partial, narrow(x, 4 * count, axis=1), axis=1), axis=1), -1, axis=1)
+    examples: ["op(floats(2, 9, 3), 2)"]

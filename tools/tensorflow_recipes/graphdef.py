@@ -273,3 +273,13 @@ recurrent("lstm_bidirectional", lambda: [L.Bidirectional(L.LSTM(3, return_sequen
 recurrent("lstm_relu", lambda: [L.LSTM(3, activation="relu")], None, ("functional",))
 recurrent("lstm_masked", lambda: [L.ReLU(), L.Masking(), L.LSTM(3, return_sequences=True)], None, ("functional",))
 recurrent("gru", lambda: [L.GRU(3, return_sequences=True), L.SimpleRNN(2)], None)
+
+
+@case((None, 37, 16), (None, 19, 3), (None, 11), forms=("functional",))
+def sums_that_decide_levels(cube, narrow, rows):
+    """Only the last bits of each sum are quantised, so any other order of its terms gives other levels."""
+    sums = [tf.reduce_sum(cube, 1), tf.reduce_mean(cube, [0, 1], keepdims=True), tf.reduce_sum(narrow, 1)]
+    sums += [tf.reduce_sum(rows, 0), tf.reduce_sum(tf.reshape(cube, [-1, 16])[:30, :11], 0)]
+    last_bits = [each * 2.0**18 - tf.floor(each * 2.0**18) for each in sums]
+    quantised = [tf.quantization.quantize(each, 0.0, 1.0, tf.quint8) for each in last_bits]
+    return [tf.quantization.dequantize(*each) for each in quantised]

@@ -15,6 +15,7 @@ from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference
+from nd4j2onnx.readers.tensorflow.summation import keep_order_of_sums
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES
 from nd4j2onnx.table.entry import TENSORFLOW_PREFIX
 from nd4j2onnx.table.table import Table
@@ -77,6 +78,7 @@ class Nodes:
             if each.name in self.nodes:
                 self._connect(self.nodes[each.name], each.inputs)
         order_list_ops(list(self.nodes.values()), self.after, self.context.table, TENSORFLOW)
+        keep_order_of_sums(written, self.nodes)
 
     def value(self, reference: Reference) -> Value:
         """The value that `node`, `node:1` or, in a function, `node:output:1` names."""
