@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.graph import Array
+from nd4j2onnx.lazy.arrays import blocks
 
 # Shorter values are not worth keeping out.
 LARGE_BYTES = 4096
@@ -41,5 +42,12 @@ class LargeValues:
         for attribute in (entry.value for node in copy.node_def for entry in node.attr):
             for tensor in (attribute.tensor, *attribute.list.tensor):
                 if kept := self._kept.get(getattr(tensor, KEY_FIELD)):
-                    setattr(tensor, KEY_FIELD, kept[0].encode() + hashlib.sha256(kept[1].view(np.uint8).data).digest())
+                    setattr(tensor, KEY_FIELD, kept[0].encode() + _digest(kept[1]))
         return copy
+
+
+def _digest(values: Array) -> bytes:
+    digest = hashlib.sha256()
+    for _, block in blocks(values):
+        digest.update(block.view(np.uint8).data)
+    return digest.digest()

@@ -14,6 +14,7 @@ import numpy as np
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import DecodeError
 
+from nd4j2onnx.host import mapping
 from nd4j2onnx.readers.tensorflow.large import KEY_NUMBER, LARGE_BYTES, LargeValues
 
 _VARINT, _SIZED = 0, 2
@@ -94,6 +95,7 @@ def _large_fields(data: memoryview) -> tuple[list[_Span], Counter[int]] | None:
             end = start + size
             if size >= LARGE_BYTES:
                 spans.append(_Span(number, at, start, end))
+                mapping.release(data[at:start])
         elif wire_type == _VARINT:
             end = _varint(data, end)[1]
         elif wire_type in _FIXED_BYTES:

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import math
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.lazy.blocks import Box
 from nd4j2onnx.limits import MAX_REREADING
 from nd4j2onnx.readers.tensorflow.messages import Message, parse_binary
 from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles
-from nd4j2onnx.readers.tensorflow.saved.index import Cursor, checksum, damaged, read_index
+from nd4j2onnx.readers.tensorflow.saved.index import checksum, damaged, read_index
+from nd4j2onnx.readers.tensorflow.saved.pieces import Pieces, box_in, part_of, shape_of
 from nd4j2onnx.readers.tensorflow.tensors import decoded, dtype_name, stored_dtype, stored_shape
 
-# A part of a tensor: a range on each axis.
-Box: TypeAlias = Sequence[range]
+_MOST_LENGTH_BYTES = 5
 _OLD_FORMAT = """\
 Save it again with TensorFlow, and convert new.ckpt.meta:
   import tensorflow.compat.v1 as tf
@@ -41,22 +43,26 @@ class Bundle:
                 "the checkpoint was written on a big-endian machine", remedy="Save it on a little-endian one."
             )
         self._shards: dict[int, memoryview] = {}
-        self._tensors: dict[str, Array] = {}
-        self._bytes_read = 0
+        self._types: dict[str, tuple[str, list[int]]] = {}
+        self._tensors: dict[str, Array | Pieces] = {}
+        self._bytes_read = self._shard_bytes = 0
 
     def __contains__(self, key: str) -> bool:
         return key.encode() in self._entries
 
     def type_of(self, key: str) -> tuple[str, list[int]]:
-        entry = self._entry(key.encode(), key)
-        return dtype_name(entry.dtype), stored_shape(entry.shape)
+        if key not in self._types:
+            entry = self._entry(key.encode(), key)
+            self._types[key] = dtype_name(entry.dtype), stored_shape(entry.shape)
+        return self._types[key]
 
-    def tensor(self, key: str) -> Array:
-        """The tensor, checked. It is a view of its shard, unless it is stored in pieces."""
+    def tensor(self, key: str, box: Box) -> Array:
+        """That part of the tensor, checked. It is a view of its shard, unless it lies in several pieces."""
         if key not in self._tensors:
             entry = self._entry(key.encode(), key)
-            self._tensors[key] = self._assembled(entry, key) if entry.slices else self._whole(entry, key)
-        return self._tensors[key]
+            self._tensors[key] = self._pieces(entry, key) if entry.slices else self._whole(entry, key)
+        stored = self._tensors[key]
+        return stored.part(box) if isinstance(stored, Pieces) else part_of(stored, box)
 
     def _entry(self, stored_key: bytes, key: str) -> Message:
         if not key or stored_key not in self._entries:
@@ -84,64 +90,60 @@ class Bundle:
         name = self._shard_name(entry.shard_id)
         if entry.shard_id not in self._shards:
             self._shards[entry.shard_id] = self._files.read(name)
+            self._shard_bytes += len(self._shards[entry.shard_id])
         shard, end = self._shards[entry.shard_id], entry.offset + entry.size
         if end > len(shard):
             raise damaged(f"the shard {name!r}", f"is cut off: it has {len(shard):,} bytes, and {key!r} needs {end:,}")
         self._bytes_read += entry.size
-        if self._bytes_read > MAX_REREADING * sum(map(len, self._shards.values())):
+        if self._bytes_read > MAX_REREADING * self._shard_bytes:
             raise damaged(self._name, "gives the same bytes to many tensors")
         return shard[entry.offset : end]
 
     def _shard_name(self, number: int) -> str:
         return f"{self._prefix}.data-{number:05}-of-{self._header.num_shards:05}"
 
-    def _assembled(self, entry: Message, key: str) -> Array:
+    def _pieces(self, entry: Message, key: str) -> Pieces:
         shape, dtype = stored_shape(entry.shape), stored_dtype(dtype_name(entry.dtype))
         misfit = damaged(self._name, f"has pieces that do not make up the tensor {key!r}")
-        pieces = []
-        for each in entry.slices:
-            # No length stands for the whole axis.
-            extents = [(extent.start, extent.length[-1] if extent.length else -1) for extent in each.extent]
-            piece = self._whole(self._entry(_piece_key(key, extents), key), key)
-            box = box_in(shape, extents)
-            if box is None or piece.shape != tuple(map(len, box)) or piece.dtype != dtype:
+        # No length stands for the whole axis.
+        extents = [[(cut.start, cut.length[-1] if cut.length else -1) for cut in each.extent] for each in entry.slices]
+        boxes = [box for each in extents if (box := box_in(shape, each)) is not None]
+        if len(boxes) < len(extents):
+            raise misfit
+
+        @functools.cache
+        def read(at: int) -> Array:
+            piece = self._whole(self._entry(_piece_key(key, extents[at]), key), key)
+            if piece.shape != shape_of(boxes[at]) or piece.dtype != dtype:
                 raise misfit
-            pieces.append((box, piece))
-        if sum(piece.size for _, piece in pieces) != math.prod(shape):
-            raise misfit
-        whole, filled = np.empty(shape, dtype), np.zeros(shape, bool)
-        for box, piece in pieces:
-            part_of(whole, box)[...], part_of(filled, box)[...] = piece, True
-        if not filled.all():
-            raise misfit
-        return whole
+            return piece
 
-
-def box_in(shape: Sequence[int], extents: Sequence[tuple[int, int]]) -> Box | None:
-    """The part with this start and length on each axis, where -1 is the whole axis. None if it does not fit."""
-    if len(shape) != len(extents):
-        return None
-    box = [
-        range(size) if length == -1 else range(start, start + length)
-        for size, (start, length) in zip(shape, extents, strict=True)
-    ]
-    return box if all(0 <= each.start <= each.stop <= size for each, size in zip(box, shape, strict=True)) else None
-
-
-def part_of(array: Array, box: Box) -> Array:
-    return array[tuple(slice(each.start, each.stop) for each in box)] if box else array
+        return Pieces(boxes, read, dtype, misfit)
 
 
 def _strings(content: memoryview, count: int, expected: int, called: str) -> Array:
-    cursor = Cursor(content, called)
-    lengths = [cursor.varint() for _ in range(count)]
-    if sum(lengths) + 4 != len(cursor.rest):
+    lengths, rest = _lengths(content, count, called)
+    if int(lengths.sum()) + 4 != len(rest):
         raise damaged(called, "is damaged")
     # The checksum covers the lengths as they lie in memory, and then a checksum of those alone.
-    if checksum(np.array(lengths, "<u4").tobytes(), cursor.rest) != expected:
+    if checksum(lengths.astype("<u4").tobytes(), rest) != expected:
         raise damaged(called, "fails its checksum")
-    cursor.take(4)
-    return decoded(bytes(cursor.take(length)) for length in lengths)
+    joined, edges = bytes(rest[4:]), [0, *np.cumsum(lengths).tolist()]
+    return decoded(joined[start:end] for start, end in itertools.pairwise(edges))
+
+
+def _lengths(content: memoryview, count: int, called: str) -> tuple[Array, memoryview]:
+    """The varints that a tensor of strings starts with, read all at once, and what follows them."""
+    head = np.frombuffer(content[: count * _MOST_LENGTH_BYTES], np.uint8)
+    edges = np.append(0, np.flatnonzero(head < 0x80)[:count] + 1)
+    widths = np.diff(edges)
+    if len(widths) < count or widths.max(initial=0) > _MOST_LENGTH_BYTES:
+        raise damaged(called, "is damaged")
+    lengths = np.zeros(count, np.int64)
+    for at in range(widths.max(initial=0)):
+        longer = widths > at
+        lengths[longer] |= (head[edges[:-1][longer] + at] & 0x7F).astype(np.int64) << 7 * at
+    return lengths, content[edges[-1] :]
 
 
 def _piece_key(key: str, extents: Sequence[tuple[int, int]]) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import os
 import re
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host import mapping
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.tensorflow.messages import parse
 from nd4j2onnx.readers.tensorflow.recognition import SAVED_MODEL_FILES, SHARD, kind_of
@@ -48,8 +48,7 @@ class ModelFiles:
         self.opened.append(str(path))
         try:
             with path.open("rb") as stream:
-                is_empty = not os.fstat(stream.fileno()).st_size
-                return memoryview(b"" if is_empty else mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+                return mapping.mapped(stream)
         except OSError as error:
             raise ConversionError(f"cannot read {name!r}: {error.strerror}", remedy="Check the path.") from None
 

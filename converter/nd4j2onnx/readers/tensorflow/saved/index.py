@@ -8,6 +8,7 @@ import google_crc32c
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host import mapping
 from nd4j2onnx.limits import MAX_INDEX_BYTES
 from nd4j2onnx.readers.tensorflow.recognition import INDEX_END
 from nd4j2onnx.readers.tensorflow.saved.files import WHOLE_FOLDER
@@ -16,11 +17,12 @@ _FOOTER_BYTES = 48
 _PLAIN, _SNAPPY = 0, 1
 
 
-def checksum(*pieces: bytes | memoryview) -> int:
+def checksum(*parts: bytes | memoryview) -> int:
     """CRC-32C, masked as LevelDB stores it."""
     crc = 0
-    for piece in pieces:
-        crc = google_crc32c.extend(crc, np.frombuffer(piece, np.uint8))
+    for part in parts:
+        for piece in mapping.pieces(memoryview(part)):
+            crc = google_crc32c.extend(crc, np.frombuffer(piece, np.uint8))
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
 
 

@@ -11,11 +11,13 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array, Value, all_nodes, constant
+from nd4j2onnx.lazy.blocks import Box
 from nd4j2onnx.readers.bodies import source_of
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED
-from nd4j2onnx.readers.tensorflow.saved.bundle import Box, Bundle, box_in, part_of
+from nd4j2onnx.readers.tensorflow.saved.bundle import Bundle
 from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles
+from nd4j2onnx.readers.tensorflow.saved.pieces import box_in, shape_of
 
 MISMATCH = "The graph and the weights do not belong together. Take both from one save."
 # The whole shape, and then a start and a length, or a dash, for each axis.
@@ -54,8 +56,8 @@ class StoredTensors:
         """A tensor of the bundle, or the part of it that a restore op states. Its faults show when it is read."""
         value = Value()
         with contextlib.suppress(ConversionError):
-            value.dtype, value.shape = self.bundle.type_of(key)[0], tuple(map(len, self._box(key, part)))
-        self._unread[value] = lambda: part_of(self.bundle.tensor(key), self._box(key, part))
+            value.dtype, value.shape = self.bundle.type_of(key)[0], shape_of(self._box(key, part))
+        self._unread[value] = lambda: self.bundle.tensor(key, self._box(key, part))
         return value
 
     def asset(self, name: str) -> Value:
@@ -92,7 +94,7 @@ class StoredTensors:
     def _box(self, key: str, part: str) -> Box:
         shape = self.bundle.type_of(key)[1]
         if not part:
-            return [range(size) for size in shape]
+            return tuple(slice(0, size) for size in shape)
         if not (match := _SLICE.fullmatch(part)):
             raise ConversionError(f"the graph restores {key!r} by the malformed slice {part!r:.80}", remedy=DAMAGED)
         pairs = [("0,-1" if each == "-" else each).split(",") for each in match[2].split(":")]
