@@ -9,6 +9,7 @@ import pytest
 import nd4j2onnx
 from nd4j2onnx.emit import export, writer
 from nd4j2onnx.emit.ir import Program
+from nd4j2onnx.host import mapping
 from tests.support import cases
 from tests.support.sketches import Sketch
 
@@ -37,10 +38,10 @@ def small_files(monkeypatch):
 
 
 @pytest.mark.parametrize("limit", [100, export.MAX_FILE_BYTES])
-@pytest.mark.parametrize("chunk", [64, 1000, 1 << 22])
+@pytest.mark.parametrize("chunk", [8, 125, 1 << 22])
 def test_weights_of_any_layout_read_back(tmp_path, monkeypatch, limit, chunk):
     monkeypatch.setattr(export, "MAX_FILE_BYTES", limit)
-    monkeypatch.setattr(writer, "_CHUNK_BYTES", chunk)
+    monkeypatch.setattr(mapping, "BLOCK_BYTES", chunk)
     files = writer.write(exported(WEIGHTS), tmp_path / "m.onnx")
     assert [file.name for file in files] == (["m.onnx.data", "m.onnx"] if limit == 100 else ["m.onnx"])
     onnx.checker.check_model(files[-1], full_check=True)
@@ -57,7 +58,7 @@ def test_the_streamed_file_is_the_whole_model(tmp_path):
 
 
 def test_weights_are_not_copied_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "_CHUNK_BYTES", 1 << 16)
+    monkeypatch.setattr(mapping, "BLOCK_BYTES", 1 << 13)
     model = exported({"w": np.ones((1000, 1000), ">f4").T})
     tracemalloc.start()
     writer.write(model, tmp_path / "m.onnx")

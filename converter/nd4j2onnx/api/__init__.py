@@ -82,8 +82,10 @@ def convert(
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
     from nd4j2onnx import pipeline
+    from nd4j2onnx.host.mapping import unmapping
 
-    return pipeline.run(source, options).exported.whole()
+    with unmapping():
+        return pipeline.run(source, options).exported.whole()
 
 
 def convert_file(source: FilePath, destination: FilePath, *, check: bool = True, **options: Any) -> Summary:

@@ -15,7 +15,8 @@ from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import FLOATS
 from nd4j2onnx.errors import ConversionError, located, single_refusals
 from nd4j2onnx.graph import Array, Graph, Value
-from nd4j2onnx.lowering.weights import count_non_finite
+from nd4j2onnx.host.mapping import unmapping
+from nd4j2onnx.lazy.arrays import count_non_finite
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.recordings import save_arrays
 from nd4j2onnx.readers.detect import find_reader
@@ -24,6 +25,7 @@ from nd4j2onnx.recipes.starter import starter_text, suggest
 from nd4j2onnx.table.table import load_table
 
 
+@unmapping()
 def inspect(
     path: FilePath, options: Options, weights_file: FilePath | None, starter_file: FilePath | None
 ) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from nd4j2onnx.api.summary import Summary, TensorInfo
 from nd4j2onnx.emit.ir import OnnxValue, is_anonymous
 from nd4j2onnx.emit.writer import write
 from nd4j2onnx.errors import located, warn
+from nd4j2onnx.host.mapping import unmapping
 from nd4j2onnx.lowering.walk import Origin
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.check import check as check_files
@@ -24,6 +25,7 @@ from nd4j2onnx.target.files import load_target
 _ADAPTERS = frozenset({"Cast", "Identity", "Transpose"})
 
 
+@unmapping()
 def save(source: FilePath, destination: FilePath, options: Options, *, check: bool) -> Summary:
     data = data_files(destination)
     for written in (destination, *data):

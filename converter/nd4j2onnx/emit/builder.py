@@ -14,6 +14,7 @@ from nd4j2onnx.emit.inference import SMALL, infer
 from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, OnnxNode, OnnxValue, dtype_of
 from nd4j2onnx.emit.signatures import FormalParameter, OpSignature, require_attribute, signature
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lazy.arrays import in_memory, is_array, settled
 
 
 class Builder:
@@ -39,6 +40,7 @@ class Builder:
         return lambda *operands, **keywords: self.emit(op, *operands, **keywords)[0]
 
     def constant(self, array: Array, name: str = "") -> OnnxValue:
+        array = settled(array)
         value = OnnxValue(dtype_of(array), array.shape, name, array)
         if array.size > SMALL or name or value.dtype == "string":
             return value
@@ -48,7 +50,7 @@ class Builder:
         """An operand as a value. `dtype` is that of its numbers; by default bool, int64 or float32."""
         if isinstance(operand, OnnxValue):
             return operand
-        if isinstance(operand, np.ndarray):
+        if is_array(operand):
             return self.constant(operand)
         if isinstance(operand, list | tuple) and any(isinstance(item, OnnxValue) for item in operand):
             return self._vector(operand, dtype)
@@ -152,7 +154,7 @@ class Builder:
                     raise ConversionError(f"ONNX's {op} lacks its input {parameter.name}")
                 inputs.append(None)
                 continue
-            if not isinstance(operand, OnnxValue | np.ndarray):
+            if not isinstance(operand, OnnxValue) and not is_array(operand):
                 dtype = bound.get(parameter.variable) or _literal_dtype(op, parameter, operand, operands[0])
                 operand = self.value(operand, dtype)
             value = self.value(operand)
@@ -230,7 +232,7 @@ def _attribute(op: str, name: str, setting: Any) -> Any:
             raise ConversionError(
                 f"{op}'s {name} must be known during conversion", remedy="State the input's sizes with --input-shape."
             )
-        return setting.array
+        return in_memory(setting.array)
     if isinstance(setting, int) and not -(2**63) <= setting < 2**63:
         raise ConversionError(f"{op}'s {name} would be {setting}, which does not fit 64 bits")
     return int(setting) if isinstance(setting, bool) else setting

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.emit import shapes
-from nd4j2onnx.emit.inference import SMALL
+from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS, SMALL, UNARY
 from nd4j2onnx.emit.ir import FLOATS, Array, OnnxNode, OnnxValue, dtype_of
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.lazy.arrays import Pending, broadcast, elementwise, in_memory, is_array, is_lazy
+from nd4j2onnx.lazy.storing import concatenated, reshaped, stored, taken
 from nd4j2onnx.limits import FOLDING_BYTES, FOLDING_FACTOR, MAX_FOLDED_GROWTH
 
 
@@ -58,7 +61,9 @@ def _scatter(x: Array, indices: Array, updates: Array, axis: int = 0, reduction:
 
 
 def _split(x: Array, sizes: Array | None = None, axis: int = 0, num_outputs: int = 0) -> list[Array]:
-    return np.split(x, num_outputs if sizes is None else np.cumsum(sizes)[:-1], axis)
+    before = [slice(None)] * (axis % x.ndim)
+    lengths = [x.shape[axis] // num_outputs] * num_outputs if sizes is None else sizes.tolist()
+    return [x[(*before, slice(*ends))] for ends in itertools.pairwise([0, *itertools.accumulate(lengths)])]
 
 
 # These only move the elements of their first input (Concat: of all), so they also work on partly known sizes.
@@ -105,7 +110,7 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "ReduceMin": _reduction(np.min),
     "Cast": lambda x, to: None if to == "string" or x.dtype.kind in "OSU" else x.astype(to),
     "ConstantOfShape": lambda shape, value: np.full(shape.tolist(), value.item(), value.dtype),
-    "Expand": lambda x, shape: np.broadcast_to(x, np.broadcast_shapes(x.shape, shape.tolist())),
+    "Expand": lambda x, shape: broadcast(x, np.broadcast_shapes(x.shape, shape.tolist())),
     "Max": lambda *xs: functools.reduce(np.maximum, xs),
     "Min": lambda *xs: functools.reduce(np.minimum, xs),
     "Mod": lambda x, y, fmod=0: np.fmod(x, y) if fmod else np.mod(x, y),
@@ -122,6 +127,10 @@ _ON_NUMBERS: dict[str, Callable[..., Any]] = {
     "Softplus": lambda x: np.logaddexp(x, 0),
 }
 _SIZE_DTYPES = ("int32", "int64")
+_ELEMENTWISE = (UNARY | BROADCASTING | COMPARISONS | {"Cast", "Where"}) & _ARITHMETIC.keys()
+_VIEWS = frozenset({"Expand", "Identity", "Slice", "Split", "Transpose"})
+# Pending arithmetic is done anew for each use of its result, so a longer chain is stored.
+_MOST_PENDING_STEPS = 8
 
 
 class Allowance:
@@ -199,17 +208,39 @@ def _fold_constants(node: OnnxNode, result_shapes: list[tuple[int, ...]], allowa
         return None
     if size > MAX_FOLDED_GROWTH and any(node.op in ops for ops in (_MOVES, _RESHAPES, _ARITHMETIC)):
         allowance.spend(node, size)
-    results = _compute(node, arrays, result_shapes)
+    has_lazy = any(array is not None and is_lazy(array) for array in arrays)
+    results = (_compute_lazily if has_lazy else _compute)(node, arrays, result_shapes)
     if results is None:
         return None
-    return [_typed(result, output) for result, output in zip(results, node.outputs, strict=True)]
+    return [_typed(result, output.dtype) for result, output in zip(results, node.outputs, strict=True)]
 
 
-def _typed(result: Any, output: OnnxValue) -> Array:
+def _compute_lazily(node: OnnxNode, arrays: list[Any], result_shapes: list[tuple[int, ...]]) -> list[Any] | None:
+    """As `_compute`, where an input is still in its file. Only an op that has no lazy form reads it into memory."""
+    op, attributes, first, dtype = node.op, node.attributes, arrays[0], node.outputs[0].dtype
+    if op in _RESHAPES:
+        return [reshaped(first, result_shapes[0])]
+    if op in _VIEWS:
+        return _compute(node, arrays, result_shapes)
+    if op == "Concat":
+        return [concatenated(arrays, attributes["axis"])]
+    if op == "Gather" and is_lazy(first) and (rows := taken(first, in_memory(arrays[1]), **attributes)) is not None:
+        return [rows]
+    # numpy refuses an integer to a negative power, which would show only when that block is written.
+    if op in _ELEMENTWISE and dtype != "string" and (op != "Pow" or dtype in FLOATS):
+        result: Any = elementwise(lambda *blocks: _typed(_ARITHMETIC[op](*blocks, **attributes), dtype), *arrays)
+        is_long = isinstance(result, Pending) and result.steps > _MOST_PENDING_STEPS
+        return [stored(result) if is_long else result]
+    if op not in _MOVES and op not in _ARITHMETIC and result_shapes[0]:
+        return None
+    return _compute(node, [each if each is None else in_memory(each) for each in arrays], result_shapes)
+
+
+def _typed(result: Any, dtype: str) -> Any:
     # Comparing names leaves a view of big-endian weights uncopied.
-    if isinstance(result, np.ndarray) and dtype_of(result) == output.dtype:
+    if is_array(result) and dtype_of(result) == dtype:
         return result
-    return np.asarray(result).astype(_numpy_dtype(output))
+    return np.asarray(result).astype("object" if dtype == "string" else dtype)
 
 
 def _entries(value: OnnxValue) -> Array | None:

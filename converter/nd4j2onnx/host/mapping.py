@@ -2,46 +2,64 @@
 
 from __future__ import annotations
 
+import gc
+import io
 import mmap
 import os
 import tempfile
-from collections.abc import Iterator
+import traceback
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from typing import IO, ClassVar
 
-from nd4j2onnx.errors import using_temporary_files
+from nd4j2onnx.errors import ConversionError, single_refusals
 
-# Content up to this size may simply stay in memory.
+# Content up to this size simply stays in memory.
 LARGE_BYTES = 8 << 20
 # Larger content is read this much at a time.
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 1 << 20
 # With one byte of a file, Linux may bring in a huge page.
 _PAGE_BYTES = 2 << 20
-_RESIDENT_BYTES = 16 << 20
+_RESIDENT_BYTES = 12 << 20
+# Each mapping keeps a file open, and macOS allows a process 256 by default.
+_MOST_FILES = 100
 
 
 class LargeFile(mmap.mmap):
     """It is mapped read-only, so a page that was dropped comes back unchanged when it is next read."""
 
     _resident = 0
+    _last_read: ClassVar[weakref.ref[LargeFile] | None] = None
 
     def release(self, size: int) -> None:
-        """Say that a stretch of this size has been read. Every so often, all pages are dropped."""
+        """Say that a stretch of this size has been read. All pages are dropped every so often, and between files."""
+        last, LargeFile._last_read = LargeFile._last_read and LargeFile._last_read(), weakref.ref(self)
+        if last is not None and last is not self:
+            last._drop_pages()
         self._resident += size + _PAGE_BYTES
+        if self._resident >= _RESIDENT_BYTES:
+            self._drop_pages()
+
+    def _drop_pages(self) -> None:
+        self._resident = 0
         # Windows has no such call, and takes the pages back by itself when memory is short.
-        if self._resident >= _RESIDENT_BYTES and hasattr(mmap, "MADV_DONTNEED"):
-            self._resident = 0
+        if hasattr(mmap, "MADV_DONTNEED"):
             # It fails in a program that has locked its memory.
             with suppress(OSError):
                 self.madvise(mmap.MADV_DONTNEED)
 
 
+_open_files: weakref.WeakSet[LargeFile] = weakref.WeakSet()
+
+
 def mapped(stream: IO[bytes]) -> memoryview:
     """A whole file's bytes. They stay valid after the stream is closed."""
-    if not (size := os.fstat(stream.fileno()).st_size):
-        return memoryview(b"")
-    kind = LargeFile if size > LARGE_BYTES else mmap.mmap
-    return memoryview(kind(stream.fileno(), 0, access=mmap.ACCESS_READ))
+    if os.fstat(stream.fileno()).st_size <= LARGE_BYTES:
+        stream.seek(0)
+        return memoryview(stream.read())
+    _open_files.add(file := LargeFile(stream.fileno(), 0, access=mmap.ACCESS_READ))
+    return memoryview(file)
 
 
 def release(data: memoryview) -> None:
@@ -57,18 +75,45 @@ def pieces(data: memoryview) -> Iterator[memoryview]:
         release(piece)
 
 
-@contextmanager
-def spill_file() -> Iterator[IO[bytes]]:
-    """A temporary file, to be written and then given to `spilled`.
+def temporary_file() -> IO[bytes]:
+    """The system itself removes it with its last mapping, however the process ends.
 
-    The system itself removes it with its last mapping, however the process ends: it has no name, or on Windows is
-    opened to be deleted on closing.
+    It has no name, or on Windows is opened to be deleted on closing.
     """
-    with using_temporary_files(), tempfile.TemporaryFile(prefix="nd4j2onnx-") as stream:
-        yield stream
+    return tempfile.TemporaryFile(prefix="nd4j2onnx-")
 
 
-def spilled(stream: IO[bytes]) -> memoryview:
-    """What has been written to a `spill_file`."""
-    stream.flush()
-    return mapped(stream)
+def spilled(write: Callable[[IO[bytes]], object]) -> memoryview:
+    """What `write` puts in a temporary file. Where there is no room for one, it is called again, to write to memory."""
+    if len(_open_files) < _MOST_FILES:
+        with suppress(OSError), temporary_file() as stream:
+            write(stream)
+            stream.flush()
+            return mapped(stream)
+    write(held := io.BytesIO())
+    return held.getbuffer().toreadonly()
+
+
+@contextmanager
+def unmapping() -> Iterator[None]:
+    """Leave no file mapped after a call that returns no view of one.
+
+    A mapping ends with its last view, and graphs have cycles. Until they are collected, a temporary file keeps its
+    space, and Windows lets nobody delete or replace the model.
+    """
+    try:
+        yield
+    except ConversionError as refusal:
+        if _open_files:
+            for each in (refusal, *single_refusals(refusal)):
+                _forget_variables(each)
+        raise
+    finally:
+        if _open_files:
+            gc.collect()
+
+
+def _forget_variables(error: BaseException | None) -> None:
+    while error is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__

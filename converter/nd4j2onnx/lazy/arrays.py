@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeGuard, cast
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -20,7 +20,7 @@ from nd4j2onnx.lazy.blocks import Box, for_reading, span
 Array: TypeAlias = NDArray[Any]
 
 # A smaller result is computed at once.
-PENDING_BYTES = 1 << 16
+PENDING_BYTES = 1 << 14
 
 
 class Pending(NDArrayOperatorsMixin):
@@ -57,7 +57,7 @@ class Pending(NDArrayOperatorsMixin):
         return bool(np.asarray(self))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        return np.asarray(loaded(cast(Array, self), np.empty_like(self.corner, shape=self.shape)), dtype)
+        return np.asarray(in_memory(cast(Array, self)), dtype)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **settings: Any) -> Any:
         arrays = (np.asarray(each) if isinstance(each, Pending) else each for each in operands)
@@ -74,12 +74,11 @@ def elementwise(function: Callable[..., Array], *operands: Array) -> Array:
     """`function(*operands)`, left pending if it is large and an operand is lazy."""
     if any(map(is_lazy, operands)):
         shape = np.broadcast_shapes(*(each.shape for each in operands))
-        if math.prod(shape) * max(each.itemsize for each in operands) > PENDING_BYTES and shape:
+        if shape and math.prod(shape) * max(each.itemsize for each in operands) > PENDING_BYTES:
             return cast(Array, Pending(function, [broadcast(each, shape) for each in operands]))
+        operands = tuple(map(in_memory, operands))
     with np.errstate(all="ignore"):
-        result = function(*map(_computed, operands))
-    release(*operands)
-    return result
+        return function(*operands)
 
 
 def converted(array: Array, dtype: DTypeLike) -> Array:
@@ -109,6 +108,10 @@ def without_repeats(array: Array) -> Array:
     return array[(*(slice(None if stride else 1) for stride in array.strides), ...)]
 
 
+def is_array(operand: object) -> TypeGuard[Array]:
+    return isinstance(operand, (np.ndarray, Pending))
+
+
 def is_lazy(array: Array) -> bool:
     return isinstance(array, Pending) or _file_of(array) is not None
 
@@ -131,9 +134,42 @@ def release(*arrays: Array) -> None:
 def blocks(array: Array) -> Iterator[tuple[Box, Array]]:
     """Any array's values as small plain arrays, each with its place. Each is released when the next is asked for."""
     layouts = [view.strides for view in file_views(array)]
+    if not layouts and array.nbytes <= mapping.BLOCK_BYTES:
+        yield (slice(None),) * array.ndim, _computed(array)
+        return
     for box in for_reading(array.shape, array.itemsize, layouts):
-        yield box, _computed(part := array[(*box, ...)])
-        release(part)
+        part = array[(*box, ...)]
+        try:
+            yield box, _computed(part)
+        finally:
+            release(part)
+
+
+def everywhere(test: Callable[[Array], Array], array: Array) -> bool:
+    """Whether an elementwise test holds for all values."""
+    return all(test(block).all() for _, block in blocks(without_repeats(array)))
+
+
+def count_non_finite(array: Array, dtype: str | None = None) -> int:
+    """How many values are not finite, or would not be as `dtype`."""
+    distinct = without_repeats(array)
+    with np.errstate(all="ignore"):
+        finite = sum(
+            np.count_nonzero(np.isfinite(each.astype(dtype) if dtype else each)) for _, each in blocks(distinct)
+        )
+    return array.size and (distinct.size - int(finite)) * (array.size // distinct.size)
+
+
+def settled(array: Array) -> Array:
+    """A small part of a large file as a plain array, so that reading it brings in no more pages."""
+    if not 0 < array.nbytes <= PENDING_BYTES or not is_lazy(array):
+        return array
+    copy = in_memory(array)
+    # The passes tell from the strides how an array lies, even on an axis of one entry.
+    strides = [
+        old if size == 1 else new for size, old, new in zip(copy.shape, array.strides, copy.strides, strict=True)
+    ]
+    return np.ndarray(copy.shape, copy.dtype, copy.ravel("K"), strides=strides)
 
 
 def loaded(array: Array, into: Array) -> Array:
@@ -141,6 +177,11 @@ def loaded(array: Array, into: Array) -> Array:
     for box, block in blocks(array):
         into[box] = block
     return into
+
+
+def in_memory(array: Array) -> Array:
+    """The values as a plain array, with the axes in the same order."""
+    return loaded(array, np.empty_like(corner(array), shape=array.shape)) if is_lazy(array) else array
 
 
 def _computed(array: Array) -> Array:

@@ -34,8 +34,9 @@ def for_writing(shape: Sequence[int], itemsize: int, layouts: Sequence[Strides])
     """
     every = [row_major(shape, itemsize), *layouts]
     steps = [min(abs(strides[axis]) or math.inf for strides in every) for axis in range(len(shape))]
+    count = 1 if all(_keeps_order(shape, strides) for strides in layouts) else _BLOCKS_IN_A_TILE
     sizes = list(shape)
-    while math.prod(sizes) > max(_BLOCKS_IN_A_TILE * mapping.BLOCK_BYTES // itemsize, 1):
+    while math.prod(sizes) > max(count * mapping.BLOCK_BYTES // itemsize, 1):
         _halve_longest(sizes, steps)
     return _boxes(shape, sizes)
 
@@ -47,6 +48,11 @@ def span(shape: Sequence[int], strides: Strides) -> int:
 
 def row_major(shape: Sequence[int], itemsize: int) -> list[int]:
     return [itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+
+
+def _keeps_order(shape: Sequence[int], strides: Strides) -> bool:
+    steps = [abs(stride) for size, stride in zip(shape, strides, strict=True) if size > 1 and stride]
+    return steps == sorted(steps, reverse=True)
 
 
 def _halve_longest(sizes: list[int], steps: Sequence[float]) -> None:

@@ -14,6 +14,8 @@ from nd4j2onnx.host import mapping
 from nd4j2onnx.lazy.arrays import Array, Pending, corner, file_views, is_lazy, loaded
 from nd4j2onnx.lazy.blocks import Box, for_writing, row_major
 
+_MOST_RUNS = 1000
+
 
 def little_endian(array: Array) -> Array:
     """The values in memory, in row-major order."""
@@ -51,13 +53,23 @@ def concatenated(arrays: Sequence[Array], axis: int) -> Array:
     return _joined([each.transpose(order) for each in arrays], order.index(axis)).transpose(np.argsort(order))
 
 
+def taken(array: Array, indices: Array, axis: int = 0) -> Array | None:
+    """`np.take`, if the indices are a few ascending runs, as those are that reorder a recurrent layer's gates."""
+    size = array.shape[axis]
+    if indices.ndim > 1 or not indices.size or indices.min() < -size or indices.max() >= size:
+        return None
+    places, before = indices.reshape(-1).astype(np.int64) % size, [slice(None)] * (axis % array.ndim)
+    if len(breaks := np.flatnonzero(np.diff(places) != 1) + 1) > _MOST_RUNS:
+        return None
+    joined = _joined([array[(*before, slice(run[0], run[-1] + 1))] for run in np.split(places, breaks)], len(before))
+    return joined if indices.ndim else joined.squeeze(axis)
+
+
 def _joined(arrays: Sequence[Array], axis: int) -> Array:
     shape, dtype = _joined_shape(arrays, axis), _little(arrays[0].dtype)
     if math.prod(shape) * dtype.itemsize <= mapping.LARGE_BYTES:
         return _tile(arrays, axis, tuple(slice(0, size) for size in shape))
-    with mapping.spill_file() as spill:
-        _write_joined(spill, arrays, axis)
-        return np.frombuffer(mapping.spilled(spill), dtype).reshape(shape)
+    return np.frombuffer(mapping.spilled(lambda spill: _write_joined(spill, arrays, axis)), dtype).reshape(shape)
 
 
 def _write_joined(stream: IO[bytes], arrays: Sequence[Array], axis: int) -> None:

@@ -12,6 +12,7 @@ from nd4j2onnx import progress
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError, Refusals, located, single_refusals
 from nd4j2onnx.graph import Body, Node, Value, Verbatim, constant, schedule
+from nd4j2onnx.lazy.arrays import converted
 from nd4j2onnx.lowering.complex_values import ComplexTensor, apply_to_complex, concerns_complex
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.uneven_lists import as_uneven, joined_later
@@ -137,7 +138,6 @@ class Walk:
                 raise ConversionError(f"{value.name!r} has no value: {source}")
             dtype = ir.dtype_of(value.array)
             # A weight that overflows gets a warning of its own.
-            with np.errstate(over="ignore"):
-                array = value.array if self.dtype(dtype) == dtype else value.array.astype(self.dtype(dtype))
+            array = value.array if self.dtype(dtype) == dtype else converted(value.array, self.dtype(dtype))
             self.define(value, self.g.builder.constant(array, value.name))
         return self.leaves[value]

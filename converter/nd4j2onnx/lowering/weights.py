@@ -10,17 +10,7 @@ from nd4j2onnx.advice import listed
 from nd4j2onnx.emit.ir import FLOATS
 from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Array, Node
-
-
-def count_non_finite(array: Array, dtype: str | None = None) -> int:
-    """How many values are not finite, or would not be as `dtype`."""
-    stored = _without_repeats(array)
-    with np.errstate(all="ignore"):
-        # A sum takes no memory, and nearly always settles it.
-        if np.isfinite(stored.sum(dtype="float32")):
-            return 0
-        count = stored.size - int(np.count_nonzero(np.isfinite(stored.astype(dtype) if dtype else stored)))
-    return count * (array.size // stored.size)
+from nd4j2onnx.lazy.arrays import count_non_finite, everywhere
 
 
 def warn_of_non_finite(nodes: Iterable[Node], *, float32: bool) -> None:
@@ -39,12 +29,6 @@ def warn_of_non_finite(nodes: Iterable[Node], *, float32: bool) -> None:
         )
 
 
-def _without_repeats(array: Array) -> Array:
-    """A constant that is filled with one value is a view of it, of any size."""
-    return np.asarray(array[tuple(slice(None if stride else 1) for stride in array.strides)])
-
-
 def _is_mask(array: Array) -> bool:
     """Attention adds an array of 0 and minus infinity on purpose."""
-    stored = _without_repeats(array)
-    return bool(np.all((stored == 0) | (stored == -np.inf)))
+    return everywhere(lambda block: (block == 0) | (block == -np.inf), array)

@@ -15,6 +15,7 @@ from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.graph import Graph
+from nd4j2onnx.host.mapping import unmapping
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.limits import DEFAULT_OPSET
 from nd4j2onnx.options import FilePath, Options
@@ -52,6 +53,7 @@ class Question:
     atol: float | None
 
 
+@unmapping()
 def verify(question: Question) -> Verification:
     _check_question(question)
     source, options, classpath = question.source, question.options, question.classpath

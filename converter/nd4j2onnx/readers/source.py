@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError, located, using_temporary_files
 from nd4j2onnx.host import mapping
 from nd4j2onnx.limits import MAX_WRAPPINGS
 from nd4j2onnx.options import FilePath
@@ -100,9 +100,7 @@ class Source:
         if found.path is not None:
             with _damaged(member), found.open() as stream:
                 return mapping.mapped(stream)
-        with mapping.spill_file() as spill:
-            spill.writelines(_chunks(member, found))
-            return mapping.spilled(spill)
+        return mapping.spilled(lambda spill: spill.writelines(_chunks(member, found)))
 
     @contextmanager
     def opened(self, member: str | None = None) -> Iterator[IO[bytes]]:
@@ -178,8 +176,8 @@ class Source:
         if not self._unpack:
             raise ConversionError("it is packed")
         check_expansion(self._unpacked_bytes + member.size, self._packed_bytes)
-        with ExitStack() as unfinished:
-            spill = unfinished.enter_context(mapping.spill_file())
+        with using_temporary_files(), ExitStack() as unfinished:
+            spill = unfinished.enter_context(mapping.temporary_file())
             for chunk in _chunks(name, member):
                 self._count_unpacked(len(chunk))
                 spill.write(chunk)

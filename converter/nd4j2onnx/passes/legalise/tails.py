@@ -7,13 +7,15 @@ before a layer. It does before a logarithm, a division or a ranking.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import COMPARISONS
-from nd4j2onnx.emit.ir import FLOATS, HALVES, Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import FLOATS, HALVES, Array, Block, OnnxNode, OnnxValue
+from nd4j2onnx.lazy.arrays import blocks, everywhere, without_repeats
 from nd4j2onnx.passes.influence import operands, upstream
 
 # Beside a term of this size, or divided by it, the error stays near 1e-4 of the result.
@@ -75,7 +77,7 @@ def _divides_by_little(node: OnnxNode) -> bool:
 
 def _may_be_large(factor: OnnxValue) -> bool:
     if factor.array is not None:
-        return factor.dtype in FLOATS and bool(np.abs(factor.array).max(initial=0) > 1 / _SAFE_SIZE)
+        return factor.dtype in FLOATS and bool(np.max([0, *_sizes(np.max, factor.array)]) > 1 / _SAFE_SIZE)
     node = factor.producer
     return node is not None and (node.op == "Exp" or (node.op != "Sqrt" and _divides_by_little(node)))
 
@@ -86,7 +88,7 @@ def _least(value: OnnxValue, depth: int = _DEPTH) -> float:
     if value.dtype not in FLOATS:
         return 1
     if value.array is not None:
-        return float(np.abs(value.array).min()) if value.array.size else 0
+        return float(np.min(_sizes(np.min, value.array))) if value.array.size else 0
     if node is None or depth == 0:
         return 0
     if node.op in ("Add", "Sub"):
@@ -100,8 +102,15 @@ def _least(value: OnnxValue, depth: int = _DEPTH) -> float:
     return _least(next(operands(node)), depth - 1) if node.op == "Cast" else 0
 
 
+def _sizes(extreme: Callable[[Array], Any], array: Array) -> list[float]:
+    """The least or the greatest size in each block."""
+    return [float(extreme(np.abs(block))) for _, block in blocks(without_repeats(array)) if block.size]
+
+
 def _keeps_small(node: OnnxNode) -> bool:
     if node.op in _LAYERS:
         # Weights of both signs cancel, which loses as much as the sigmoid does.
-        return not any(value.array is not None and (value.array < 0).any() for value in operands(node))
+        return all(
+            value.array is None or everywhere(lambda block: ~(block < 0), value.array) for value in operands(node)
+        )
     return node.op not in _FORGETTING and _least(node.outputs[0]) < _SAFE_SIZE

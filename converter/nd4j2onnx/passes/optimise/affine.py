@@ -1,6 +1,6 @@
 """Folds the constant scales and shifts that follow a convolution or a matrix product into its weights and bias.
 
-A batch normalisation is such a chain. The whole chain is gathered first, so that the weights are copied once.
+A batch normalisation is such a chain. The whole chain is gathered first, so that the weights are scaled once.
 It ends where folding would cost more than rounding: after a large shift, and before a step such as Floor.
 """
 
@@ -16,6 +16,7 @@ import numpy as np
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.ir import Array, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
+from nd4j2onnx.lazy.arrays import count_non_finite, elementwise
 from nd4j2onnx.passes.influence import before_steps
 from nd4j2onnx.passes.optimise.patterns import MAX_COPIED_BYTES, RESHAPES, Inputs, Uses, operand, permutation, required
 
@@ -127,10 +128,9 @@ def _plan(node: OnnxNode, uses: Uses, decisive: set[OnnxValue]) -> _Fold | None:
         return None
     while chain[-1].producer not in steps:
         chain.pop()
-    try:
-        return _Fold(None if (scale == 1).all() else _scaled(node, scale), bias, steps, chain)
-    except FloatingPointError:
-        return None
+    if (scale == 1).all():
+        return _Fold(None, bias, steps, chain)
+    return None if (scaled := _scaled(node, scale)) is None else _Fold(scaled, bias, steps, chain)
 
 
 def _is_first_shift(step: _Step, scale: Array, bias: Array) -> bool:
@@ -205,7 +205,8 @@ def _normalisation(node: OnnxNode) -> _Step | None:
     return _Step(factor, offset, mean)
 
 
-def _scaled(node: OnnxNode, scale: Array) -> Array:
+def _scaled(node: OnnxNode, scale: Array) -> Array | None:
+    """None if a weight would overflow."""
     weights = required(node.inputs, 1).array
     assert weights is not None
     if node.op == "ConvTranspose":
@@ -214,5 +215,6 @@ def _scaled(node: OnnxNode, scale: Array) -> Array:
         factors = np.repeat(scale.reshape(groups, -1), len(weights) // groups, axis=0)
     else:
         factors = scale if node.op == "Conv" or node.attributes.get("transB") else scale[None]
-    with np.errstate(all="ignore", over="raise"):
-        return np.asarray(weights * factors.reshape(factors.shape + (1,) * (weights.ndim - factors.ndim)))
+    scaled = elementwise(np.multiply, weights, factors.reshape(factors.shape + (1,) * (weights.ndim - factors.ndim)))
+    count = count_non_finite(scaled) if np.abs(scale).max() > 1 else 0
+    return None if count and count > count_non_finite(weights) else scaled

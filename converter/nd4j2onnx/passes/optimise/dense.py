@@ -8,6 +8,7 @@ from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.lazy import storing
 from nd4j2onnx.passes.optimise.patterns import RESHAPES, Inputs, Uses, inverse, made_by, permutation, permuted, required
 from nd4j2onnx.passes.optimise.views import reshaped
 
@@ -72,5 +73,5 @@ def _reordered_features(b: Builder, x: OnnxValue, w: OnnxValue) -> tuple[OnnxVal
     if not features or math.prod(features) != len(w.array) or (flat := reshaped(b, source, x.shape)) is None:
         return None
     back = [axis - 1 for axis in inverse(order)[1:]]
-    rows = w.array.reshape(*features, -1).transpose(*back, len(back)).reshape(w.array.shape)
-    return flat, b.constant(rows, w.name)
+    rows = storing.reshaped(w.array, (*features, w.array.shape[1])).transpose(*back, len(back))
+    return flat, b.constant(storing.reshaped(rows, w.array.shape), w.name)

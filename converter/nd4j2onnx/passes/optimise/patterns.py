@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
+from nd4j2onnx.lazy.arrays import everywhere, in_memory
 
 Inputs: TypeAlias = list[OnnxValue | None]
 Permutation: TypeAlias = tuple[int, ...]
@@ -17,7 +18,7 @@ Simplification: TypeAlias = Callable[[Builder, OnnxNode, Inputs], OnnxValue | No
 T = TypeVar("T")
 
 RESHAPES = frozenset({"Flatten", "Reshape", "Squeeze", "Unsqueeze"})
-# Changing a weight copies it. Above this size, the memory costs more than the node that is saved.
+# Changing a weight may copy it. Above this size, the copy costs more than the node that is saved.
 MAX_COPIED_BYTES = 64 << 20
 # A pooling, and a reduction that leaves the last axis, add their terms one by one. A million of them can be 1% off.
 MAX_RUNNING_SUM = 128 * 128
@@ -90,12 +91,8 @@ def filling(value: OnnxValue | None) -> Any:
         return node.attributes["value"].item() if "value" in node.attributes else 0.0
     if value is None or value.array is None or value.array.size == 0 or value.dtype == "string":
         return None
-    # A broadcast constant can stand for gigabytes.
-    stored = value.array[(..., *(slice(None if step else 1) for step in value.array.strides))]
-    first = stored.flat[0]
-    if stored.size > 1 and not (stored.flat[-1] == first and (stored == first).all()):
-        return None
-    return first.item()
+    first = in_memory(value.array[(*[0] * value.array.ndim, ...)])
+    return first.item() if value.array.size == 1 or everywhere(lambda block: block == first, value.array) else None
 
 
 def is_never_negative(x: OnnxValue | None) -> bool:

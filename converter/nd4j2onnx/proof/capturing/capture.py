@@ -15,6 +15,7 @@ from nd4j2onnx import progress
 from nd4j2onnx.advice import listed, shape_option
 from nd4j2onnx.errors import ConversionError, Refusals, collected_warnings, located, single_refusals, warn
 from nd4j2onnx.graph import OwnClass, Value
+from nd4j2onnx.host.mapping import unmapping
 from nd4j2onnx.host.paths import scratch_folder
 from nd4j2onnx.options import FilePath, Options
 from nd4j2onnx.proof.capturing.capturer import CaptureJob, run_capturer
@@ -54,6 +55,7 @@ class _CapturePlan:
     job: CaptureJob
 
 
+@unmapping()
 def capture_all(requests: Sequence[CaptureRequest], classpath: FilePath) -> list[Report]:
     """Java starts once for all of them."""
     plans = [_plan(each) for each in requests]

@@ -12,6 +12,7 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.lazy.storing import stored
 from nd4j2onnx.limits import MAX_RANK
 from nd4j2onnx.readers.archives import check_expansion
 
@@ -109,7 +110,7 @@ class Stream:
             raise self.damaged(f"holds elements of the type {kind[:40]!r}, which are not numbers")
         dtype = np.dtype(_DTYPES[kind])
         elements = np.frombuffer(self.take(count * dtype.itemsize), dtype)
-        return mode, elements.astype(np.uint16).view(ml_dtypes.bfloat16) if kind == "BFLOAT16" else elements
+        return mode, stored(elements).view(ml_dtypes.bfloat16) if kind == "BFLOAT16" else elements
 
     def _decompressed(self, mode: str) -> Array:
         codec, size = self.text(), self.integer(">q")

@@ -10,6 +10,8 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.host import mapping
+from nd4j2onnx.lazy.arrays import converted, elementwise
 from nd4j2onnx.limits import MAX_RANK
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable, damaged
 from nd4j2onnx.table.arguments import DTYPES
@@ -44,17 +46,19 @@ def read_array(flat: FlatTable) -> Array:
     if sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True)) >= len(elements):
         raise damaged(f"the strides of an array of shape {shape} lead outside its data")
     steps = [stride * elements.itemsize for stride in strides]
-    return np.lib.stride_tricks.as_strided(elements, shape, steps, writeable=False)
+    array = np.lib.stride_tricks.as_strided(elements, shape, steps, writeable=False)
+    # Reading the header brought in the pages around it.
+    mapping.release(payload[:0])
+    if dtype == "bfloat16":
+        return elementwise(lambda block: block.astype("uint16").view(ml_dtypes.bfloat16), array)
+    return converted(array, bool) if dtype == "bool" else array
 
 
 def _numbers(payload: memoryview, dtype: str, byte_order: int) -> Array:
     stored = np.dtype({"bfloat16": "uint16", "bool": "uint8"}.get(dtype, dtype)).newbyteorder(
         ">" if byte_order else "<"
     )
-    elements: Array = np.frombuffer(payload, stored, len(payload) // stored.itemsize)
-    if dtype == "bfloat16":
-        return np.asarray(elements.astype("uint16").view(ml_dtypes.bfloat16))
-    return elements.astype(bool) if dtype == "bool" else elements
+    return np.frombuffer(payload, stored, len(payload) // stored.itemsize)
 
 
 def _strings(payload: memoryview, count: int) -> Array:

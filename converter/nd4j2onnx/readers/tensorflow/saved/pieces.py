@@ -33,11 +33,12 @@ class Pieces:
             return overlaps[0][1]
         if self._dtype.hasobject or math.prod(shape) * self._dtype.itemsize <= mapping.LARGE_BYTES:
             return self._joined(box)
-        with mapping.spill_file() as spill:
-            # Without a layout to heed, the blocks follow one another in row-major order.
-            for block in for_reading(shape, self._dtype.itemsize, []):
-                spill.write(self._joined(_moved(block, [cut.start for cut in box])).view(np.uint8).data)
-            return np.frombuffer(mapping.spilled(spill), self._dtype).reshape(shape)
+        # Without a layout to heed, the blocks follow one another in row-major order.
+        blocks = [_moved(block, [cut.start for cut in box]) for block in for_reading(shape, self._dtype.itemsize, [])]
+        data = mapping.spilled(
+            lambda spill: spill.writelines(self._joined(each).view(np.uint8).data for each in blocks)
+        )
+        return np.frombuffer(data, self._dtype).reshape(shape)
 
     def _joined(self, box: Box) -> Array:
         whole, filled = np.empty(shape_of(box), self._dtype), np.zeros(shape_of(box), bool)
