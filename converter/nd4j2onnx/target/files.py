@@ -15,11 +15,10 @@ from nd4j2onnx.limits import MAX_YAML_BYTES, NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.rules.parse import parse_rule
 from nd4j2onnx.table.arguments import Argument
-from nd4j2onnx.table.checking import rule_faults
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import builtin_table
 from nd4j2onnx.target.builtin import DEFAULT_TARGET, builtin_targets
-from nd4j2onnx.target.conditions import parse_condition
+from nd4j2onnx.target.conditions import Condition, parse_condition
 from nd4j2onnx.target.operands import exists, operand_names
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.sections import Section, read_sections, unknown
@@ -44,10 +43,18 @@ def load_target(target: FilePath | None, opset: int) -> Target:
     if name in builtin_targets():
         return _builtin_target(name, opset)
     contents = _checked(read_sections(name, _content(name)))
-    for gap in contents.gaps:
-        if gap.instead and (mistakes := rule_faults(builtin_table(), gap.instead)):
-            raise mistakes[0]
+    _check_rules(contents.gaps)
     return Target(*contents, opset)
+
+
+def _check_rules(gaps: list[Gap]) -> None:
+    from nd4j2onnx.table.checking import rule_faults
+
+    for gap in gaps:
+        if gap.when:
+            gap.when()
+        if gap.instead and (mistakes := rule_faults(builtin_table(), gap.instead())):
+            raise mistakes[0]
 
 
 @functools.cache
@@ -103,18 +110,13 @@ def _gap(section: Section, seen: str) -> Gap:
         if stated >= {"from_opset", "to_opset"} and not opsets:
             raise ConversionError("from_opset is after to_opset")
     ops = _ops(section, "all_ops_but" if all_but else "ops")
-    names = set.intersection(*map(operand_names, ops)) if stated & {"when", "instead"} else set()
-    with section.at("when"):
-        when = parse_condition(section.text("when"), names) if "when" in stated else None
-    with section.at("instead"):
-        instead = _instead(section, names) if "instead" in stated else None
     return Gap(
         ops=ops,
         all_but=all_but,
         dtypes=_dtypes(section) if "dtypes" in stated else None,
         opsets=opsets,
-        when=when,
-        instead=instead,
+        when=functools.cache(lambda: _when(section, ops)) if "when" in stated else None,
+        instead=functools.cache(lambda: _instead(section, ops)) if "instead" in stated else None,
         effect=section.choice("effect", EFFECTS, "missing"),
         seen=section.text("seen", seen),
         note=section.text("note", ""),
@@ -123,20 +125,31 @@ def _gap(section: Section, seen: str) -> Gap:
     )
 
 
-def _instead(section: Section, names: Collection[str]) -> Entry:
-    return Entry(
-        name="instead",
-        args={name: Argument(name, "any", default=None) for name in sorted(names)},
-        lower=parse_rule(section.text("instead"), names),
-        place=section.place("instead"),
-    )
+def _when(section: Section, ops: Collection[str]) -> Condition:
+    with section.at("when"):
+        return parse_condition(section.text("when"), _shared_operands(ops))
+
+
+def _instead(section: Section, ops: Collection[str]) -> Entry:
+    names = _shared_operands(ops)
+    with section.at("instead"):
+        return Entry(
+            name="instead",
+            args={name: Argument(name, "any", default=None) for name in sorted(names)},
+            lower=parse_rule(section.text("instead"), names),
+            place=section.place("instead"),
+        )
+
+
+def _shared_operands(ops: Collection[str]) -> set[str]:
+    return set.intersection(*map(operand_names, ops))
 
 
 def _ops(section: Section, key: str) -> frozenset[str]:
     places = section.names(key)
     for op, place in places.items():
         # A built-in target may name an op that is newer than the installed onnx.
-        if not exists(op) and section.file not in builtin_targets().values():
+        if section.file not in builtin_targets().values() and not exists(op):
             raise unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
     return frozenset(places)
 

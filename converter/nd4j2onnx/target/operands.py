@@ -15,8 +15,13 @@ from nd4j2onnx.limits import NEWEST_OPSET
 
 def operand_names(op: str) -> set[str]:
     """The names of the op's inputs and attributes in any opset that rules are written for."""
-    formals = [signature(op, opset) for opset in range(BASE_OPSET, NEWEST_OPSET + 1) if onnx.defs.has(op, opset)]
-    return {name for formal in formals for name in (*(each.name for each in formal.inputs), *formal.attributes)}
+    names: set[str] = set()
+    opset = NEWEST_OPSET
+    while opset >= BASE_OPSET and onnx.defs.has(op, opset):
+        schema = onnx.defs.get_schema(op, opset)
+        names.update(schema.attributes, (each.name for each in schema.inputs))
+        opset = schema.since_version - 1
+    return names
 
 
 def exists(op: str) -> bool:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from nd4j2onnx.emit.ir import OnnxNode
 from nd4j2onnx.emit.signatures import FormalParameter, OpSignature
@@ -13,8 +13,7 @@ from nd4j2onnx.target.conditions import Condition
 from nd4j2onnx.target.quirks import Quirk
 
 
-@dataclass(frozen=True, kw_only=True)
-class Gap:
+class Gap(NamedTuple):
     """Nodes that the engine does not compute. A node is in the gap if all that the gap states holds for it."""
 
     ops: frozenset[str]
@@ -22,9 +21,10 @@ class Gap:
     all_but: bool
     dtypes: frozenset[str] | None
     opsets: range
-    when: Condition | None
+    # These parse on first use, since a model meets few of the gaps.
+    when: Callable[[], Condition] | None
     # An op whose args are the node's inputs and attributes.
-    instead: Entry | None
+    instead: Callable[[], Entry] | None
     effect: str
     # The engine's version.
     seen: str
@@ -97,5 +97,7 @@ def _is_in(gap: Gap, node: OnnxNode, formal: OpSignature) -> bool:
     dtypes = (dtype for parameter, dtype in _typed_inputs(node, formal) if _holds_data(parameter))
     if gap.dtypes is not None and gap.dtypes.isdisjoint(dtypes):
         return False
+    if gap.when is None:
+        return True
     with located(file=gap.place):
-        return gap.when is None or gap.when.holds(node, formal)
+        return gap.when().holds(node, formal)

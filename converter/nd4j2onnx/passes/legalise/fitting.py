@@ -60,7 +60,7 @@ class Fitting(Rewriter):
             return mend.form(b, node, inputs)
         if gap := self._target.gap(node, formal):
             if gap.instead and self._replace:
-                return self._replace(b, gap.instead, node, inputs)
+                return self._replace(b, gap.instead(), node, inputs)
             if composed := self._composed(node, inputs):
                 return composed
             raise refusal(node, gap, self._target)
