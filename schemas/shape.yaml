@@ -114,7 +114,8 @@ ops:
     lower: |
       # The first size may be the code of an order, 'c' or 'f', negated.
       listed = sizes[1:] if sizes[:1] in [[-99], [-102]] else sizes
-      target = view(tensor(listed if shape is None else shape, "int64"), [-1])
+      given = tensor(listed if shape is None else shape, "int64")
+      target = given if len(known_shape(given) or []) == 1 else view(given, [-1])
       known = const(target) if is_const(target) else []
       # Beside a 0, ONNX cannot tell what remains. ND4J and TensorFlow leave the zeros of both shapes out.
       rest = prod(without(const(dims(x)), [0])) // prod(without(known, [0, -1])) if 0 in known and -1 in known else None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from nd4j2onnx.errors import ConversionError
@@ -60,9 +61,11 @@ class Node:
     problem: ConversionError | None = None
 
     def operands(self) -> Iterator[Value]:
-        return _values_in([*self.inputs, *self.args.values()])
+        return iter(_values_in([*self.inputs, *self.args.values()]))
 
     def bodies(self) -> list[Body]:
+        if not self.args:
+            return []
         listed = (item for arg in self.args.values() for item in (arg if isinstance(arg, list) else [arg]))
         return [item for item in listed if isinstance(item, Body)]
 
@@ -153,6 +156,8 @@ class Graph:
     def find(self, name: str) -> Value:
         if name in self.named:
             return self.named[name]
+        import difflib
+
         close = difflib.get_close_matches(name, self.named, n=5, cutoff=0.5)
         suggestion = f"Did you mean {', '.join(map(repr, close))}? " if close else ""
         raise ConversionError(
@@ -162,8 +167,13 @@ class Graph:
 
 
 def constant(array: Array, name: str = "", *, trainable: bool = False) -> Value:
-    dtype = "string" if array.dtype.kind in "OSU" else array.dtype.name
-    return Value(name, dtype, array.shape, array, trainable)
+    return Value(name, _dtype_name(array.dtype), array.shape, array, trainable)
+
+
+# numpy works a name out anew each time, which costs more than the rest of a constant.
+@functools.lru_cache(maxsize=64)
+def _dtype_name(dtype: np.dtype[Any]) -> str:
+    return "string" if dtype.kind in "OSU" else dtype.name
 
 
 def call(op: str, /, *inputs: Operand, node: str = "", **args: Any) -> Value:
@@ -217,9 +227,11 @@ def all_nodes(outputs: Iterable[Value]) -> list[Node]:
     return nodes
 
 
-def _values_in(operands: Iterable[object]) -> Iterator[Value]:
+def _values_in(operands: Iterable[object]) -> list[Value]:
+    values = []
     for operand in operands:
         if isinstance(operand, Value):
-            yield operand
-        elif isinstance(operand, list | tuple):
-            yield from _values_in(operand)
+            values.append(operand)
+        elif isinstance(operand, (list, tuple)):
+            values += _values_in(operand)
+    return values

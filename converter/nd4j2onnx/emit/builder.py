@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.emit.folding import Allowance, fold
-from nd4j2onnx.emit.inference import SMALL, infer
+from nd4j2onnx.emit.inference import SMALL, Answers, infer
 from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, OnnxNode, OnnxValue, dtype_of
 from nd4j2onnx.emit.signatures import FormalParameter, OpSignature, require_attribute, signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lazy.arrays import in_memory, is_array, settled
+
+_LISTS = (list, tuple)
+_INT64 = frozenset({"int64"})
 
 
 class Builder:
@@ -30,6 +33,8 @@ class Builder:
         self.block = Block()
         self._shared: dict[Hashable, list[OnnxValue]] = {}
         self._constants: dict[Hashable, OnnxValue] = {}
+        self._literals: dict[Hashable, OnnxValue] = {}
+        self._answers: Answers = {}
         self._allowance = Allowance()
         # The values of the block that is being built. None in the outermost, which owns every value.
         self._own: set[OnnxValue] | None = None
@@ -52,7 +57,14 @@ class Builder:
             return operand
         if is_array(operand):
             return self.constant(operand)
-        if isinstance(operand, list | tuple) and any(isinstance(item, OnnxValue) for item in operand):
+        if (key := _literal_key(operand, dtype)) is None:
+            return self._new_value(operand, dtype)
+        if (value := self._literals.get(key)) is None:
+            value = self._literals[key] = self._new_value(operand, dtype)
+        return value
+
+    def _new_value(self, operand: Any, dtype: str | None) -> OnnxValue:
+        if isinstance(operand, _LISTS) and OnnxValue in map(type, operand):
             return self._vector(operand, dtype)
         if dtype == "string" or _is_text(operand):
             return self._text(operand, dtype)
@@ -78,10 +90,10 @@ class Builder:
             return [node.inputs[0]]
         if op.startswith("Reduce") and len(node.inputs) == 2:
             node.inputs[1] = self._distinct_axes(*node.inputs)
-        count = outputs or max(formal.schema.min_output, 1)
+        count = outputs or formal.least_outputs
         key = _key(node, count)
         if (results := self._shared.get(key)) is None:
-            node.outputs = infer(node, formal, count)
+            node.outputs = infer(node, formal, count, self._answers)
             results = self._shared[key] = self._fold_or_append(node)
         return results
 
@@ -143,9 +155,6 @@ class Builder:
         return node.outputs
 
     def _typed_inputs(self, op: str, formal: OpSignature, operands: list[Any]) -> list[OnnxValue | None]:
-        bound = {
-            formal.input(at).variable: each.dtype for at, each in enumerate(operands) if isinstance(each, OnnxValue)
-        }
         inputs: list[OnnxValue | None] = []
         for index, operand in enumerate(operands):
             parameter = formal.input(index)
@@ -154,12 +163,15 @@ class Builder:
                     raise ConversionError(f"ONNX's {op} lacks its input {parameter.name}")
                 inputs.append(None)
                 continue
-            if not isinstance(operand, OnnxValue) and not is_array(operand):
-                dtype = bound.get(parameter.variable) or _literal_dtype(op, parameter, operand, operands[0])
-                operand = self.value(operand, dtype)
-            value = self.value(operand)
+            if isinstance(operand, OnnxValue):
+                value = operand
+            elif is_array(operand):
+                value = self.constant(operand)
+            else:
+                bound = _bound_dtype(formal, operands, parameter.variable)
+                value = self.value(operand, bound or _literal_dtype(op, parameter, operand, operands[0]))
             # Shapes and axes are int32 as often as int64 in the sources, and always int64 in ONNX.
-            if parameter.dtypes == {"int64"} and value.dtype in INTEGERS:
+            if value.dtype != "int64" and value.dtype in INTEGERS and parameter.dtypes == _INT64:
                 value = self.Cast(value, to="int64")
             inputs.append(value)
         return inputs
@@ -169,7 +181,7 @@ class Builder:
         if x is None or not x.shape or axes is None or axes.array is None:
             return axes
         rank = len(x.shape)
-        distinct = {axis % rank if -rank <= axis < rank else axis for axis in np.unique(axes.array).tolist()}
+        distinct = {axis % rank if -rank <= axis < rank else axis for axis in axes.array.ravel().tolist()}
         return axes if len(distinct) == axes.array.size else self.value(sorted(distinct), "int64")
 
     def _vector(self, items: Sequence[Any], dtype: str | None) -> OnnxValue:
@@ -186,8 +198,25 @@ class Builder:
         return parts[0] if len(parts) == 1 else self.Concat(*parts, axis=0)
 
 
+def _literal_key(operand: Any, dtype: str | None) -> Hashable | None:
+    """What tells the commonest literals apart. Python takes 1 for 1.0 and True, and 0.0 for -0.0."""
+    kind = type(operand)
+    if kind is int or (kind is float and operand):
+        return dtype, kind, operand
+    if kind in _LISTS and len(operand) <= SMALL and set(map(type, operand)) <= {int}:
+        return dtype, list, *operand
+    return None
+
+
+def _bound_dtype(formal: OpSignature, operands: Sequence[Any], variable: str) -> str | None:
+    for at in reversed(range(len(operands))):
+        if isinstance(operand := operands[at], OnnxValue) and formal.input(at).variable == variable:
+            return operand.dtype
+    return None
+
+
 def _is_text(operand: Any) -> bool:
-    if isinstance(operand, list | tuple):
+    if isinstance(operand, _LISTS):
         return bool(operand) and _is_text(operand[0])
     return isinstance(operand, str | bytes)
 
@@ -210,8 +239,7 @@ def _sort_keywords(
     for name, setting in keywords.items():
         if setting is None:
             continue
-        index = next((at for at, parameter in enumerate(formal.inputs) if parameter.name == name), None)
-        if index is None:
+        if (index := formal.places.get(name)) is None:
             require_attribute(op, name, formal.opset)
             attributes[name] = _attribute(op, name, setting)
             continue
@@ -219,14 +247,14 @@ def _sort_keywords(
         inputs[index] = setting
     while inputs and inputs[-1] is None:
         inputs.pop()
-    if not formal.schema.min_input <= len(inputs) <= formal.schema.max_input:
+    if len(inputs) not in formal.input_counts:
         raise ConversionError(f"ONNX's {op} does not take {len(inputs)} inputs")
     return inputs, attributes
 
 
 def _attribute(op: str, name: str, setting: Any) -> Any:
-    if isinstance(setting, list | tuple):
-        return tuple(_attribute(op, name, item) for item in setting)
+    if isinstance(setting, _LISTS):
+        return tuple([_attribute(op, name, item) for item in setting])
     if isinstance(setting, OnnxValue):
         if setting.array is None:
             raise ConversionError(
@@ -241,8 +269,4 @@ def _attribute(op: str, name: str, setting: Any) -> Any:
 def _key(node: OnnxNode, count: int) -> Hashable:
     if node.op in RANDOM_OPS:
         return node
-    attributes = len(node.attributes) and frozenset(
-        (name, (each.dtype, each.shape, each.tobytes()) if isinstance(each, np.ndarray) else each)
-        for name, each in node.attributes.items()
-    )
-    return node.op, tuple(node.inputs), attributes, count
+    return node.op, tuple(node.inputs), node.attributes_key(), count

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import onnx
 
 from nd4j2onnx.emit import shapes
-from nd4j2onnx.emit.ir import OnnxNode, OnnxShape, OnnxValue, new_symbol
+from nd4j2onnx.emit.ir import Array, Dim, OnnxNode, OnnxShape, OnnxValue, new_symbol
 from nd4j2onnx.emit.protos import set_attribute, tensor_proto, type_proto
 from nd4j2onnx.emit.signatures import DTYPE_NAMES, OpSignature, domain_version, require_text, split_domain
 from nd4j2onnx.errors import ConversionError
@@ -25,9 +26,26 @@ COMPARISONS = frozenset({"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEq
 SMALL = 256
 
 
-def infer(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxValue]:
+class OutputType(NamedTuple):
+    dtype: str
+    # None for a size that is not known.
+    sizes: tuple[Dim | None, ...] | None
+    is_sequence: bool
+
+    def new_value(self) -> OnnxValue:
+        shape = self.sizes and tuple([new_symbol() if size is None else size for size in self.sizes])
+        if any(isinstance(size, int) and size < 0 for size in shape or ()):
+            raise ConversionError(f"its input is too small: the result would have the shape {shapes.describe(shape)}")
+        return OnnxValue(self.dtype, shapes.checked(shape), is_sequence=self.is_sequence)
+
+
+# What ONNX has answered at one opset. Asking is slow, and a network's blocks ask the same again and again.
+Answers = dict[Hashable, list[OutputType]]
+
+
+def infer(node: OnnxNode, signature: OpSignature, count: int, answers: Answers) -> list[OnnxValue]:
     _check_dtypes(node, signature)
-    inputs = [value for value in node.inputs if value is not None]
+    inputs = list(filter(None, node.inputs))
     if node.op in UNARY:
         return [OnnxValue(inputs[0].dtype, inputs[0].shape)]
     if node.op in BROADCASTING or node.op in COMPARISONS or node.op == "Where":
@@ -41,10 +59,25 @@ def infer(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxValue]
         return [OnnxValue(inputs[0].dtype, shapes.checked(shapes.reshaped(node)))]
     if inputs and inputs[0].shape is not None and node.attributes:
         _check_axes(node, inputs[0].shape)
-    outputs = _ask_onnx(node, signature, count)
+    question = node.op, node.attributes_key(), count, *map(_seen_by_onnx, node.inputs)
+    if (types := answers.get(question)) is None:
+        types = answers[question] = _ask_onnx(node, signature, count)
+    outputs = [each.new_value() for each in types]
     if node.op in shapes.REFINEMENTS and (known := shapes.REFINEMENTS[node.op](node)) is not None:
         outputs[0].shape = shapes.checked(shapes.merge(known, outputs[0].shape))
     return outputs
+
+
+def _content(value: OnnxValue) -> Array | None:
+    """That of a constant which may decide a shape."""
+    return value.array if value.array is not None and value.array.size <= SMALL and value.dtype != "string" else None
+
+
+def _seen_by_onnx(value: OnnxValue | None) -> Hashable:
+    if value is None:
+        return None
+    content = None if (array := _content(value)) is None else (array.dtype, array.tobytes())
+    return value.dtype, value.shape, value.is_sequence, content
 
 
 def _check_axes(node: OnnxNode, shape: OnnxShape) -> None:
@@ -77,7 +110,7 @@ def _stand_ins(inputs: Sequence[OnnxValue | None], signature: OpSignature) -> di
     return replaced
 
 
-def _ask_onnx(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxValue]:
+def _ask_onnx(node: OnnxNode, signature: OpSignature, count: int) -> list[OutputType]:
     domain, op_type = split_domain(node.op)
     proto = onnx.NodeProto(op_type=op_type, domain=domain, output=[f"o{index}" for index in range(count)])
     for name, attribute in node.attributes.items():
@@ -91,10 +124,8 @@ def _ask_onnx(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxVa
         types[f"i{index}"] = type_proto(value, dtype=stand_ins.get(index))
         if index in stand_ins and not signature.input(index).variable.startswith("tensor("):
             real_dtypes[signature.input(index).variable] = value.dtype
-        if value.array is not None and value.array.size <= SMALL and value.dtype != "string":
-            data[f"i{index}"] = tensor_proto(
-                value.array.astype(stand_ins[index]) if index in stand_ins else value.array
-            )
+        if (array := _content(value)) is not None:
+            data[f"i{index}"] = tensor_proto(array.astype(stand_ins[index]) if index in stand_ins else array)
     try:
         inferred = onnx.shape_inference.infer_node_outputs(
             signature.schema,
@@ -106,20 +137,18 @@ def _ask_onnx(node: OnnxNode, signature: OpSignature, count: int) -> list[OnnxVa
     except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, RuntimeError) as error:
         given = ", ".join(f"{value.dtype}{shapes.describe(value.shape)}" for value in node.inputs if value is not None)
         raise ConversionError(f"ONNX's {node.op} does not take {given}: {error}") from None
-    outputs = [_value(inferred[name]) for name in proto.output]
-    for index, output in enumerate(outputs):
-        output.dtype = real_dtypes.get(signature.output(index).variable, output.dtype)
-    return outputs
+    return [
+        _output_type(inferred[name], real_dtypes.get(signature.output(index).variable))
+        for index, name in enumerate(proto.output)
+    ]
 
 
-def _value(proto: onnx.TypeProto) -> OnnxValue:
+def _output_type(proto: onnx.TypeProto, dtype: str | None) -> OutputType:
     is_sequence = proto.HasField("sequence_type")
     tensor = proto.sequence_type.elem_type.tensor_type if is_sequence else proto.tensor_type
-    shape = None
+    sizes = None
     if tensor.HasField("shape"):
-        shape = tuple(
-            dim.dim_value if dim.HasField("dim_value") else dim.dim_param or new_symbol() for dim in tensor.shape.dim
+        sizes = tuple(
+            [dim.dim_value if dim.HasField("dim_value") else dim.dim_param or None for dim in tensor.shape.dim]
         )
-        if any(isinstance(size, int) and size < 0 for size in shape):
-            raise ConversionError(f"its input is too small: the result would have the shape {shapes.describe(shape)}")
-    return OnnxValue(DTYPE_NAMES[tensor.elem_type], shapes.checked(shape), is_sequence=is_sequence)
+    return OutputType(dtype or DTYPE_NAMES[tensor.elem_type], sizes, is_sequence)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -77,11 +77,24 @@ class OnnxNode:
     origin: str = ""
 
     def blocks(self) -> list[Block]:
+        if Block not in map(type, self.attributes.values()):
+            return []
         return [attribute for attribute in self.attributes.values() if isinstance(attribute, Block)]
+
+    def attributes_key(self) -> Hashable:
+        """Equal for nodes whose attributes are equal."""
+        if not self.attributes:
+            return None
+        return frozenset(
+            [
+                (name, (each.dtype, each.shape, each.tobytes()) if isinstance(each, np.ndarray) else each)
+                for name, each in self.attributes.items()
+            ]
+        )
 
     def uses(self) -> Iterator[OnnxValue]:
         """The node's inputs, and every value that is read inside its blocks."""
-        yield from (value for value in self.inputs if value is not None)
+        yield from filter(None, self.inputs)
         for block in self.blocks():
             yield from block.outputs
             for node in block.nodes:
@@ -106,9 +119,10 @@ class Block:
         live, kept = set(self.outputs), []
         for node in reversed(self.nodes):
             if not live.isdisjoint(node.outputs):
-                for block in node.blocks():
+                blocks = node.blocks()
+                for block in blocks:
                     block.drop_dead_nodes()
-                live.update(node.uses())
+                live.update(node.uses() if blocks else filter(None, node.inputs))
                 kept.append(node)
         self.nodes = kept[::-1]
 

@@ -36,9 +36,10 @@ class Rewriter:
         return rebuilt
 
     def keep(self, node: OnnxNode, inputs: Sequence[OnnxValue | None]) -> list[OnnxValue]:
-        attributes = {
-            name: self.rebuild(each) if isinstance(each, Block) else each for name, each in node.attributes.items()
-        }
+        attributes = dict(node.attributes)
+        for name, each in node.attributes.items():
+            if isinstance(each, Block):
+                attributes[name] = self.rebuild(each)
         self.builder.origin = node.origin
         return self.builder.add(node.op, inputs, attributes, [output.like() for output in node.outputs])
 
@@ -55,5 +56,5 @@ class Rewriter:
             self.replacements[old] = new
             if new.producer is not None:
                 new.name = new.name or old.name
-                if self.builder.owns(new):
+                if old.shape != new.shape and self.builder.owns(new):
                     new.shape = shapes.merge(old.shape, new.shape)

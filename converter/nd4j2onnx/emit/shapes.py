@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from nd4j2onnx.emit.ir import Dim, OnnxNode, OnnxShape, OnnxValue, is_anonymous, new_symbol
@@ -62,6 +61,8 @@ def common(first: OnnxShape | None, second: OnnxShape | None) -> OnnxShape | Non
 
 
 def broadcast(shapes: Sequence[OnnxShape | None]) -> OnnxShape | None:
+    if len(shapes) == 2 and shapes[0] == shapes[1]:
+        return shapes[0]
     known = [shape for shape in shapes if shape is not None]
     if len(known) < len(shapes):
         return None
@@ -116,12 +117,17 @@ def transposed(node: OnnxNode) -> OnnxShape | None:
 def _quotient(whole: OnnxShape | None, part: Sequence[Dim]) -> Dim:
     if whole is None:
         return new_symbol()
-    symbols = Counter(size for size in whole if isinstance(size, str))
-    symbols.subtract(size for size in part if isinstance(size, str))
-    above, below = (math.prod(size for size in sizes if isinstance(size, int)) for sizes in (whole, part))
-    if below == 0 or -symbols:
+    left, below = [size for size in whole if isinstance(size, str)], 1
+    for size in part:
+        if isinstance(size, int):
+            below *= size
+        elif size in left:
+            left.remove(size)
+        else:
+            return new_symbol()
+    if below == 0:
         return new_symbol()
-    left = list(symbols.elements())
+    above = math.prod([size for size in whole if isinstance(size, int)])
     if not left:
         return above // below
     return left[0] if len(left) == 1 and above == below else new_symbol()

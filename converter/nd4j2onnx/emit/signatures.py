@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import onnx
 from onnx import TensorProto
@@ -40,8 +40,7 @@ class OpsetError(ConversionError):
         self.needed = needed
 
 
-@dataclass(frozen=True)
-class FormalParameter:
+class FormalParameter(NamedTuple):
     name: str
     # Parameters that share a variable share a dtype. Empty where each entry of a variadic one is free.
     variable: str
@@ -49,16 +48,19 @@ class FormalParameter:
     optional: bool
 
 
-@dataclass(frozen=True)
-class OpSignature:
+class OpSignature(NamedTuple):
     schema: onnx.defs.OpSchema
     opset: int
     inputs: tuple[FormalParameter, ...]
     outputs: tuple[FormalParameter, ...]
     attributes: dict[str, int]
+    # Each input's place, by its name.
+    places: dict[str, int]
+    input_counts: range
+    least_outputs: int
 
     def input(self, index: int) -> FormalParameter:
-        return self.inputs[min(index, len(self.inputs) - 1)]
+        return self.inputs[index if index < len(self.inputs) else -1]
 
     def output(self, index: int) -> FormalParameter:
         return self.outputs[min(index, len(self.outputs) - 1)]
@@ -137,6 +139,7 @@ def signature(op: str, opset: int) -> OpSignature:
         return FormalParameter(formal.name, formal.type_str if formal.is_homogeneous else "", dtypes, optional)
 
     attributes = {name: int(attribute.type) for name, attribute in schema.attributes.items()}  # type: ignore[call-overload]
-    return OpSignature(
-        schema, opset, tuple(map(parameter, schema.inputs)), tuple(map(parameter, schema.outputs)), attributes
-    )
+    inputs, outputs = tuple(map(parameter, schema.inputs)), tuple(map(parameter, schema.outputs))
+    places = {each.name: at for at, each in enumerate(inputs)}
+    counts = range(schema.min_input, schema.max_input + 1)
+    return OpSignature(schema, opset, inputs, outputs, attributes, places, counts, max(schema.min_output, 1))

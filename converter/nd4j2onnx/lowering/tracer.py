@@ -21,7 +21,7 @@ from nd4j2onnx.rules import kinds, operators
 from nd4j2onnx.rules.budget import Budget
 from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import is_onnx
-from nd4j2onnx.rules.tensor import Tensor, as_constant, map_tensors, tensors_in, untracked
+from nd4j2onnx.rules.tensor import LISTS, Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.table.arguments import REQUIRED
 from nd4j2onnx.table.entry import Entry, onnx_ops
 from nd4j2onnx.table.table import Table
@@ -76,7 +76,8 @@ class Tracer:
         if is_onnx(name):
             return self._emit(name, operands, keywords)
         entry = self.table.called(name) or self.table[name]
-        if operands and type(operands[0]) is Tensor and not operands[0].weak and operands[0].dtype in ir.FLOATS:
+        first = operands[0] if operands else None
+        if type(first) is Tensor and not first.weak and first.value.dtype in ir.FLOATS:
             return self.apply(entry, operands, keywords)
         if any(each.type == "dtype" for each in entry.args.values()):
             return self.apply(entry, operands, keywords)
@@ -102,7 +103,7 @@ class Tracer:
         scope = _bind(entry, operands, keywords)
         self._applying.append(entry)
         try:
-            if entry.gradient is None or not self.differentiated(*operands, *keywords.values()):
+            if not self._tracks or entry.gradient is None or not self.differentiated(*operands, *keywords.values()):
                 return self._lower(entry, scope)
             plain = scope | {each.name: untracked(scope[each.name]) for each in entry.inputs}
             return self._record_rules(entry, scope, self._lower(entry, plain))
@@ -133,6 +134,8 @@ class Tracer:
 
     def tensor(self, operand: Any, dtype: str | None = None) -> Tensor:
         """A number, an array or a list of numbers and scalars as a tensor. A tensor is cast to `dtype`."""
+        if isinstance(operand, Tensor) and not operand.weak and dtype in (None, operand.dtype):
+            return operand
         dtype = dtype or kinds.default_dtype(operand)
         if isinstance(operand, Tensor):
             operand = Tensor(self, operand.value) if operand.weak else operand
@@ -191,7 +194,8 @@ class Tracer:
     def _emit(self, op: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         self.budget.spend(1 + len(operands) // 8 + keywords.get("outputs", 0))
         operands, weak_dtypes = kinds.for_onnx(self, op, operands)
-        values = self.builder.emit(op, *_values(operands), **{name: _values(each) for name, each in keywords.items()})
+        named = {name: _values(each) for name, each in keywords.items()} if keywords else {}
+        values = self.builder.emit(op, *_values(operands), **named)
         if op == self._on_trial and (node := values[0].producer) and not may_stand_in(node, self.target):
             raise DeclinedError
         outputs = [Tensor(self, each, weak=each.dtype in weak_dtypes) for each in values]
@@ -235,15 +239,17 @@ class Tracer:
 
 
 def _values(operand: Any) -> Any:
-    return map_tensors(_value, operand)
-
-
-def _value(tensor: Tensor) -> ir.OnnxValue:
+    if isinstance(operand, LISTS):
+        return [
+            item if type(item) is int else item.value if type(item) is Tensor else _values(item) for item in operand
+        ]
+    if not isinstance(operand, Tensor):
+        return operand
     # Lists and complex tensors are subclasses, which only their own ops can take apart.
-    if type(tensor) is not Tensor:
-        given = "a list of tensors" if tensor.value.is_sequence else "a complex one"
+    if type(operand) is not Tensor:
+        given = "a list of tensors" if operand.value.is_sequence else "a complex one"
         raise ConversionError(f"it takes a tensor, but is given {given}")
-    return tensor.value
+    return operand.value
 
 
 def _refuse(grads: list[Tensor | None]) -> list[tuple[Tensor, Tensor]]:
@@ -283,6 +289,6 @@ def _bind(entry: Entry, operands: Sequence[Any], keywords: Mapping[str, Any]) ->
         if given is REQUIRED:
             raise ConversionError(f"{entry.name} lacks its argument {name}")
         scope[name] = given if argument.type == "any" or name not in keywords else argument.coerce(as_constant(given))
-    if unknown := keywords.keys() - scope.keys():
+    if keywords and (unknown := keywords.keys() - scope.keys()):
         raise ConversionError(f"{entry.name} has no argument {', '.join(sorted(unknown))}")
     return scope

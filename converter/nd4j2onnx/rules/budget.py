@@ -27,7 +27,7 @@ class Budget:
 
     def spend(self, steps: int = 1) -> None:
         self._spent += steps
-        if self.is_spent:
+        if self._spent > self._allowed:
             raise ConversionError(
                 f"lowering passes the limit of {STEPS:,} steps, and {STEPS_PER_NODE} more for each node of the model",
                 remedy="Nest its loops and function calls less deeply, or split its tensors into fewer pieces.",

@@ -20,7 +20,7 @@ from nd4j2onnx.rules import kinds, operators, promotion
 from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.context import Context
 from nd4j2onnx.rules.operators import same
-from nd4j2onnx.rules.tensor import Size, Tensor, as_constant, tensors_in, untracked
+from nd4j2onnx.rules.tensor import LISTS, Size, Tensor, as_constant, tensors_in, untracked
 
 __all__ = ["same"]
 
@@ -29,15 +29,14 @@ class Function:
     """A Python function as rules call it. If its first parameter is `g`, that gets the context."""
 
     def __init__(self, run: Callable[..., Any]) -> None:
-        self._run = run
-        self._parameters = list(inspect.signature(run).parameters.values())
-        self._takes_context = self._parameters[0].name == "g"
+        self.run = run
 
-    def __call__(self, g: Context, /, *operands: Any, **keywords: Any) -> Any:
-        return self._run(g, *operands, **keywords) if self._takes_context else self._run(*operands, **keywords)
+    @functools.cached_property
+    def takes_context(self) -> bool:
+        return next(iter(inspect.signature(self.run).parameters)) == "g"
 
     def parameters(self) -> list[inspect.Parameter]:
-        return self._parameters[self._takes_context :]
+        return list(inspect.signature(self.run).parameters.values())[self.takes_context :]
 
 
 BUILTINS: dict[str, Function] = {}
@@ -151,7 +150,7 @@ def wrap(axes: Any, of: Tensor | int) -> Any:
     rank = of.ndim if isinstance(of, Tensor) else of
     if axes is None:
         return list(range(rank))
-    if isinstance(axes, list | tuple):
+    if isinstance(axes, LISTS):
         return [wrap(axis, rank) for axis in axes]
     if not -rank <= axes < rank:
         raise ConversionError(f"axis {axes} is out of range for rank {rank}")
@@ -198,6 +197,8 @@ def _const(x: Any) -> Any:
 
 @builtin
 def _is_const(x: Any) -> bool:
+    if isinstance(x, Tensor):
+        return x.array is not None and not x.tracked
     return all(each.array is not None and not each.tracked for each in tensors_in(x))
 
 

@@ -54,10 +54,13 @@ def evaluate(
 
 
 class _Evaluator:
+    __slots__ = ("current", "functions", "g", "is_users", "names", "operands", "owner", "rule", "scope")
+
     def __init__(
         self, g: Context, owner: Owner, rule: Rule, scope: Mapping[str, Any], functions: Mapping[str, Function]
     ) -> None:
         self.g, self.owner, self.rule, self.scope, self.functions = g, owner, rule, scope, functions
+        self.is_users = owner.is_users
         self.names = {"opset": g.opset, "inf": math.inf, "nan": math.nan, "pi": math.pi, **scope}
         # The call or operator that is being applied, and its operands.
         self.current: ast.stmt | ast.expr = rule.statements[0]
@@ -115,7 +118,7 @@ class _Evaluator:
         return self._decide(node, self.value(node))
 
     def _decide(self, node: ast.expr, condition: Any) -> bool:
-        if isinstance(condition, Tensor) and self.owner.is_users and (condition.array is None or condition.tracked):
+        if self.is_users and isinstance(condition, Tensor) and (condition.array is None or condition.tracked):
             self.current = node
             raise ConversionError(
                 f"`{ast.unparse(node):.100}` is known only when the model runs, so it cannot decide a branch",
@@ -126,40 +129,51 @@ class _Evaluator:
     def _items(self, nodes: list[ast.expr]) -> list[Any]:
         items: list[Any] = []
         for node in nodes:
-            if isinstance(node, ast.Starred):
+            if type(node) is ast.Name:
+                items.append(self.names[node.id])
+            elif type(node) is ast.Starred:
                 items += as_list(self.value(node.value))
                 check_length(len(items))
             else:
-                items.append(self.value(node))
+                items.append(_FORMS[type(node)](self, node))
         return items
 
     def _operate(self, node: ast.expr, op: ast.AST, *operands: Any) -> Any:
         self.current, self.operands = node, operands
-        match op:
-            case ast.Is() | ast.IsNot():
-                return (operands[0] is operands[1]) == isinstance(op, ast.Is)
-            case ast.In():
-                return operators.contains(self.g, operands[1], operands[0])
-            case ast.NotIn():
-                return operators.operate(self.g, "boolean_not", operators.contains(self.g, operands[1], operands[0]))
-            case ast.Div() if self.owner.is_users and self._is_integer_division(operands):
-                warn(
-                    f"{self._place()}: `{ast.unparse(node):.100}` truncates, because this op is given only integers. "
-                    "Write divide(x, y) if that is meant, // to round down, or 1.0 * x / y to keep the fraction."
-                )
-                return self.g.call("divide", *operands)
-            case ast.BitAnd() | ast.BitOr() | ast.BitXor() | ast.Invert() if self.owner.is_users:
-                if doubt := promotion.doubt_of_logic(operands):
-                    warn(f"{self._place()}: `{ast.unparse(node):.100}` {doubt}")
-            case ast.Pow() if self.owner.is_users and promotion.inverts_integers(*operands):
-                return promotion.call_promoting(self.g, "power", operands, {}, integers=self._is_given_integers())
+        if (name := OPERATORS.get(type(op))) is None:
+            return self._test(op, *operands)
+        if self.is_users and (result := self._operate_for_user(node, op, operands)) is not None:
+            return result
         try:
-            return kinds.plain(operators.operate(self.g, OPERATORS[type(op)], *operands))
+            return kinds.plain(operators.operate(self.g, name, *operands))
         except (ArithmeticError, ValueError):
             if tensors_in(operands):
                 raise
             given = " and ".join(f"{each!r:.40}" for each in operands)
             raise ConversionError(f"`{ast.unparse(node)}` has no finite value for {given}") from None
+
+    def _test(self, op: ast.AST, left: Any, right: Any) -> Any:
+        """`is` and `in`, and their opposites."""
+        if type(op) in (ast.Is, ast.IsNot):
+            return (left is right) == (type(op) is ast.Is)
+        found = operators.contains(self.g, right, left)
+        return found if type(op) is ast.In else operators.operate(self.g, "boolean_not", found)
+
+    def _operate_for_user(self, node: ast.expr, op: ast.AST, operands: Sequence[Any]) -> Any:
+        """The result where a user's rule has a meaning of its own, and otherwise None."""
+        match op:
+            case ast.Div() if self._is_integer_division(operands):
+                warn(
+                    f"{self._place()}: `{ast.unparse(node):.100}` truncates, because this op is given only integers. "
+                    "Write divide(x, y) if that is meant, // to round down, or 1.0 * x / y to keep the fraction."
+                )
+                return self.g.call("divide", *operands)
+            case ast.BitAnd() | ast.BitOr() | ast.BitXor() | ast.Invert():
+                if doubt := promotion.doubt_of_logic(operands):
+                    warn(f"{self._place()}: `{ast.unparse(node):.100}` {doubt}")
+            case ast.Pow() if promotion.inverts_integers(*operands):
+                return promotion.call_promoting(self.g, "power", operands, {}, integers=self._is_given_integers())
+        return None
 
     def _is_integer_division(self, operands: Sequence[Any]) -> bool:
         """Stored schemas rely on `/` being ND4J's division in an op on integers."""
@@ -184,15 +198,23 @@ class _Evaluator:
 
     def call(self, node: ast.Call) -> Any:
         name, operands = callee(node), self._items(node.args)
-        keywords = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
+        keywords: dict[Any, Any] = {}
+        for keyword in node.keywords:
+            keywords[keyword.arg] = self.value(keyword.value)
         self.current, self.operands = node, operands
-        if self.owner.is_users and (op := self.g.users_op(name)):
-            return kinds.plain(self.g.call(op, *operands, **keywords))
-        if function := self.functions.get(name):
-            return kinds.plain(function(self.g, *operands, **keywords))
-        if self.owner.is_users:
-            return kinds.plain(self._call_for_user(node, operands, keywords))
-        return kinds.plain(self.g.call(name, *operands, **keywords))
+        if self.is_users and (op := self.g.users_op(name)):
+            result = self.g.call(op, *operands, **keywords)
+        elif function := self.functions.get(name):
+            result = (
+                function.run(self.g, *operands, **keywords)
+                if function.takes_context
+                else function.run(*operands, **keywords)
+            )
+        elif self.is_users:
+            result = self._call_for_user(node, operands, keywords)
+        else:
+            result = self.g.call(name, *operands, **keywords)
+        return kinds.plain(result)
 
     def binary(self, node: ast.BinOp) -> Any:
         return self._operate(node, node.op, self.value(node.left), self.value(node.right))
@@ -207,6 +229,8 @@ class _Evaluator:
 
     def comparison(self, node: ast.Compare) -> Any:
         left = self.value(node.left)
+        if len(node.ops) == 1:
+            return self._operate(node, node.ops[0], left, self.value(node.comparators[0]))
         for op, comparator in zip(node.ops[:-1], node.comparators, strict=False):
             if not self._decide(node, self._operate(node, op, left, left := self.value(comparator))):
                 return False
@@ -250,12 +274,12 @@ class _Evaluator:
             wanted = f"entry {index}" if is_list else "entries"
             raise ConversionError(
                 f"it needs {wanted} of `{ast.unparse(node.value)}`, which is {_text(items):.80}",
-                remedy="take and narrow index a tensor." if self.owner.is_users and isinstance(items, Tensor) else "",
+                remedy="take and narrow index a tensor." if self.is_users and isinstance(items, Tensor) else "",
             )
         return items[index]
 
     def bounds(self, node: ast.Slice) -> slice:
-        return slice(*(bound and as_constant(self.value(bound)) for bound in (node.lower, node.upper, node.step)))
+        return slice(*[bound and as_constant(self.value(bound)) for bound in (node.lower, node.upper, node.step)])
 
     def joined(self, node: ast.JoinedStr) -> Any:
         parts = (part.value if isinstance(part, ast.FormattedValue) else part for part in node.values)

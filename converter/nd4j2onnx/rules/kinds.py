@@ -17,7 +17,7 @@ from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS, UNARY
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.context import Context
-from nd4j2onnx.rules.tensor import Tensor
+from nd4j2onnx.rules.tensor import LISTS, Tensor
 
 
 class Category(IntEnum):
@@ -42,16 +42,18 @@ _ELEMENTWISE = UNARY | BROADCASTING | COMPARISONS | {"Clip", "Where"}
 def category_of(value: Any) -> Category | None:
     if isinstance(value, Tensor):
         return _OF_DTYPE.get(value.dtype)
-    if isinstance(value, list | tuple):
+    if type(value) in _OF_TYPE:
+        return _OF_TYPE[type(value)]
+    if isinstance(value, LISTS):
         return max((found for item in value if (found := category_of(item)) is not None), default=None)
     if isinstance(value, np.ndarray | np.generic):
         return _OF_DTYPE.get(ir.dtype_of(np.asarray(value)))
-    return _OF_TYPE.get(type(value))
+    return None
 
 
 def is_number(value: Any) -> bool:
     """Whether it is a number or a size, known or not."""
-    return isinstance(value, int | float) or (isinstance(value, Tensor) and value.weak and value.value.shape == ())
+    return isinstance(value, (int, float)) or (isinstance(value, Tensor) and value.weak and value.value.shape == ())
 
 
 def describe(value: Any) -> str:
@@ -85,7 +87,7 @@ def default_dtype(value: Any) -> str | None:
     """Real numbers that meet no tensor are float32."""
     if isinstance(value, Tensor):
         return "float32" if value.weak and value.dtype == "float64" else None
-    is_open = isinstance(value, list | tuple) and any(isinstance(each, Tensor) for each in value)
+    is_open = isinstance(value, LISTS) and any(isinstance(each, Tensor) for each in value)
     if not is_open or category_of(value) != Category.REAL:
         return None
     return next((each.dtype for each in value if _is_tensor_of_floats(each)), "float32")
@@ -114,7 +116,7 @@ def on_numbers(g: Context, apply: Callable[[Sequence[Any]], Any], operands: Sequ
 
 def for_onnx(g: Context, op: str, operands: Sequence[Any]) -> tuple[Sequence[Any], set[str]]:
     """An ONNX op's inputs with their dtypes settled, and the dtypes in which its results are weak."""
-    if not operands or (op not in UNARY and all(map(_has_dtype, operands))):
+    if not operands or (all(map(_has_dtype, operands)) and (op not in UNARY or _is_tensor_of_floats(operands[0]))):
         return operands, set()
     formal = signature(op, g.builder.opset)
     if op in UNARY and category_of(operands[0]) in _WHOLE and formal.input(0).dtypes <= ir.FLOATS:
@@ -144,6 +146,6 @@ def for_onnx(g: Context, op: str, operands: Sequence[Any]) -> tuple[Sequence[Any
 
 
 def _has_dtype(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return any(map(_has_dtype, value))
-    return not value.weak if isinstance(value, Tensor) else isinstance(value, np.ndarray)
+    if isinstance(value, Tensor):
+        return not value.weak
+    return any(map(_has_dtype, value)) if isinstance(value, LISTS) else isinstance(value, np.ndarray)

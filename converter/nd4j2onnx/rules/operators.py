@@ -26,6 +26,9 @@ _BITWISE = {
 }
 _COMPARISONS = frozenset({"less", "less_equal", "greater", "greater_equal", "equals", "not_equals"})
 
+# The types that neither are nor hold a tensor.
+_PLAIN = frozenset({bool, int, float, str, type(None)})
+
 
 def _multiply(x: Any, y: Any) -> Any:
     for items, times in ((x, y), (y, x)):
@@ -71,6 +74,8 @@ _IN_PYTHON: dict[str, Callable[..., Any]] = {
 
 def operate(g: Context, op: str, *operands: Any) -> Any:
     """An operator, named by the op of the table that it is on tensors."""
+    if _PLAIN.issuperset(map(type, operands)):
+        return bounded(_IN_PYTHON[op](*operands))
     if _need_no_promotion(operands):
         return g.call(op, *operands)
     if op in ("equals", "not_equals") and all(map(_is_python_value, operands)):
@@ -111,11 +116,12 @@ def same(first: Any, second: Any) -> bool:
 
 def bounded(value: Any) -> Any:
     """A few lines that each double a list, or square a number, would otherwise exhaust the memory."""
-    if isinstance(value, list | str):
+    if isinstance(value, (list, str)):
         pending, length = [value], 0
         while pending:
             check_length(length := length + len(items := pending.pop()))
-            pending += [item for item in items if isinstance(item, list)]
+            if list in map(type, items):
+                pending += [item for item in items if isinstance(item, list)]
     elif isinstance(value, int) and value.bit_length() > sys.float_info.max_exp:
         raise OverflowError
     return value
@@ -125,9 +131,9 @@ def _need_no_promotion(operands: Sequence[Any]) -> bool:
     """The common case, told quickly: tensors of one float dtype, and numbers."""
     dtype = None
     for each in operands:
-        if type(each) is Tensor and not each.weak and dtype in (None, each.dtype):
-            dtype = each.dtype
-        elif not isinstance(each, int | float):
+        if type(each) is Tensor and not each.weak and dtype in (None, each.value.dtype):
+            dtype = each.value.dtype
+        elif not isinstance(each, (int, float)):
             return False
     return dtype in ir.FLOATS
 

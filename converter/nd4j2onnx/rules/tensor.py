@@ -59,24 +59,24 @@ class Tensor:
         return self.value.array
 
     def dim(self, axis: int) -> Size:
-        if not -self.ndim <= axis < self.ndim:
-            raise ConversionError(f"axis {axis} is out of range for rank {self.ndim}")
-        size = self.shape[axis]
-        if isinstance(size, int):
+        rank = len(shape := self.shape)
+        if not -rank <= axis < rank:
+            raise ConversionError(f"axis {axis} is out of range for rank {rank}")
+        if isinstance(size := shape[axis], int):
             return size
         builder = self.tracer.builder
-        return Tensor(self.tracer, builder.Gather(builder.Shape(self.value), axis % self.ndim), weak=True)
+        return Tensor(self.tracer, builder.Gather(builder.Shape(self.value), axis % rank), weak=True)
 
     def dims(self) -> list[Size]:
         return [self.dim(axis) for axis in range(self.ndim)]
 
     def const(self) -> Any:
         """The content as Python numbers. Refuses a tensor that is computed at run time."""
-        if self.array is None or self.tracked:
+        if (array := self.value.array) is None or self.tracked:
             raise self._not_constant()
         # An empty array still makes a list for each of its rows.
-        check_length(math.prod(filter(None, self.array.shape)))
-        return self.array.tolist()
+        check_length(math.prod(filter(None, array.shape)))
+        return array.tolist()
 
     def _not_constant(self) -> ConversionError:
         if self.weak:
@@ -115,22 +115,28 @@ class Tensor:
 
 
 # These walks run for every op, and `list | tuple` would be built anew each time.
-_LISTS = (list, tuple)
-_HOLDERS = (Tensor, *_LISTS)
+LISTS = (list, tuple)
+_HOLDERS = (Tensor, *LISTS)
 
 
 def map_tensors(function: Callable[[Tensor], Any], operand: Any) -> Any:
     """`operand` with `function` applied to each tensor in it, at any depth of lists."""
     if isinstance(operand, Tensor):
         return function(operand)
-    if isinstance(operand, _LISTS):
+    if isinstance(operand, LISTS):
         return [map_tensors(function, item) if isinstance(item, _HOLDERS) else item for item in operand]
     return operand
 
 
 def tensors_in(operand: Any) -> list[Tensor]:
-    if isinstance(operand, _LISTS):
-        return [tensor for item in operand if isinstance(item, _HOLDERS) for tensor in tensors_in(item)]
+    if isinstance(operand, LISTS):
+        found: list[Tensor] = []
+        for item in operand:
+            if isinstance(item, Tensor):
+                found.append(item)
+            elif isinstance(item, LISTS):
+                found += tensors_in(item)
+        return found
     return [operand] if isinstance(operand, Tensor) else []
 
 

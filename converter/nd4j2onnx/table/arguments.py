@@ -45,6 +45,7 @@ _DTYPE_SPELLINGS: dict[Any, str] = {
 }
 ALL_AXES = 2**31 - 1
 REQUIRED: Any = object()
+_NUMBERS = frozenset({bool, int, float})
 
 # Every entry of these lists must be accounted for by some source.
 _ACCOUNTED = ("iArgs", "tArgs", "bArgs", "dArgs", "sArgs", "dimensions", "scalar")
@@ -183,15 +184,21 @@ def bind(
 
 
 def _flat(value: Any) -> list[Any]:
-    return [item for part in value for item in _flat(part)] if isinstance(value, list | tuple) else [value]
+    if not isinstance(value, (list, tuple)):
+        return [value]
+    return list(value) if _NUMBERS.issuperset(map(type, value)) else [item for part in value for item in _flat(part)]
 
 
 def _single(value: Any) -> Any:
+    if not isinstance(value, (list, tuple)):
+        return value
     (item,) = _flat(value)
     return item
 
 
 def _integer(value: Any) -> int:
+    if type(value) is int:
+        return value
     item = _single(value)
     if isinstance(item, str) or int(item) != item:
         raise ValueError
