@@ -7,7 +7,7 @@ from nd4j2onnx.errors import ConversionError, ConversionWarning
 
 if TYPE_CHECKING:
     from nd4j2onnx import ops
-    from nd4j2onnx.api import capture, convert, convert_file, convert_files, inspect, verify
+    from nd4j2onnx.api import capture, convert, convert_file, convert_files, copy_examples, inspect, verify
 
 __version__ = "0.1.0"
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "convert",
     "convert_file",
     "convert_files",
+    "copy_examples",
     "inspect",
     "ops",
     "verify",

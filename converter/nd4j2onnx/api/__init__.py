@@ -183,3 +183,10 @@ def verify(
     from nd4j2onnx.proof import verification
 
     return verification.verify(verification.Question(**arguments))
+
+
+def copy_examples(folder: FilePath = "examples") -> None:
+    """Copy the manual's example models to a folder, which must not exist yet."""
+    from nd4j2onnx.api import examples
+
+    examples.copy(folder)

@@ -21,7 +21,7 @@ from nd4j2onnx.errors import ConversionError, ConversionWarning, printable, unex
 from nd4j2onnx.host.signals import stop_by_exception
 
 # Each is a module of this package with a command of that name, imported only when it is used.
-_COMMANDS = ("convert", "inspect", "verify", "capture", "ops")
+_COMMANDS = ("convert", "inspect", "verify", "capture", "ops", "examples")
 
 
 class _Commands(click.Group):
