@@ -13,6 +13,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
@@ -134,3 +135,8 @@ def test_the_commands_of_a_console_block():
 )
 def test_how_shown_output_is_compared(shown, printed, same):
     assert shows(shown, printed) == same
+
+
+def test_the_readme_shows_a_whole_entry_of_the_table():
+    (shown,) = [each.code for each in blocks((REPOSITORY / "README.md").read_text("utf-8")) if each.language == "yaml"]
+    assert f"\n{textwrap.indent(shown, '  ')}\n" in (REPOSITORY / "schemas" / "founding.yaml").read_text("utf-8")
