@@ -1,12 +1,15 @@
 """`convert` as a user meets it: the summary, the check, refusals, and what is left on disk."""
 
+import dataclasses
 import hashlib
+import inspect
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -14,6 +17,7 @@ import pytest
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError, ConversionWarning
+from nd4j2onnx.options import Options
 from nd4j2onnx.proof import check
 from tests.support.cases import load, run
 from tests.support.command import COMMAND, EXAMPLE, invoke, spawn
@@ -212,3 +216,13 @@ def test_names_from_a_model_stay_text(tmp_path):
     result = spawn("convert", tmp_path / "model", "-o", tmp_path / "m.onnx", "--no-check")
     assert "\\x1b[" in result.stdout
     assert "\x1b" not in result.stdout + result.stderr
+
+
+def test_every_argument_of_convert_reaches_the_options(monkeypatch):
+    given = {name: object() for name in list(inspect.signature(nd4j2onnx.convert).parameters)[1:]}
+    assert given.keys() == {field.name for field in dataclasses.fields(Options)}
+    made = mock.Mock()
+    monkeypatch.setattr("nd4j2onnx.api.Options", made)
+    monkeypatch.setattr("nd4j2onnx.pipeline.run", mock.Mock())
+    nd4j2onnx.convert(EXAMPLE, **given)
+    made.assert_called_once_with(**given)

@@ -80,10 +80,38 @@ def convert(
         layout: the order of axes, such as "NCHW", that an input or an output has in the result.
         target: the engine that will run the result: "onnxruntime", "openvino", "opencv", "tract" or a target file.
     """
-    options = Options(**{name: value for name, value in locals().items() if name != "source"})
     from nd4j2onnx import pipeline
     from nd4j2onnx.host.mapping import unmapping
 
+    options = Options(
+        outputs=outputs,
+        input_shapes=input_shapes,
+        opset=opset,
+        optimize=optimize,
+        params=params,
+        normalizer=normalizer,
+        saved_by=saved_by,
+        masks=masks,
+        gradient_of=gradient_of,
+        wrt=wrt,
+        run_by=run_by,
+        state=state,
+        float32=float32,
+        dropout=dropout,
+        loss=loss,
+        wrt_parameters=wrt_parameters,
+        feed_gradient=feed_gradient,
+        parameters_as_inputs=parameters_as_inputs,
+        schemas=schemas,
+        recipe=recipe,
+        layers=layers,
+        signature=signature,
+        cut_at=cut_at,
+        constants=constants,
+        rename=rename,
+        layout=layout,
+        target=target,
+    )
     with unmapping():
         return pipeline.run(source, options).exported.whole()
 
@@ -179,10 +207,22 @@ def verify(
         atol: the absolute tolerance, likewise.
         options: the arguments of `convert`.
     """
-    arguments: dict[str, Any] = locals() | {"options": Options(**options)}
     from nd4j2onnx.proof import verification
 
-    return verification.verify(verification.Question(**arguments))
+    question = verification.Question(
+        source=source,
+        options=Options(**options),
+        data=data,
+        inputs=inputs,
+        expected=expected,
+        classpath=classpath,
+        onnx=onnx,
+        save=save,
+        seed=seed,
+        rtol=rtol,
+        atol=atol,
+    )
+    return verification.verify(question)
 
 
 def copy_examples(folder: FilePath = "examples") -> None:

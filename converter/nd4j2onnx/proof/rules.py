@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 
 from nd4j2onnx.emit.export import export
-from nd4j2onnx.emit.ir import Array
+from nd4j2onnx.emit.ir import Array, Program
 from nd4j2onnx.errors import ConversionError, collected_warnings, located
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
@@ -81,10 +81,12 @@ def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool
     """Each example's gradients equal central differences, in double."""
     options = Options(dropout="mean")
     for example in examples(entry):
-        with located(file=entry.place, op=entry.name), collected_warnings() as caught:
+        with located(file=entry.place, op=entry.name), collected_warnings():
             sample = build_sample(table, entry, example, options, dtype="float64", order=order, dynamic=dynamic)
-            session = _load(sample)
-            step, tolerance = _THROUGH_FLOAT if any("float32" in each for each in caught) else _EXACT
+            finished = finish(sample.program, sample.options)
+            is_narrowed = _computes_in_float(finished) and not _computes_in_float(sample.program)
+            step, tolerance = _THROUGH_FLOAT if is_narrowed else _EXACT
+            session = Session(export(finished, {}).whole())
             results = session.run(sample.feed)
             for name in sample.varied:
                 grad = results[f"{name}-grad"]
@@ -95,6 +97,10 @@ def check_gradients(table: Table, entry: Entry, *, order: int = 1, dynamic: bool
                     if not np.isclose(grad.flat[at], slope, tolerance * 10, tolerance):
                         found = f"{grad.flat[at]} at {name}[{at}], where differences give {slope}"
                         raise ConversionError(f"{example.text}: the gradient is {found}")
+
+
+def _computes_in_float(program: Program) -> bool:
+    return any(value.dtype == "float32" for node in program.block.all_nodes() for value in node.outputs)
 
 
 def _model(sample: Sample) -> onnx.ModelProto:
