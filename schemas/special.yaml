@@ -11,6 +11,12 @@ ops:
     gradient:
       x: grad * (-2 / pi ** 0.5) * exp(-square(x))
 
+  - name: erfc_of_gelu
+    internal: true
+    summary: the erfc in TensorFlow's GELU, which needs no more than 1e-7 of absolute accuracy
+    inputs: [x]
+    lower: 1 - erf(x)
+
   - name: lgamma
     summary: the logarithm of the gamma function's magnitude
     ids: {custom: 4077071332718273647}

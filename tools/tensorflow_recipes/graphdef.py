@@ -283,3 +283,19 @@ def sums_that_decide_levels(cube, narrow, rows):
     last_bits = [each * 2.0**18 - tf.floor(each * 2.0**18) for each in sums]
     quantised = [tf.quantization.quantize(each, 0.0, 1.0, tf.quint8) for each in last_bits]
     return [tf.quantization.dequantize(*each) for each in quantised]
+
+
+@case((None, 3, 8), forms=("functional",))
+def transformer_idioms(x):
+    """Each spelling of GELU, and of layer normalisation on values with a large mean."""
+    gain, bias, raised = weights(8), weights(2, 8)[1], x + 30
+    mean, variance = tf.nn.moments(raised, [-1], keepdims=True)
+    keras_mean, keras_variance = keras.ops.moments(2 * raised, [2], keepdims=True)
+    return [
+        tf.nn.gelu(5 * x),
+        -tf.nn.gelu(4 * x, approximate=True),
+        x * 0.5 * (1 + tf.math.erf(x * 0.5**0.5)),
+        tf.nn.batch_normalization(raised, mean, variance, bias, gain, 1e-12),
+        (raised - mean) / tf.sqrt(variance + 1e-5) * gain + bias,
+        (2 * raised - keras_mean) * (tf.math.rsqrt(keras_variance + 1e-3) * gain),
+    ]

@@ -8,13 +8,13 @@ from collections.abc import Hashable, Mapping, Sequence
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import INTEGERS, Block, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
-from nd4j2onnx.passes.optimise import arithmetic, views
+from nd4j2onnx.passes.optimise import arithmetic, gelu, views
 from nd4j2onnx.passes.optimise.patterns import Inputs, Simplification, numbers
 from nd4j2onnx.passes.optimise.sizes import Sizes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
-_RULES = {**arithmetic.RULES, **views.RULES}
+_RULES = {**arithmetic.RULES, **gelu.RULES, **views.RULES}
 
 
 def simplify(program: Program, target: Target, *, keep_transposes: bool = False) -> Program:

@@ -13,6 +13,7 @@ from nd4j2onnx.readers.bodies import unchanged
 from nd4j2onnx.readers.list_order import order_list_ops
 from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
+from nd4j2onnx.readers.tensorflow.gelu import mark_gelus
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference
 from nd4j2onnx.readers.tensorflow.summation import keep_order_of_sums
@@ -79,6 +80,7 @@ class Nodes:
                 self._connect(self.nodes[each.name], each.inputs)
         order_list_ops(list(self.nodes.values()), self.after, self.context.table, TENSORFLOW)
         keep_order_of_sums(written, self.nodes)
+        mark_gelus(self.nodes.values())
 
     def value(self, reference: Reference) -> Value:
         """The value that `node`, `node:1` or, in a function, `node:output:1` names."""
