@@ -26,6 +26,8 @@ import org.nd4j.linalg.ops.transforms.Transforms;
  * cp .cache/example/reviews/{model.zip,vectors.zip,recipe.yaml} examples/text
  * cp .cache/example/reviews/run0.npz examples/text/run.npz
  * </pre>
+ *
+ * reviews.csv holds the values of run.npz as text.
  */
 public class Reviews extends SystemRecipe {
     static final List<String> LABELS = List.of("negative", "positive");
