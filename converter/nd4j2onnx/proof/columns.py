@@ -66,7 +66,8 @@ def read_columns(
             raise ConversionError(
                 "it is not an .npz file, nor a CSV file whose header names the model's inputs or outputs",
                 remedy=f"The names are {listed([each.name for each in (*inputs, *outputs)])}. "
-                "A file for one of them goes to --input NAME=FILE or --expected NAME=FILE.",
+                "A file for one of them goes to --input NAME=FILE or --expected NAME=FILE. "
+                "If you convert with --recipe, give it here too.",
             )
         given = {each.name: _array(sheet, sheet.rows, each, at) for each in inputs if (at := sheet.places(each, "in"))}
         places = {each.name: at for each in outputs if (at := sheet.places(each, "out"))}
