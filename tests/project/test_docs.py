@@ -1,7 +1,7 @@
 """Runs each page's blocks in order, and compares the output that it shows. tests/support/pages.py has the notation.
 
-They run in a folder that looks like the repository's root. There `target/dependency` holds the jars of DL4J, as Maven
-would leave them. Without Java, blocks that need it are left out.
+They run as for a user without a checkout, in a folder with the bundled examples. There `target/dependency` holds the
+jars of DL4J, as Maven would leave them. Without Java, blocks that need it are left out.
 """
 
 import contextlib
@@ -17,6 +17,7 @@ import textwrap
 
 import pytest
 
+import nd4j2onnx
 from tests.support.command import COMMAND, REPOSITORY
 from tests.support.pages import PAGES, blocks, commands, shows
 from tools import jars
@@ -43,13 +44,9 @@ def shell(code, place, status=0):
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     folder, programs = tmp_path / "root", tmp_path / "bin"
-    for name in ("examples", "tests/cases/dl4j"):
-        shutil.copytree(REPOSITORY / name, folder / name)
-    (folder / "target").mkdir()
+    (folder / "target").mkdir(parents=True)
     (folder / "target" / "dependency").symlink_to(JARS)
-    for cases in (REPOSITORY / "tests" / "cases").iterdir():
-        if cases.name != "dl4j":
-            (folder / "tests" / "cases" / cases.name).symlink_to(cases)
+    nd4j2onnx.copy_examples(folder / "examples")
     programs.mkdir()
     for name, command in {"nd4j2onnx": COMMAND, "python": [sys.executable], "python3": [sys.executable]}.items():
         (programs / name).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
@@ -101,11 +98,25 @@ def test_no_command_escapes_by_lacking_a_language(page):
     assert [each.line for each in unmarked if re.search(r"^(\$ )?nd4j2onnx ", each.code, re.MULTILINE)] == []
 
 
+def prose(page):
+    return re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
 @each_page
 def test_links_lead_to_files(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)[^)]*\)", prose)
+    targets = re.findall(r"\]\((?!\w+:)([^)#]+)[^)]*\)", prose(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", re.sub(r"(?s)```.*?```", "", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links_lead_to_headings(page):
+    links = re.findall(r"\]\(([\w/]+\.md)?#([^)]+)\)", prose(page))
+    assert [f"{file}#{name}" for file, name in links if name not in anchors(page.parent / (file or page.name))] == []
 
 
 def test_the_marks_before_a_block():
