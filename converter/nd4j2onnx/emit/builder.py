@@ -12,7 +12,7 @@ import numpy as np
 from nd4j2onnx.emit.folding import Allowance, fold
 from nd4j2onnx.emit.inference import SMALL, Answers, infer
 from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, OnnxNode, OnnxValue, dtype_of
-from nd4j2onnx.emit.signatures import FormalParameter, OpSignature, require_attribute, signature
+from nd4j2onnx.emit.signatures import FormalParameter, OpSignature, check_setting, require_attribute, signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lazy.arrays import in_memory, is_array, settled
 
@@ -242,6 +242,7 @@ def _sort_keywords(
         if (index := formal.places.get(name)) is None:
             require_attribute(op, name, formal.opset)
             attributes[name] = _attribute(op, name, setting)
+            check_setting(op, name, formal.attributes[name], attributes[name])
             continue
         inputs += [None] * (index + 1 - len(inputs))
         inputs[index] = setting

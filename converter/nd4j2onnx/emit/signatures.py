@@ -6,7 +6,7 @@ import functools
 from typing import NamedTuple
 
 import onnx
-from onnx import TensorProto
+from onnx import AttributeProto, TensorProto
 
 from nd4j2onnx.emit.ir import BASE_OPSET
 from nd4j2onnx.errors import ConversionError
@@ -28,6 +28,7 @@ DTYPE_CODES: dict[str, int] = {
     "bool": TensorProto.BOOL,
     "string": TensorProto.STRING,
 }
+_ONE_NUMBER = (AttributeProto.INT, AttributeProto.FLOAT)
 DTYPE_NAMES = {code: name for name, code in DTYPE_CODES.items()}
 _BY_TYPE_STRING = {f"tensor({TensorProto.DataType.Name(code).lower()})": name for name, code in DTYPE_CODES.items()}
 
@@ -80,6 +81,18 @@ def require_attribute(op: str, name: str, opset: int) -> None:
         if needed := next((version for version in later if name in signature(op, version).attributes), None):
             raise OpsetError(f"ONNX's {op} with {name}", needed)
         raise ConversionError(f"ONNX's {op} has no attribute or input {name!r}")
+
+
+def check_setting(op: str, name: str, kind: int, setting: object) -> None:
+    """Refuse text or a list where an attribute is one number. ONNX is not asked about the simplest ops."""
+    if name == "to" and op == "Cast":
+        if setting not in DTYPE_CODES:
+            remedy = f"The dtypes are {', '.join(DTYPE_CODES)}."
+            raise ConversionError(f"Cast's to is the name of a dtype, not {setting!r:.80}", remedy=remedy)
+    elif kind in _ONE_NUMBER and isinstance(setting, str | tuple):
+        is_dtype = kind == AttributeProto.INT and setting in DTYPE_CODES
+        if not is_dtype:
+            raise ConversionError(f"{op}'s {name} is one number, not {setting!r:.80}")
 
 
 def require_text(op: str, index: int, opset: int) -> None:
