@@ -7,6 +7,8 @@ NEWEST_OPSET = 28
 MAX_NESTING = 100
 MAX_YAML_BYTES = 4 << 20
 MAX_YAML_NODES = 200_000
+# Python refuses to print a whole number of over 4,300 digits.
+MAX_NUMBER_LENGTH = 1000
 MAX_JSON_BYTES = 32 << 20
 
 # Compressed content may always expand to this size, and beyond it only by this factor. Weights barely compress.

@@ -82,6 +82,7 @@ def test_input_shape_fixes_or_names_axes(tmp_path, stated, shape):
         (["--input-shape", "x=1,2"], 1, "'input'"),
         (["--input-shape", "input=1,3"], 1, "input-shape"),
         (["--input-shape", "input=1;2"], 2, "neither a size nor a name"),
+        (["--input-shape", "input=" + "9" * 5000], 2, "neither a size nor a name"),
         (["--opset", "10"], 2, "11<=x"),
         (["--wrt", "input"], 2, "--gradient-of goes with"),
         (["--normalizer", "n.bin", "--no-normalizer"], 2, "exclude each other"),

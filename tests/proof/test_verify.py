@@ -80,6 +80,7 @@ def test_recorded_values_in_every_form(tmp_path, form):
         (b"a,b\n", "no row of numbers"),
         (b"1,2\n3,x\n", "line 2: 'x' is not a number"),
         (b"1,2x\n3,4\n5,6\n", "line 1: '2x' is not a number"),
+        (b"1,2,cat\n" * 30 + b"3,4\n", "'cat' is not a number"),
         (b"1,2\n3\n", "line 2 has 1 numbers"),
         (b"1,2\n,4\n", "line 2: '' is not a number"),
         (b"1.234;2,5\n", "may separate thousands"),

@@ -176,6 +176,7 @@ def parsing(**fields):
         (parsing(timeFormat="dd.MM.yy"), "century"),
         (parsing(timeFormat="d MMMM yyyy", locale="de_DE"), "its locale is de_DE"),
         (parsing(timeFormat="yyyy", timeZone="../Mars"), "time zone '../Mars' is unknown"),
+        (parsing(timeFormat="yyyy", timeZone="a/" * 3000 + "b"), "is unknown"),
     ],
     ids=lambda value: value[-30:],
 )

@@ -82,6 +82,7 @@ def test_an_order_that_the_model_does_not_tell_is_asked_for():
     [
         ({"rename": {"input": "output"}}, "2 values the name 'output'"),
         ({"rename": {"input": ""}}, "the name ''"),
+        ({"rename": {"input": "caf\udce9"}}, "is not Unicode"),
         ({"rename": {"x": "y"}}, "They are 'input', 'output'"),
         ({"layout": {"input": "NCHW"}}, "has 2 axes, in the order NC"),
     ],

@@ -16,7 +16,7 @@ from nd4j2onnx.table.entry import FAMILIES, KEYS
 from nd4j2onnx.table.files import builtin_folder
 from tests.support.cases import load, run
 from tests.support.command import REPOSITORY
-from tests.support.schemas import ENTRY, checked
+from tests.support.schemas import ENTRY, checked, traced
 
 # Written for format version 1. It must open unchanged in every release.
 VERSION_1 = REPOSITORY / "tests" / "schemas" / "version_1"
@@ -94,7 +94,15 @@ def test_a_faulty_entry_is_refused_with_its_place(tmp_path, lines, cause):
     [
         ("", "two keys"),
         ("version: 2\nops: []", "format version is 2"),
-        ("version: 1\nops:\n\t- name: a", r"yaml:3: not valid YAML"),
+        ("version: 1\nops:\n\t- name: a", r"yaml:3: not valid YAML.*\nIndent with spaces, not tabs"),
+        ("```yaml\n" + ENTRY + "```", "which are Markdown"),
+        (ENTRY.replace("version: ", "version:\N{NO-BREAK SPACE}"), "no-break spaces"),
+        ("version: !!bool maybe", r"yaml:1: .*'maybe' is no bool"),
+        ("version: !!int ''", "'' is no int"),
+        ("version: !!map [1]", "expected a mapping"),
+        ("version: !!pairs [{[a]: b}]", "not valid YAML"),
+        ("version: 0x" + "f" * 5000, "a number is limited"),
+        (ENTRY + "    lower: x + 0x" + "f" * 5000, "yaml:8: .*a number is limited"),
         ("version: 1\nops: [3]", r"yaml:2: an entry is a mapping"),
         (ENTRY + "    lower: x\n    lower: x + 1\n", r"yaml:9: .*'lower' is given twice"),
         (ENTRY + "    lower: x\n" + ENTRY.partition("ops:\n")[2], "already defined"),
@@ -110,6 +118,20 @@ def test_a_faulty_entry_is_refused_with_its_place(tmp_path, lines, cause):
 def test_a_faulty_file_is_refused(tmp_path, content, cause):
     with pytest.raises(ConversionError, match=cause):
         checked(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("Cast(x, to='float')", "name of a dtype, not 'float'.*\nThe dtypes are"),
+        ("Cast(x, to=7)", "name of a dtype, not 7"),
+        ("LeakyRelu(x, alpha='0.1')", "alpha is one number, not '0.1'"),
+        ("Mod(x, x, fmod=[1])", "fmod is one number"),
+    ],
+)
+def test_an_attribute_of_the_wrong_kind_is_refused(rule, cause):
+    with pytest.raises(ConversionError, match=cause):
+        traced(rule, {"x": np.ones(2, "float32")})
 
 
 def test_a_folder_without_schemas_is_refused(tmp_path):

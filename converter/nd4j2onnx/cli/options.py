@@ -21,12 +21,12 @@ def _names(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...
 
 
 def _size(text: str) -> int | str | None:
-    if text.isascii() and text.isdigit():
+    if text.isascii() and text.isdigit() and len(text) < 20:
         return int(text)
     if text in ("?", "-1", "None", "none"):
         return None
     if not text.isidentifier():
-        raise click.BadParameter(f"{text!r} is neither a size nor a name for a dynamic axis")
+        raise click.BadParameter(f"{text!r:.80} is neither a size nor a name for a dynamic axis")
     return text
 
 

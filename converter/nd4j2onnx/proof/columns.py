@@ -19,12 +19,11 @@ from nd4j2onnx.decoding import decode_text
 from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.options import FilePath
-from nd4j2onnx.proof.spreadsheets import Rows, column_of_numbers
+from nd4j2onnx.proof.spreadsheets import TITLE_ROWS, Rows, column_of_numbers
 from nd4j2onnx.readers.source import read_file
 
 # The output that says which rows passed a table's filters. The other outputs have only those.
 _KEPT = "kept"
-_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def read_columns(
 ) -> tuple[dict[str, Array], dict[str, Array]]:
     """Those of the inputs and outputs that the header names. Other columns are passed over."""
     with located(file=os.fspath(path)):
-        sheet = _sheet(_text(path), inputs, outputs, _TITLE_ROWS)
+        sheet = _sheet(_text(path), inputs, outputs, TITLE_ROWS)
         if sheet is None:
             raise ConversionError(
                 "it is not an .npz file, nor a CSV file whose header names the model's inputs or outputs",

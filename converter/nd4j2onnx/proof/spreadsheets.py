@@ -13,6 +13,8 @@ from nd4j2onnx.emit.ir import Array
 from nd4j2onnx.errors import ConversionError
 
 Rows = list[tuple[int, list[str]]]
+# How many rows may stand above the data.
+TITLE_ROWS = 20
 _NUMBER = re.compile(r"[+-]?(([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?|nan|inf|infinity)", re.IGNORECASE)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,18}")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -95,8 +97,9 @@ def _is_mostly_numeric(cells: list[str]) -> bool:
 
 def _without_titles(rows: Rows) -> Rows:
     """Drops a short title such as `Run 3`, and the heading 0,1,2 that pandas writes above fractions or an index."""
-    while len(rows) > 1 and not _is_numeric(rows[0][1]) and len(rows[0][1]) != len(rows[-1][1]):
-        rows = rows[1:]
+    for _ in range(TITLE_ROWS):
+        if not _is_numeric(rows[0][1]) and len(rows[0][1]) != len(rows[-1][1]):
+            rows = rows[1:]
     heading, counting = rows[0][1], [str(column) for column in range(len(rows[0][1]))]
     above_fractions = len(rows) > 1 and heading == counting and not any(cell.isdigit() for cell in rows[1][1])
     return rows[1:] if len(rows) > 1 and (above_fractions or heading == ["", *counting[:-1]]) else rows

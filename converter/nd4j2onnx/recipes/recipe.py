@@ -29,7 +29,6 @@ from nd4j2onnx.table.safe_yaml import compose_nodes
 VERSION = 1
 BEFORE: dict[str, type[Before]] = {"table": TableStep, "text": Text, "image": Image, "scale": Scale}
 AFTER: dict[str, type[After]] = {"last_step": LastStep, "labels": Labels, "boxes": Boxes, "nearest": Nearest}
-_YAML_RULES = "Indent with spaces, close every bracket, and put quotes around a value with : or # in it."
 
 SomeStep = TypeVar("SomeStep", bound=Step)
 
@@ -62,14 +61,7 @@ def _document(files: RecipeFiles) -> Field:
         content = read_file(files.recipe)
         if len(content) > MAX_YAML_BYTES:
             raise ConversionError(f"it is larger than a recipe's limit of {MAX_YAML_BYTES >> 20} MiB")
-        text = decode_text(content)
-        try:
-            root = compose_nodes(files.recipe, text)
-        except ConversionError as error:
-            pasted = "\N{NO-BREAK SPACE}" in text
-            hint = "It has no-break spaces, as text from a web page may. Type plain ones." if pasted else _YAML_RULES
-            error.remedy = error.remedy or hint
-            raise
+        root = compose_nodes(files.recipe, decode_text(content))
         if root is None:
             raise ConversionError("the recipe is empty", remedy=f"Start it with `version: {VERSION}`.")
     return Field("the recipe", root.start_mark.line + 1, root, files)

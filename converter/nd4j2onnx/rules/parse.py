@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.limits import MAX_RULE_LENGTH, MAX_RULE_NESTING
+from nd4j2onnx.limits import MAX_NUMBER_LENGTH, MAX_RULE_LENGTH, MAX_RULE_NESTING
 
 GLOBALS = frozenset({"opset", "inf", "nan", "pi"})
 # In a user's rule, a user's op hides any function but these. So a new function never changes a stored file's meaning.
@@ -55,6 +55,7 @@ _INSTEAD: dict[type[ast.AST], str] = {
     ast.AugAssign: "Write `x = x + y`.",
     ast.Return: "The last line is the result, with no `return`.",
 }
+_LEAST_TOO_LONG = 10**MAX_NUMBER_LENGTH
 _FUNCTION_NAME = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
 _PARSING, _PARSE_ATTEMPTS = threading.Lock(), 20
 
@@ -124,11 +125,15 @@ def parse_python(text: str) -> ast.Module:
     if len(text) > MAX_RULE_LENGTH:
         raise RuleError(f"a rule is limited to {MAX_RULE_LENGTH:,} characters").at(text, 1)
     try:
-        return _parse_in_any_thread(text.strip())
+        module = _parse_in_any_thread(text.strip())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         faulty = (getattr(error, "text", None) or text).strip()
         cause = f"cannot parse {faulty[:200]!r}: {getattr(error, 'msg', error)}"
         raise RuleError(cause).at(text, getattr(error, "lineno", None) or 1) from None
+    for node in ast.walk(module) if len(text) > MAX_NUMBER_LENGTH else ():
+        if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value >= _LEAST_TOO_LONG:
+            raise RuleError(f"a number is limited to {MAX_NUMBER_LENGTH:,} digits").at(text, node.lineno)
+    return module
 
 
 def _parse_in_any_thread(text: str) -> ast.Module:

@@ -95,6 +95,8 @@ def _renamed(program: Program, names: Mapping[str, str]) -> Program:
     for name, count in Counter(names.get(each, each) for each in every).items():
         if count > 1 or not name:
             raise ConversionError(f"--rename would give {count} values the name {name!r}", remedy="Choose another.")
+        if name.encode(errors="replace").decode() != name:
+            raise ConversionError(f"the name {name!r} is not Unicode, as ONNX requires", remedy="Choose another.")
     inputs, outputs = ([names.get(each, each) for each in side] for side in (program.input_names, program.output_names))
     return Program(program.block, program.opset, inputs, outputs)
 

@@ -55,9 +55,10 @@ def find_zone(name: str) -> Zone:
         return Zone([int(f"{fixed[1]}1") * (int(fixed[2]) * 60 + int(fixed[3])) * 60_000], [])
     try:
         rules = zoneinfo.ZoneInfo(name)
-    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+    # zoneinfo imports a package of tzdata for each part of the name.
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError, TypeError, RecursionError):
         remedy = "Correct its name in the file, or install the zones with `pip install tzdata`."
-        raise ConversionError(f"the time zone {name!r} is unknown", remedy=remedy) from None
+        raise ConversionError(f"the time zone {name!r:.80} is unknown", remedy=remedy) from None
 
     def offset(second: int) -> int:
         shift = (_EPOCH + timedelta(seconds=second)).astimezone(rules).utcoffset()
