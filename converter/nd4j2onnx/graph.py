@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,8 +74,7 @@ class Node:
         return self.outputs[-1]
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A layer or an op as the file has it, for `inspect`."""
 
     name: str
@@ -83,8 +82,7 @@ class Part:
     parameters: int = 0
 
 
-@dataclass(frozen=True)
-class OwnClass:
+class OwnClass(NamedTuple):
     """A use of a user's class that neither a schema nor a capture describes."""
 
     name: str
@@ -99,8 +97,7 @@ class OwnClass:
     fields: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class StatedSizes:
+class StatedSizes(NamedTuple):
     """The shape of one example, as a layer of a network states it for the value that it takes."""
 
     layer: str

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from nd4j2onnx import progress
@@ -21,9 +20,7 @@ from nd4j2onnx.passes.legalise import legalise
 from nd4j2onnx.passes.optimise import optimise
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.splicing import read_with_layers
-from nd4j2onnx.surgery import cuts
 from nd4j2onnx.surgery.interface import Interface, rearranged
-from nd4j2onnx.surgery.remedy import offer_cut
 from nd4j2onnx.table.table import Table, builtin_table, load_table
 
 
@@ -41,15 +38,18 @@ class Conversion:
 def run(path: FilePath, options: Options) -> Conversion:
     table = load_table(options.schemas)
     with located(file=str(path)), Source(path) as source:
-        graph = read_graph(source, options, table)
-        return convert_graph(graph, table, options, {"source_format": graph.format, "source_sha256": source.sha256()})
+        source.start_sha256()
+        return convert_graph(read_graph(source, options, table), table, options, source)
 
 
 def read_graph(source: Source, options: Options, table: Table) -> Graph:
     """The model, with the steps of its recipe, and cut where the options say."""
+    if not (options.cut_at or options.constants):
+        return _read_with_recipe(source, options, table)
+    from nd4j2onnx.surgery import cuts
+
     graph = _read_with_recipe(source, cuts.for_reader(options), table)
-    if options.cut_at or options.constants:
-        cuts.operate(graph, table, options)
+    cuts.operate(graph, table, options)
     return graph
 
 
@@ -62,7 +62,8 @@ def _read_with_recipe(source: Source, options: Options, table: Table) -> Graph:
     return join(source, load_recipe(options.recipe, source), options, table)
 
 
-def convert_graph(graph: Graph, table: Table, options: Options, metadata: Mapping[str, str]) -> Conversion:
+def convert_graph(graph: Graph, table: Table, options: Options, source: Source | None = None) -> Conversion:
+    """With a `source`, the result's metadata says what it was made from."""
     progress.report("converting")
     if graph.problems and not graph.named:
         raise graph.problems[0]
@@ -71,8 +72,11 @@ def convert_graph(graph: Graph, table: Table, options: Options, metadata: Mappin
     try:
         program, interface = compiled(graph, request, table, options)
     except ConversionError as error:
+        from nd4j2onnx.surgery.remedy import offer_cut
+
         offer_cut(error, graph, list(request.outputs.values()), table, options)
         raise
+    metadata = {"source_format": graph.format, "source_sha256": source.sha256()} if source else {}
     exported = export(program, {**metadata, **graph.metadata, **interface.metadata()})
     return Conversion(graph, request, table, program, exported, interface.result_layouts(graph))
 

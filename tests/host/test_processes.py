@@ -1,5 +1,6 @@
 """The child processes of the check and of a batch, on other platforms and inside other programs."""
 
+import contextlib
 import signal
 import subprocess
 import sys
@@ -42,6 +43,17 @@ def test_there_the_check_watches_its_memory(tmp_path, every_python, monkeypatch)
     monkeypatch.setattr(check, "CHECK_MEMORY_BYTES", 1 << 20)
     with pytest.warns(ConversionWarning, match="GiB of memory"):
         assert "not run" in checked(tmp_path)
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_the_check_takes_over_the_process_that_was_started_ahead(tmp_path, monkeypatch, refused):
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *args, **named: started.append(start(*args, **named)) or started[-1]
+    )
+    with pytest.raises(ConversionError) if refused else contextlib.nullcontext():
+        nd4j2onnx.convert_file(EXAMPLE, tmp_path / "m.onnx", outputs=["absent"] if refused else None)
+    assert [process.poll() is not None for process in started] == [True]
 
 
 def test_a_broken_onnxruntime_is_named(tmp_path, monkeypatch):

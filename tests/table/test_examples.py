@@ -2,7 +2,9 @@
 
 import pytest
 
+from nd4j2onnx.errors import located
 from nd4j2onnx.proof.rules import check_gradients, check_values
+from nd4j2onnx.table.entry import parse_entry
 from nd4j2onnx.table.table import builtin_table
 
 TABLE = builtin_table()
@@ -12,6 +14,13 @@ DIFFERENTIABLE = [name for name in CONVERTED if TABLE.records[name].written.get(
 
 def label(name):
     return f"{TABLE.records[name].file.rpartition('/')[2].removesuffix('.yaml')}:{name}"
+
+
+def test_every_rule_parses():
+    # A conversion parses a built-in rule only when it runs it.
+    for record in TABLE.records.values():
+        with located(file=f"{record.file}:{record.line}"):
+            parse_entry(record.written, "", "")
 
 
 @pytest.mark.parametrize("name", CONVERTED, ids=label)

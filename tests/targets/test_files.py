@@ -6,6 +6,7 @@ import pytest
 
 from nd4j2onnx import ConversionError
 from nd4j2onnx.limits import MAX_YAML_BYTES
+from nd4j2onnx.target.builtin import builtin_targets
 from nd4j2onnx.target.files import FILE_KEYS, GAP_KEYS, load_target
 from nd4j2onnx.target.quirks import Quirk
 from tests.support.command import REPOSITORY
@@ -17,6 +18,12 @@ def test_each_gap_and_quirk_keeps_the_version_in_which_it_was_seen(tmp_path):
     target = load_target(target_file(tmp_path, text), 18)
     assert [(set(gap.ops), gap.seen) for gap in target.gaps] == [({"Det"}, "1.30"), ({"Mish"}, "2026.10")]
     assert target.quirks == {Quirk.SCAN_NEEDS_A_STEP: "1.30"}
+
+
+@pytest.mark.parametrize("name", builtin_targets())
+def test_a_built_in_target_passes_the_checks_of_a_users(name):
+    # By its name, its rules are parsed only when a node meets them.
+    assert load_target(builtin_targets()[name], 18).name == name
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -11,7 +11,6 @@ from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.samples import build_sample, examples
 from nd4j2onnx.readers.detect import read_model
 from nd4j2onnx.readers.source import Source
-from nd4j2onnx.table.entry import onnx_ops
 from nd4j2onnx.table.table import builtin_table
 from tests.support import cases
 from tests.support.schemas import ENTRY, checked
@@ -28,7 +27,7 @@ X = np.linspace(-2, 2, 48, dtype="float32").reshape(2, 2, 3, 4)
 def converted(case, target):
     options = Options(target=target, input_shapes=case.input_shapes(), **case.options())
     with Source(case.model) as source:
-        return convert_graph(read_model(source, options, TABLE), TABLE, options, {})
+        return convert_graph(read_model(source, options, TABLE), TABLE, options)
 
 
 def nodes(conversion):
@@ -82,7 +81,7 @@ def test_a_recurrence_becomes_a_scan_only_where_the_condition_holds(when, name, 
 @pytest.mark.parametrize(("dtype", "tolerance"), [("float16", 2e-2), ("float32", 1e-5), ("float64", 1e-12)])
 @pytest.mark.parametrize("entry", [entry for entry in TABLE if entry.fused], ids=lambda entry: entry.name)
 def test_fused_gives_what_lower_gives(entry, dtype, tolerance, tmp_path):
-    (op,) = onnx_ops(entry.fused)
+    (op,) = entry.fused.onnx_ops
     found = set()
     for example in examples(entry):
         results = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Literal
 
 from nd4j2onnx.api.summary import Summary
@@ -122,9 +123,13 @@ def convert_file(source: FilePath, destination: FilePath, *, check: bool = True,
     The weights are streamed, and go to DESTINATION.data above 2 GB. With `check`, the result must pass ONNX's checker
     and load in onnxruntime, and is run on sample inputs. On any failure an earlier file stays as it was.
     """
-    from nd4j2onnx.api.saving import save
+    from nd4j2onnx.host.child import spare_process
 
-    return save(source, destination, Options(**options), check=check)
+    settings = Options(**options)
+    with spare_process("onnxruntime", "numpy.random") if check else nullcontext():
+        from nd4j2onnx.api.saving import save
+
+        return save(source, destination, settings, check=check)
 
 
 def convert_files(

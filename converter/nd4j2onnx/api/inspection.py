@@ -39,7 +39,7 @@ def inspect(
         graph, conversion = Graph(find_reader(source)[0]), None
         try:
             graph = pipeline.read_graph(source, options, table)
-            conversion = pipeline.convert_graph(graph, table, options, {})
+            conversion = pipeline.convert_graph(graph, table, options)
         except ConversionError as error:
             blockers = single_refusals(error)
         digest = source.sha256()
@@ -75,8 +75,8 @@ def inspect(
             for key, (taken, given) in graph.signatures.items()
         },
         "normalizer": graph.normalizer,
-        "parts": [dataclasses.asdict(part) for part in graph.parts],
-        "own_classes": [dataclasses.asdict(each) for each in graph.own_classes],
+        "parts": [part._asdict() for part in graph.parts],
+        "own_classes": [each._asdict() for each in graph.own_classes],
         "names": list(graph.named),
         "parameters": _parameter_count(graph),
         "non_finite": {name: count for name, array in weights.items() if (count := count_non_finite(array))},

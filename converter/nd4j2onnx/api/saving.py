@@ -17,7 +17,6 @@ from nd4j2onnx.errors import located, warn
 from nd4j2onnx.host.mapping import unmapping
 from nd4j2onnx.lowering.walk import Origin
 from nd4j2onnx.options import FilePath, Options
-from nd4j2onnx.proof.check import check as check_files
 from nd4j2onnx.target.builtin import DEFAULT_TARGET
 from nd4j2onnx.target.files import load_target
 
@@ -38,7 +37,11 @@ def save(source: FilePath, destination: FilePath, options: Options, *, check: bo
         target = load_target(options.target, program.opset).name
         progress.report("writing")
         files = write(conversion.exported, path, data[0].name)
-        established = check_files(files, graph.fitting_sizes, program, target) if check else None
+        established = None
+        if check:
+            from nd4j2onnx.proof.check import check as check_files
+
+            established = check_files(files, graph.fitting_sizes, program, target)
     if Path(destination).suffix.lower() == ".ort":
         warn(f"{destination} holds ONNX, but onnxruntime reads a file named .ort as its own format. Rename it to .onnx")
     return Summary(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -17,6 +18,7 @@ from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns
 from nd4j2onnx.cli.tf2onnx import tf2onnx_options, translate
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host.mapping import ends_soon
 
 
 @click.command(cls=SectionedCommand)
@@ -61,7 +63,7 @@ def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **opt
         destination = output or "."
         if os.path.isdir(destination):
             destination = os.path.normpath(os.path.join(destination, default_name(models[0])))
-        with status_line():
+        with status_line(), _as_last_call():
             summary = nd4j2onnx.convert_file(models[0], destination, **arguments)
         click.echo(summary)
         return
@@ -76,6 +78,15 @@ def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **opt
     click.echo(f"{len(results) - len(failures)} converted, {len(failures)} refused.")
     click.echo("Outputs were not compared with the originals'; `nd4j2onnx verify` does that.")
     sys.exit(1 if failures else 0)
+
+
+@contextmanager
+def _as_last_call() -> Iterator[None]:
+    token = ends_soon.set(True)
+    try:
+        yield
+    finally:
+        ends_soon.reset(token)
 
 
 def _table(models: Sequence[str], results: Sequence[Summary | ConversionError]) -> str:

@@ -97,7 +97,7 @@ def cli() -> None:
 def main() -> None:
     stop_by_exception()
     # Graphs are many small objects that live long. Searching them for cycles often, and at exit, only costs time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     with guarded_streams():
         cli(prog_name="nd4j2onnx", windows_expand_args=False)

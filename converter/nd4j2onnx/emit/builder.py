@@ -198,7 +198,7 @@ class Builder:
         return parts[0] if len(parts) == 1 else self.Concat(*parts, axis=0)
 
 
-def _literal_key(operand: Any, dtype: str | None) -> Hashable | None:
+def _literal_key(operand: Any, dtype: str | None) -> tuple[object, ...] | None:
     """What tells the commonest literals apart. Python takes 1 for 1.0 and True, and 0.0 for -0.0."""
     kind = type(operand)
     if kind is int or (kind is float and operand):

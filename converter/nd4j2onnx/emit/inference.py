@@ -33,7 +33,7 @@ class OutputType(NamedTuple):
     is_sequence: bool
 
     def new_value(self) -> OnnxValue:
-        shape = self.sizes and tuple([new_symbol() if size is None else size for size in self.sizes])
+        shape = None if self.sizes is None else tuple([new_symbol() if size is None else size for size in self.sizes])
         if any(isinstance(size, int) and size < 0 for size in shape or ()):
             raise ConversionError(f"its input is too small: the result would have the shape {shapes.describe(shape)}")
         return OnnxValue(self.dtype, shapes.checked(shape), is_sequence=self.is_sequence)

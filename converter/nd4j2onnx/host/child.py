@@ -12,11 +12,13 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
 _GREETING = b"nd4j2onnx is listening\n"
+_spare: ContextVar[list[subprocess.Popen[bytes]] | None] = ContextVar("spare", default=None)
 
 
 class NoPython(Exception):
@@ -37,22 +39,15 @@ class Child:
     """It starts at once, and is killed at the end of a `with` block if it still runs."""
 
     def __init__(self, function: Callable[..., Iterator[Any]], /, **arguments: Any) -> None:
-        call = [_import_path(), function.__module__, function.__name__, arguments]
-        request = json.dumps(call, default=os.fspath).encode() + b"\n"
-        self._process = _start()
-        # If it has died already, its outcome will say why.
-        with contextlib.suppress(OSError):
-            assert self._process.stdin
-            self._process.stdin.write(request)
-            self._process.stdin.flush()
+        request = _line([function.__module__, function.__name__, arguments])
+        self._process = spare.pop() if (spare := _spare.get()) else _start([])
+        _send(self._process, request)
 
     def __enter__(self) -> Child:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._process.kill()
-        with contextlib.suppress(OSError), self._process:
-            self._process.wait()
+        _end(self._process)
 
     def stop(self) -> None:
         """Ask it to end. Any thread may."""
@@ -70,12 +65,46 @@ class Child:
         return outcome
 
 
-def _start() -> subprocess.Popen[bytes]:
+@contextlib.contextmanager
+def spare_process(*modules: str) -> Iterator[None]:
+    """Start a process now, which imports these while the caller works. This thread's next Child takes it over."""
+    spare: list[subprocess.Popen[bytes]] = []
+    token = _spare.set(spare)
+    try:
+        # The Child will try again, and then say why.
+        with contextlib.suppress(NoPython):
+            spare.append(_start(modules))
+        yield
+    finally:
+        _spare.reset(token)
+        for process in spare:
+            _end(process)
+
+
+def _line(content: object) -> bytes:
+    return json.dumps(content, default=os.fspath).encode() + b"\n"
+
+
+def _send(process: subprocess.Popen[bytes], line: bytes) -> None:
+    # If it has died already, its outcome will say why.
+    with contextlib.suppress(OSError):
+        assert process.stdin
+        process.stdin.write(line)
+        process.stdin.flush()
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    with contextlib.suppress(OSError), process:
+        process.wait()
+
+
+def _start(modules: Sequence[str]) -> subprocess.Popen[bytes]:
     # Each of OpenBLAS's threads reserves memory, and no child needs them.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     try:
         # Apart from our terminal, a child gets one signal, from us, and so cleans up undisturbed.
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [_interpreter(), "-P", __file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -86,6 +115,8 @@ def _start() -> subprocess.Popen[bytes]:
         )
     except OSError as error:
         raise NoPython(f"Python could not be started: {error.strerror}") from None
+    _send(process, _line([_import_path(), modules]))
+    return process
 
 
 def _interpreter() -> str:
@@ -109,7 +140,10 @@ def _serve() -> None:
         os.dup2(2, 1)
         answers.write(_GREETING)
         answers.flush()
-        sys.path[:], module, name, arguments = json.loads(sys.stdin.buffer.readline())
+        sys.path[:], modules = json.loads(sys.stdin.buffer.readline())
+        for module in modules:
+            importlib.import_module(module)
+        module, name, arguments = json.loads(sys.stdin.buffer.readline())
         for answer in getattr(importlib.import_module(module), name)(**arguments):
             answers.write(json.dumps(answer).encode() + b"\n")
             answers.flush()
@@ -117,3 +151,5 @@ def _serve() -> None:
 
 if __name__ == "__main__":
     _serve()
+    # The parent waits for the end, and taking the libraries down again can take longer than the call.
+    os._exit(0)

@@ -11,6 +11,7 @@ import traceback
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import IO, ClassVar
 
 from nd4j2onnx.errors import ConversionError, single_refusals
@@ -51,6 +52,8 @@ class LargeFile(mmap.mmap):
 
 
 _open_files: weakref.WeakSet[LargeFile] = weakref.WeakSet()
+# Set by a caller whose process ends after the call, which unmaps everything at no cost.
+ends_soon = ContextVar("ends_soon", default=False)
 
 
 def mapped(stream: IO[bytes]) -> memoryview:
@@ -109,7 +112,7 @@ def unmapping() -> Iterator[None]:
                 _forget_variables(each)
         raise
     finally:
-        if _open_files:
+        if _open_files and not ends_soon.get():
             gc.collect()
 
 

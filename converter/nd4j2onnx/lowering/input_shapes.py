@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nd4j2onnx.advice import shape_option
 from nd4j2onnx.emit import ir
@@ -13,8 +13,7 @@ from nd4j2onnx.lowering.rehearsal import Rehearsal, Shapes, unnamed_axis
 from nd4j2onnx.options import Options
 
 
-@dataclass(frozen=True)
-class _Opening:
+class _Opening(NamedTuple):
     """An axis that has a size in the file, and that the user wants dynamic."""
 
     input: str

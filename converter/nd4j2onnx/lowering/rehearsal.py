@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.shapes import checked
@@ -19,8 +19,7 @@ from nd4j2onnx.table.table import Table
 Shapes = Mapping[str, Shape | None]
 
 
-@dataclass(frozen=True)
-class Rehearsed:
+class Rehearsed(NamedTuple):
     emitted: list[ir.OnnxNode]
     refusals: list[ConversionError]
     # How many nodes of the graph neither were refused nor follow one that was.

@@ -23,7 +23,7 @@ from nd4j2onnx.rules.evaluate import evaluate
 from nd4j2onnx.rules.parse import is_onnx
 from nd4j2onnx.rules.tensor import LISTS, Tensor, as_constant, map_tensors, tensors_in, untracked
 from nd4j2onnx.table.arguments import REQUIRED
-from nd4j2onnx.table.entry import Entry, onnx_ops
+from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
 from nd4j2onnx.target.files import load_target
 
@@ -126,7 +126,7 @@ class Tracer:
     def _lower(self, entry: Entry, scope: dict[str, Any]) -> Any:
         assert entry.lower is not None
         if entry.fused:
-            (op,) = onnx_ops(entry.fused)
+            (op,) = entry.fused.onnx_ops
             build = functools.partial(evaluate, self, entry, entry.fused, scope)
             if (result := self.fuse(op, build, list(scope.values()))) is not None:
                 return result

@@ -17,7 +17,7 @@ from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.samples import Sample, build_sample, examples
 from nd4j2onnx.rules.parse import Rule
 from nd4j2onnx.table.composition import Composition
-from nd4j2onnx.table.entry import Entry, onnx_ops
+from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.table.table import Table
 from nd4j2onnx.target.builtin import DEFAULT_TARGET
 from nd4j2onnx.target.files import load_target
@@ -49,7 +49,7 @@ def derive(table: Table, entry: Entry) -> Composition:
     if not results:
         stated = sorted(entry.emits or ())
         return Composition("direct" if len(stated) == 1 else "composed", stated, shown, *fares)
-    ops = {op for result in results for op in result} | (onnx_ops(entry.fused) if entry.fused else set())
+    ops = {op for result in results for op in result} | (entry.fused.onnx_ops if entry.fused else set())
     computing = ops - {"Cast"}
     is_direct = len(computing) <= 1 and all(len(result) - result.count("Cast") <= 1 for result in results)
     return Composition("direct" if is_direct else "composed", sorted(computing or ops) or ["Identity"], shown, *fares)

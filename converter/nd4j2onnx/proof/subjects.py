@@ -73,7 +73,7 @@ class Fresh:
         return session.run(feed_for(session, inputs), outputs, engine=engine)
 
     def _convert(self, options: Options, path: Path) -> Session:
-        write(pipeline.convert_graph(self.graph, self._table, options, {}).exported, path)
+        write(pipeline.convert_graph(self.graph, self._table, options).exported, path)
         return SourceSession(path)
 
 

@@ -8,10 +8,9 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, TypeVar, cast
+from typing import IO, NamedTuple, TypeVar, cast
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION_FACTOR, MAX_MEMBERS
@@ -24,8 +23,7 @@ _LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 Packed = TypeVar("Packed")
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     size: int
     open: Callable[[], IO[bytes]]
     # Where a folder's member is on disk.

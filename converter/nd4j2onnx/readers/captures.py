@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from nd4j2onnx.graph import Array, Shape, Value
 
@@ -14,8 +13,7 @@ CAPTURE_AGAIN = "Run `nd4j2onnx capture` on this model, and give the folder that
 Splice = Callable[[str, Sequence[Value], Sequence[Value | None], Mapping[str, Value]], Value]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Capture:
+class Capture(NamedTuple):
     class_name: str
     # Open axes have names, which the result shares where it has the same size.
     input_shapes: Sequence[Shape]

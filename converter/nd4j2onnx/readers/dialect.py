@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, kw_only=True)
-class Dialect:
+class Dialect(NamedTuple):
     # The ops that give their input as it is.
     identities: frozenset[str]
     # The ops that make a list that changes in place, and those that write to one.

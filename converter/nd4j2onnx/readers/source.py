@@ -7,13 +7,14 @@ import hashlib
 import io
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
 from nd4j2onnx.errors import ConversionError, located, using_temporary_files
 from nd4j2onnx.host import mapping
+from nd4j2onnx.host.background import Background
 from nd4j2onnx.limits import MAX_WRAPPINGS
 from nd4j2onnx.options import FilePath
 from nd4j2onnx.readers.archives import (
@@ -29,6 +30,8 @@ from nd4j2onnx.readers.archives import (
 from nd4j2onnx.readers.entries import is_own
 
 _CHUNK = 1 << 20
+# For each chunk, a thread waits two turns of 5 ms for Python's lock.
+_HASHED_CHUNK = 4 << 20
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _TAR, _TAR_AT = (b"ustar\x0000", b"ustar  \x00"), 257
 
@@ -50,6 +53,7 @@ class Source:
         self._members: dict[str, Member] = {}
         self._read: set[str] = set()
         self._packed_bytes = self._unpacked_bytes = 0
+        self._checksum: Background[str] | None = None
         with ExitStack() as self._files, _reading(self.path):
             self._unwrap()
             self._files = self._files.pop_all()
@@ -124,13 +128,16 @@ class Source:
 
     def sha256(self) -> str:
         """Of the file as it was given; for a folder, of the model's own files one after another."""
-        digest = hashlib.sha256()
+        return (self._checksum or Background(self._hashing())).result()
+
+    def start_sha256(self) -> None:
+        """Have another core work it out meanwhile."""
+        self._checksum = self._files.enter_context(Background(self._hashing()))
+
+    def _hashing(self) -> Generator[None, None, str]:
         own = {name: member for name, member in self._members.items() if is_own(name)}
         files = (own or self._members) if self.is_folder else {self.path: file_member(Path(self.path))}
-        for name, member in files.items():
-            for chunk in _chunks(name, member):
-                digest.update(chunk)
-        return digest.hexdigest()
+        return _sha256(files)
 
     def _unwrap(self) -> None:
         if self.is_folder:
@@ -200,6 +207,17 @@ def read_file(path: FilePath) -> memoryview:
                 file=source.path,
             )
         return source.data
+
+
+def _sha256(files: Mapping[str, Member]) -> Generator[None, None, str]:
+    digest = hashlib.sha256()
+    for name, member in files.items():
+        buffer = memoryview(bytearray(min(member.size + 1, _HASHED_CHUNK)))
+        with _damaged(name), member.open() as stream:
+            while size := cast(io.BufferedIOBase, stream).readinto(buffer):
+                digest.update(buffer[:size])
+                yield
+    return digest.hexdigest()
 
 
 def _chunks(name: str, member: Member) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nd4j2onnx.emit.signatures import known_ops, signatures_of
 from nd4j2onnx.rules.builtins import Function
@@ -20,8 +20,7 @@ _NUMPY_NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class CallParameters:
+class CallParameters(NamedTuple):
     """What a call may pass, and what it must."""
 
     positional: tuple[str, ...]

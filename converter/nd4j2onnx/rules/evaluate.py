@@ -12,7 +12,6 @@ from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.rules import kinds, operators, promotion
 from nd4j2onnx.rules.budget import check_length
 from nd4j2onnx.rules.builtins import BUILTINS, Function, as_list
-from nd4j2onnx.rules.check import call_fault, function_parameters
 from nd4j2onnx.rules.context import Context
 from nd4j2onnx.rules.parse import OPERATORS, Rule, RuleError, callee
 from nd4j2onnx.rules.tensor import Tensor, as_constant, tensors_in
@@ -93,6 +92,8 @@ class _Evaluator:
 
     def explain(self, error: Exception) -> str:
         """A Python error in the language's own words."""
+        from nd4j2onnx.rules.check import call_fault, function_parameters
+
         match self.current:
             case ast.Call() as call if function := self.functions.get(callee(call)):
                 if fault := call_fault(call, function_parameters(function)):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import functools
 import re
 import threading
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_NUMBER_LENGTH, MAX_RULE_LENGTH, MAX_RULE_NESTING
@@ -60,13 +60,33 @@ _FUNCTION_NAME = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
 _PARSING, _PARSE_ATTEMPTS = threading.Lock(), 20
 
 
-@dataclass(frozen=True)
 class Rule:
     """Statements, or the `module.function` in lowering/native that stands in for them."""
 
-    text: str
-    statements: tuple[ast.stmt, ...] = ()
-    function: str | None = None
+    def __init__(self, text: str, names: Collection[str] = (), function: str | None = None) -> None:
+        self.text, self._names, self.function = text.strip(), names, function
+
+    @functools.cached_property
+    def statements(self) -> tuple[ast.stmt, ...]:
+        if self.function:
+            return ()
+        statements = parse_python(self.text).body
+        grammar, defined = _Grammar(self.text), {*self._names, *GLOBALS}
+        for statement in statements:
+            grammar.check(statement, defined)
+        if not statements or not isinstance(statements[-1], ast.Expr):
+            line = statements[-1].lineno if statements else 1
+            raise RuleError("a rule's last line must be its result").at(self.text, line)
+        return tuple(statements)
+
+    @functools.cached_property
+    def onnx_ops(self) -> frozenset[str]:
+        """The ONNX ops that the rule itself calls."""
+        return frozenset(name for call in self.calls() if is_onnx(name := callee(call)))
+
+    def check(self) -> None:
+        """Raises RuleError if the text is no rule."""
+        _ = self.statements
 
     def calls(self) -> Iterator[ast.Call]:
         for statement in self.statements:
@@ -105,6 +125,13 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 def parse_rule(written: object, names: Collection[str]) -> Rule:
     """Parse a rule in which `names` are defined."""
+    rule = unparsed_rule(written, names)
+    rule.check()
+    return rule
+
+
+def unparsed_rule(written: object, names: Collection[str]) -> Rule:
+    """A rule that is parsed on first use, and so must be known to be right."""
     if isinstance(written, dict):
         function = written.get("python")
         if len(written) != 1 or not isinstance(function, str) or not _FUNCTION_NAME.fullmatch(function):
@@ -112,13 +139,7 @@ def parse_rule(written: object, names: Collection[str]) -> Rule:
         return Rule(f"{{python: {function}}}", function=function)
     if not isinstance(written, str):
         raise ConversionError(f"a rule is text, not {written!r}")
-    statements = parse_python(written).body
-    grammar, defined = _Grammar(written), {*names, *GLOBALS}
-    for statement in statements:
-        grammar.check(statement, defined)
-    if not statements or not isinstance(statements[-1], ast.Expr):
-        raise RuleError("a rule's last line must be its result").at(written, statements[-1].lineno if statements else 1)
-    return Rule(written.strip(), tuple(statements))
+    return Rule(written, names)
 
 
 def parse_python(text: str) -> ast.Module:

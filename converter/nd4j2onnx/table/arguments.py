@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.rules.parse import parse_literal
@@ -69,30 +69,29 @@ class StoredArguments:
     facts: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class ArgumentSource:
+class ArgumentSource(NamedTuple):
     text: str
     place: str
-    index: int | slice | str
+    at: int | slice | str
 
     def positions(self, stored: StoredArguments) -> range:
         everything = range(len(stored.lists.get(self.place, ())))
-        if isinstance(self.index, slice):
-            return everything[self.index]
-        if isinstance(self.index, int) and -len(everything) <= self.index < len(everything):
-            return range(everything[self.index], everything[self.index] + 1)
+        if isinstance(self.at, slice):
+            return everything[self.at]
+        if isinstance(self.at, int) and -len(everything) <= self.at < len(everything):
+            return range(everything[self.at], everything[self.at] + 1)
         return range(0)
 
     def read(self, stored: StoredArguments) -> Any:
         """The stored value, or None where the file has none."""
-        if isinstance(self.index, str):
-            return stored.properties.get(self.index)
+        if isinstance(self.at, str):
+            return stored.properties.get(self.at)
         if self.place in _FACTS:
             return stored.facts.get(self.place)
         found = [stored.lists[self.place][position] for position in self.positions(stored)]
         if not found:
             return None
-        return found if isinstance(self.index, slice) else found[0]
+        return found if isinstance(self.at, slice) else found[0]
 
 
 def parse_source(text: str) -> ArgumentSource | None:
@@ -107,8 +106,7 @@ def parse_source(text: str) -> ArgumentSource | None:
     return ArgumentSource(text, match["list"], start or 0)
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(NamedTuple):
     name: str
     type: str
     sources: tuple[ArgumentSource, ...] = ()

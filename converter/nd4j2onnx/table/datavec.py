@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from nd4j2onnx.errors import ConversionError
 
@@ -15,11 +15,10 @@ RESULTS = ("Double", "Float", "Integer", "Long", "String", "Time", "NDArray", "c
 _KEYS = {"class": str, "reads": dict, "gives": str, "into": str, "keeps_limits": bool, "throws": str, "ignores": list}
 
 
-@dataclass(frozen=True)
-class DataVecAlias:
+class DataVecAlias(NamedTuple):
     name: str
     # For each field that names a column, or a list of them, its view. Empty where the converter places the columns.
-    reads: Mapping[str, str] = field(default_factory=dict)
+    reads: Mapping[str, str] = MappingProxyType({})
     gives: str = ""
     # The field that names a new, last column. Without one, the result replaces the first column that is read.
     into: str | None = None

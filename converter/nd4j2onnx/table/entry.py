@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.rules.parse import Rule, callee, is_onnx, parse_python, parse_rule
+from nd4j2onnx.rules.parse import Rule, parse_python, unparsed_rule
 from nd4j2onnx.table.arguments import REQUIRED, Argument, ArgumentSource, parse_argument, parse_sources
 from nd4j2onnx.table.datavec import DataVecAlias, parse_datavec
 from nd4j2onnx.table.lines import place_of_rule
@@ -51,14 +51,13 @@ KEYS: dict[str, type | tuple[type, ...]] = {
 Gradient = Rule | Literal["zero", "none"]
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(NamedTuple):
     name: str
     optional: bool = False
     variadic: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Entry:
     name: str
     aliases: tuple[str, ...] = ()
@@ -101,6 +100,14 @@ class Entry:
 
 
 def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users: bool = False) -> Entry:
+    entry = unparsed_entry(written, topic, place, is_users=is_users)
+    for rule in (*entry.rules(), *entry.examples):
+        rule.check()
+    return entry
+
+
+def unparsed_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users: bool = False) -> Entry:
+    """An entry whose rules are parsed on first use. A conversion needs few of its gradients, aliases and examples."""
     _check_keys(written)
     inputs = _inputs(written.get("inputs", []))
     args = {str(name): parse_argument(str(name), text) for name, text in written.get("args", {}).items()}
@@ -141,7 +148,7 @@ def parse_entry(written: Mapping[str, Any], topic: str, place: str, *, is_users:
         unsupported=written.get("unsupported"),
         emits=_texts(written, "emits") if "emits" in written else None,
         notes=_texts(written, "notes"),
-        examples=tuple(parse_rule(text, ()) for text in _texts(written, "examples")),
+        examples=tuple(unparsed_rule(text, ()) for text in _texts(written, "examples")),
         topic=topic,
         place=place,
         is_users=is_users,
@@ -214,10 +221,10 @@ def _lower(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list[st
             raise ConversionError("an op is either lowered or unsupported")
         return None
     if "lower" in written:
-        return parse_rule(written["lower"], names)
+        return unparsed_rule(written["lower"], names)
     if not written.get("onnx") or written.get("args") or "gradient" not in written:
         raise ConversionError("lower can be left out only by an op with an ONNX alias, a gradient and no args")
-    return parse_rule(_pass_inputs(written["onnx"], inputs), names)
+    return unparsed_rule(_pass_inputs(written["onnx"], inputs), names)
 
 
 def _fused(written: Mapping[str, Any], names: list[str]) -> Rule | None:
@@ -225,15 +232,10 @@ def _fused(written: Mapping[str, Any], names: list[str]) -> Rule | None:
         return None
     if "lower" not in written:
         raise ConversionError("fused stands in for lower, which is missing")
-    rule = parse_rule(written["fused"], names)
-    if len(ops := onnx_ops(rule)) != 1:
+    rule = unparsed_rule(written["fused"], names)
+    if len(ops := rule.onnx_ops) != 1:
         raise ConversionError(f"fused calls one ONNX op, but this one calls {', '.join(sorted(ops)) or 'none'}")
     return rule
-
-
-def onnx_ops(rule: Rule) -> set[str]:
-    """The ONNX ops that the rule itself calls."""
-    return {name for call in rule.calls() if is_onnx(name := callee(call))}
 
 
 def _gradient(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list[str]) -> dict[str, Gradient] | None:
@@ -245,7 +247,7 @@ def _gradient(written: Mapping[str, Any], inputs: tuple[Input, ...], names: list
     if not isinstance(stated, dict) or set(stated) != {each.name for each in inputs}:
         raise ConversionError("gradient is zero, none, or a mapping from every input to a rule, zero or none")
     return {
-        name: rule if rule in ("zero", "none") else parse_rule(rule, [*names, "grad", "result"])
+        name: rule if rule in ("zero", "none") else unparsed_rule(rule, [*names, "grad", "result"])
         for name, rule in stated.items()
     }
 
@@ -268,7 +270,7 @@ def _tensorflow_alias(alias: object, owner: Mapping[str, Any], owner_inputs: tup
         spellings = [owner["name"], *owner.get("aliases", [])]
         callable_name = next((name for name in spellings if not name[:1].isupper()), owner["name"])
         names = [*(each.name for each in inputs), *args]
-        lower = parse_rule(_pass_inputs(callable_name, inputs) if body is None else body, names)
+        lower = unparsed_rule(_pass_inputs(callable_name, inputs) if body is None else body, names)
     name = TENSORFLOW_PREFIX + tensorflow_name(alias)
     return Entry(name=name, internal=True, inputs=inputs, args=args, lower=lower, unsupported=unsupported, place=place)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import zlib
@@ -22,6 +23,7 @@ class Record(NamedTuple):
     line: int
 
 
+@functools.cache
 def builtin_folder() -> str:
     """The schemas are inside the package when it is installed, and at the top of a checkout."""
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))

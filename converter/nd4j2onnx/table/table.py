@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from nd4j2onnx.errors import ConversionError, located, warn
 from nd4j2onnx.rules.parse import FUNCTIONS_OF_VERSION_1, RuleError, is_onnx
 from nd4j2onnx.table.datavec import DATAVEC_PREFIX, datavec_name
-from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_entry, tensorflow_name
-from nd4j2onnx.table.files import Record, read_builtin, read_folder
+from nd4j2onnx.table.entry import TENSORFLOW_PREFIX, Entry, is_shared, parse_entry, tensorflow_name, unparsed_entry
+from nd4j2onnx.table.files import Record, builtin_folder, read_builtin, read_folder
 from nd4j2onnx.table.lines import place_of_rule
 from nd4j2onnx.table.released import released_hidden_ops
 
@@ -103,9 +103,12 @@ class Table:
     def _parse(self, name: str) -> Entry:
         record = self.records[name]
         topic = os.path.splitext(os.path.basename(record.file))[0]
+        is_users = name in self._users
+        # The tests have parsed the built-in rules.
+        parse = parse_entry if is_users or os.path.dirname(record.file) != builtin_folder() else unparsed_entry
         with located(file=_place(record), op=record.written["name"]):
             try:
-                return parse_entry(record.written, topic, _place(record), is_users=name in self._users)
+                return parse(record.written, topic, _place(record), is_users=is_users)
             except RuleError as error:
                 error.file = place_of_rule(_place(record), error.text, error.line)
                 raise

@@ -6,8 +6,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
 from nd4j2onnx.emit.signatures import OpSignature
@@ -70,8 +69,7 @@ _COMPARISONS: dict[type[ast.AST], Callable[[Any, Any], bool]] = {
 }
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     expression: ast.expr
 
     def holds(self, node: OnnxNode, formal: OpSignature) -> bool:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from nd4j2onnx.errors import ConversionError, located
@@ -20,8 +18,7 @@ class _Written(NamedTuple):
     value: Any
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """A mapping in the file."""
 
     file: str
@@ -94,6 +91,8 @@ def read_sections(path: str, content: bytes, cache_name: str | None = None) -> S
 
 
 def unknown(what: str, name: str, known: Collection[str], place: str) -> ConversionError:
+    import difflib
+
     spellings = {each.lower(): each for each in known}
     near = difflib.get_close_matches(name.lower()[:80], spellings, n=1)
     choices = f"The choices are {', '.join(known)}." if len(known) < 20 else ""

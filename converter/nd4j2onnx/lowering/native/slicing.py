@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.errors import ConversionError
@@ -18,8 +17,7 @@ BEFORE_FIRST, AFTER_LAST = limits("int64")
 POINT, INTERVAL, ALL, NEW_AXIS = range(4)
 
 
-@dataclass(frozen=True)
-class Interval:
+class Interval(NamedTuple):
     """start:stop:step on one axis, as ONNX's Slice reads it."""
 
     axis: int

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.tracer import Tracer
@@ -12,8 +11,7 @@ from nd4j2onnx.rules.tensor import Size, Tensor
 from nd4j2onnx.target.quirks import Quirk
 
 
-@dataclass(frozen=True)
-class Window:
+class Window(NamedTuple):
     g: Tracer
     kernel: list[Size]
     strides: list[int]

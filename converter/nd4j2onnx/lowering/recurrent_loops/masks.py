@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nd4j2onnx.emit.ir import OnnxValue
 from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of
@@ -10,8 +10,7 @@ from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import Size, Tensor
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """`where(mask, taken, otherwise)`, where the mask has one entry for each example."""
 
     mask: OnnxValue

@@ -69,4 +69,4 @@ def _session(capture: Capture, feed: Mapping[str, Array], table: Table) -> Sessi
     graph = Graph("SameDiff", [*inputs, *filter(None, masks)], [result])
     # The network's conversion warns of the same things, under the layer's name.
     with collected_warnings():
-        return Session(pipeline.convert_graph(graph, table, Options(), {}).exported.whole())
+        return Session(pipeline.convert_graph(graph, table, Options()).exported.whole())
