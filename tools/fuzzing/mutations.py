@@ -13,7 +13,10 @@ import struct
 import zipfile
 
 import atheris
+import numpy as np
 import yaml
+
+from nd4j2onnx.readers.dl4j.arrays import Stream
 
 INTEGERS = [0, 0, 1, 1, 2, 3, 4, 5, 7, -1, -1, -2, -5, 40, 1000, 10**5, 10**6, 10**9, 2**31 - 1, -(2**31)]
 LONGS = [*INTEGERS, 2**40, 2**63 - 1, -(2**63)]
@@ -22,11 +25,14 @@ TEXTS = [
     *("", " ", "x", "\0", "\ud800", "\n", "é", "²", "٣", "\U0001f600", "ß", "İ", "{0}", "%s", "a:0", "^a", "a/b", "*"),
     *("-1", "0", "1e999", "NaN", "1_0", "0x10", "9" * 20, "9" * 5000, "x" * 300, "(" * 300, "[" * 300, "a:b"),
 ]
+_WHOLE_KINDS = {b"LONG": ">i8", b"INT": ">i4", b"BYTE": "i1"}
+_REAL_KINDS = {b"DOUBLE": ">f8", b"FLOAT": ">f4", b"HALF": ">f2", b"BFLOAT16": ">f2"}
 _TOKEN = re.compile(rb"\w+(?:\.\d+)?|\*\*|//|[^\w\s]")
 _ODD_TOKENS = [
     *b"0 1 -1 1000000000 1e400 nan None True [] [[]] {} () 'a' [0]*1000000 x[9] * ** // % @ [1.5] 1j ... b''".split(),
     *b"~ &a *a << ? !!set !!int !!float !!bool !!binary !!timestamp !!map !!seq !!omap".split(),
     *b"2001-02-30 1:30 .inf 0b_".split(),
+    b"0x" + b"f" * 5000,
     *(text.encode(errors="surrogatepass") for text in TEXTS),
     *(json.dumps(text).encode() for text in TEXTS),
 ]
@@ -66,6 +72,36 @@ def numbers(data, chance):
     packed = struct.pack(order + code, chance.choice(INTEGERS if code == "i" else LONGS))
     at = max(at + 2 - len(packed), 0) if order == ">" else at
     return data[:at] + packed + data[at + len(packed) :]
+
+
+def nd4j_buffer(data, chance):
+    """Writes one buffer of an ND4J array again, with other numbers, as another type, or compressed."""
+    start = chance.choice(list(re.finditer(rb"(?s)\0.(HEAP|DIRECT|JAVACPP|LONG_SHAPE|MIXED_DATA)", data))).start()
+    stream = Stream(data[start:], "")
+    elements = stream.buffer()[1]
+    items, kinds = elements.tolist(), _WHOLE_KINDS if elements.dtype.kind == "i" else _REAL_KINDS
+    kind = chance.choice(list(kinds if chance.random() < 0.8 else _WHOLE_KINDS | _REAL_KINDS))
+    if kinds is _WHOLE_KINDS and chance.random() < 0.5:
+        rank = chance.choice([-1, 0, 1, 2, 2, 3, 33])
+        items = [rank, *(chance.choice([*items, *items, *LONGS[::3]]) for _ in range(2 * rank + 3))]
+    elif chance.random() < 0.7:
+        items = varied(items, LONGS if kinds is _WHOLE_KINDS else FLOATS, chance)
+    written = _buffer(len(items), kind, np.array(items).astype((_WHOLE_KINDS | _REAL_KINDS)[kind]).tobytes())
+    if chance.random() < 0.1:
+        packed = gzip.compress(written, mtime=0)
+        sizes = struct.pack(">qqqi", len(packed), 0, chance.choice([len(items), *LONGS]), 0)
+        written = _buffer(len(items), b"COMPRESSED", b"\0\4GZIP" + sizes + packed)
+    return data[:start] + written + data[len(data) - stream.remaining :]
+
+
+def _buffer(count, kind, payload):
+    return b"\0\x10MIXED_DATA_TYPES" + struct.pack(">qH", count, len(kind)) + kind + payload
+
+
+def vector(count):
+    """The parameters of a network that needs this many."""
+    header = _buffer(8, b"LONG", struct.pack(">8q", 2, 1, count, count, 1, 8192, 1, 99))
+    return header + _buffer(count, b"FLOAT", np.linspace(0.1, 1, count, dtype=">f4").tobytes())
 
 
 def tokens(data, chance):

@@ -24,9 +24,11 @@ from fuzzing.mutations import (
     in_zip,
     java_stream,
     lines,
+    nd4j_buffer,
     numbers,
     tar_header,
     tokens,
+    vector,
     zipped,
 )
 
@@ -142,13 +144,13 @@ def configuration(data, scratch):
     options = chance.choice([{}, {}, {}, {"state": True}, {"loss": True}, {"masks": ["input"]}])
     try:
         with Source(written(scratch, data)) as source:
-            given = Options(params=written(scratch, seeds.vector(1), "params"), **options)
+            given = Options(params=written(scratch, vector(1), "params"), **options)
             problems = pipeline.read_graph(source, given, builtin_table()).problems
     except ConversionError as refusal:
         problems = [refusal]
     needed = re.search(r"needs (?:at least )?([\d,]{1,7}) parameters", " ".join(map(str, problems)))
     if needed and chance.random() < 2 * CONVERTED:
-        contents = {"configuration.json": data, "coefficients.bin": seeds.vector(int(needed[1].replace(",", "")))}
+        contents = {"configuration.json": data, "coefficients.bin": vector(int(needed[1].replace(",", "")))}
         convert(written(scratch, zipped(contents)), scratch, chance, **options)
 
 
@@ -219,7 +221,7 @@ def schema(data, scratch):
     table = load_table(written(scratch, data, "fuzzed.yaml"))
     for entry in (table[name] for name in table.latest):
         for example in examples(entry)[:1]:
-            sample = build_sample(table, entry, example, Options(), order=zlib.crc32(data) % 2)
+            sample = build_sample(table, entry, example, Options(), order=int(zlib.crc32(data) % 4 == 0))
             export(pipeline.finish(sample.program, Options()), {})
 
 
@@ -293,11 +295,11 @@ def document(examples):
     return any_of(*[fields(examples)] * 3, tokens)
 
 
-_TEXT, _BINARY = any_of(tokens, tokens, lines), any_of(numbers)
+_TEXT, _BINARY = any_of(tokens, tokens, lines), any_of(numbers, nd4j_buffer, nd4j_buffer)
 _STREAM, _CONFIGURATION = any_of(java_stream, java_stream, numbers), document(seeds.configurations)
 _FLAT = any_of(*[graph_mutations.samediff] * 3, numbers)
 _INDEX = any_of(*[graph_mutations.bundle_index] * 9)
-_NETWORK = {"*.json": _CONFIGURATION, "mln_config": _CONFIGURATION, "preprocessor.bin": _STREAM}
+_NETWORK = {"*.json": _CONFIGURATION, "mln_config": _CONFIGURATION, "preprocessor.bin": _STREAM, "*": _BINARY}
 _SAVED = {
     "*.pb": any_of(*[functools.partial(graph_mutations.meta_graph, kind="SavedModel")] * 4),
     "*.meta": any_of(*[functools.partial(graph_mutations.meta_graph, kind="MetaGraph")] * 4),
@@ -321,10 +323,10 @@ PARSERS = {
     "configurations": Parser(configuration, seeds.configurations, _CONFIGURATION),
     "streams": Parser(stream, seeds.streams, _STREAM),
     "wrapped": Parser(model, seeds.wrapped, in_zip(_NETWORK, _STREAM)),
-    "normalizers": Parser(normalizer, seeds.normalizers, any_of(numbers, numbers, java_stream)),
+    "normalizers": Parser(normalizer, seeds.normalizers, any_of(_BINARY, _BINARY, java_stream)),
     "samediff": Parser(model, seeds.samediff, in_zip({"*.json": _TEXT, "*": _FLAT}, _FLAT)),
     "networks": Parser(model, seeds.networks, in_zip(_NETWORK)),
-    "arrays": Parser(array, seeds.arrays, any_of(numbers, tokens)),
+    "arrays": Parser(array, seeds.arrays, any_of(_BINARY, _BINARY, tokens)),
     "archives": Parser(archive, seeds.archives, any_of(numbers, numbers, tar_header, in_gzip)),
     "word-vectors": Parser(model, seeds.word_vectors, in_zip({"*.bin": _BINARY, "*": _TEXT}, _TEXT)),
     "graphdef": Parser(model, lambda: seeds.files("model.pb", 10_000), any_of(*[graph_mutations.graphdef] * 2)),

@@ -11,9 +11,8 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import yaml
-from fuzzing.mutations import unzipped, zipped
+from fuzzing.mutations import unzipped, vector, zipped
 from google.protobuf import text_format
 
 from nd4j2onnx.readers.tensorflow import messages
@@ -45,14 +44,6 @@ def folder_zipped(folder):
 
 def of_case(folder, content):
     return folder.relative_to(ROOT).as_posix().encode() + b"\n" + content
-
-
-def vector(count):
-    def buffer(kind, size, payload):
-        return b"\0\x10MIXED_DATA_TYPES" + struct.pack(">qH", size, len(kind)) + kind + payload
-
-    header = buffer(b"LONG", 8, struct.pack(">8q", 2, 1, count, count, 1, 8192, 1, 99))
-    return header + buffer(b"FLOAT", count, np.linspace(0.1, 1, count, dtype=">f4").tobytes())
 
 
 def _tarred(contents, form):
