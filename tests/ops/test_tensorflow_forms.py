@@ -23,9 +23,7 @@ REFUSED = {
     "more inputs than its fused ops take": const("w", [2, 2], "float_val: 1")
     + node("y", "_FusedMatMul", "w", "w", "x"),
     "rank of its result": placeholder("a", "DT_INT32", "dim { size: -1 }") + node("y", "Sum", "x", "a"),
-    "does not account for: mode": INDEX
-    + node("y", "Case", "i", "x", branches=BRANCHES)
-    + f"library {{ {ODD_BRANCH} }}",
+    "does not know: mode": INDEX + node("y", "Case", "i", "x", branches=BRANCHES) + f"library {{ {ODD_BRANCH} }}",
     "not the two sides": INDEX + node("s", "_SwitchN", "x", "i", num_outs="i: 3") + node("y", "Merge", "s", "s:1"),
     "(?s)input pipeline.*--cut-at": node("it", "IteratorV2")
     + node("n", "IteratorGetNext", "it")

@@ -139,7 +139,7 @@ def test_parameters_in_another_order_than_dl4js_get_a_warning(tmp_path):
 
 def test_a_mask_needs_the_schema_to_say_what_becomes_of_it(tmp_path):
     text = RESIDUAL.replace("      mask: keep\n", "")
-    with pytest.raises(ConversionError, match="hands a mask on"):
+    with pytest.raises(ConversionError, match="passes a mask on"):
         Copy("classic", tmp_path).convert(schemas=schema(tmp_path, text), masks=["input"])
 
 

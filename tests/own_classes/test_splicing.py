@@ -128,7 +128,7 @@ def test_a_folder_without_a_list_is_refused(tmp_path):
 def test_a_list_that_does_not_tell_of_masks_gets_a_warning(tmp_path):
     copy = Copy(VERSION_1 / "vertex", tmp_path)
     del copy.manifest["Both/sides"]["result_masks"]
-    with pytest.warns(ConversionWarning, match="hands its mask on"):
+    with pytest.warns(ConversionWarning, match="passes its mask on"):
         nd4j2onnx.convert(copy.save(), layers=copy.layers, masks=["a", "b"])
 
 

@@ -99,7 +99,7 @@ def test_a_function_is_called_by_its_name(convert):
 
 def test_unknown_ops_are_listed_together_and_only_if_needed(convert):
     graph = placeholder() + node("a", "First", "x") + node("b", "Second", "a") + node("y", "Neg", "x")
-    with pytest.raises(ConversionError, match=r"(?s)tf\.First.*tf\.Second.*TensorFlow alias"):
+    with pytest.raises(ConversionError, match=r"(?s)tf\.First.*tf\.Second.*define the op"):
         convert(graph)
     assert op_types(convert(graph, outputs=["y"]).graph) == ["Neg"]
 
@@ -109,8 +109,8 @@ REFUSED = {
     "two different functions": f"library {{ {function('f', '', 'a')} {function('f', node('n', 'Neg'), 'n:y:0')} }}",
     "is not a shape": node("y", "TensorArrayV3", "n", dtype="type: DT_FLOAT", element_shape="b: true")
     + const("n", [], "int_val: 1", "DT_INT32"),
-    "does not account for: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
-    "does not account for: Truncate": node("y", "Neg", "x", Truncate="b: true"),
+    "does not know: mode = 'fast'": node("y", "Neg", "x", mode='s: "fast"'),
+    "does not know: Truncate": node("y", "Neg", "x", Truncate="b: true"),
     "float8_e5m2 is not supported": node("y", "Cast", "x", DstT="type: DT_FLOAT8_E5M2"),
     "(?s)not frozen.*SavedModel": node("v", "VariableV2") + node("y", "Add", "x", "v"),
     "'gone', which the graph does not have": node("y", "Add", "x", "gone"),

@@ -76,7 +76,7 @@ def test_words_stay_data(tmp_path):
     ("content", "message"),
     [
         (b"a 1 2\nb 3 4\na 5 6\n", "list 'a' more than once"),
-        (b"9 2\na 1 2\nb 3 4\n", "states 9 words, but 2 follow"),
+        (b"9 2\na 1 2\nb 3 4\n", "declares 9 words, but 2 follow"),
         (b"a 1 2\ncaf\xe9 3 4\n", "not UTF-8"),
         (b"1 2\na " + np.array([1, 2], "<f4").tobytes() + b"\nb 12345678\n", "the rest is unread"),
     ],

@@ -158,7 +158,7 @@ def parsing(**fields):
     ("text", "cause"),
     [
         ('{"initialSchema": ', "JSON is not valid"),
-        ('{"columns": []}', "no TransformProcess"),
+        ('{"columns": []}', "not a TransformProcess"),
         (process([X]).replace(".Schema", ".SequenceSchema"), "starts from a SequenceSchema"),
         (process([X], {"convertToSequence": {"keyColumns": ["x"]}}), "step 1 (ConvertToSequence): it does not convert"),
         (process([X], {"reducer": saved("Reducer")}), "depends on other rows"),
@@ -168,7 +168,10 @@ def parsing(**fields):
         (process([X], step("DoubleMathOpTransform", columnName="x", mathOp="Pow", scalar=2)), "its mathOp is Pow"),
         (process([X], ENCODE), "there is no column 'country'"),
         (process([X, X]), "two columns are named 'x'"),
-        (process([X, COUNTRY.copy() | {"stateNames": ["US"]}]), "categories of column 'country', which are no numbers"),
+        (
+            process([X, COUNTRY.copy() | {"stateNames": ["US"]}]),
+            "categories of column 'country', which are not numbers",
+        ),
         (process([X], step("ConvertToString", columnName="x")), "text_columns"),
         (process([CITY], step("ReplaceStringTransform", columnName="city", map={"a": "$0"})), "refers to a group"),
         (process([X], step("IntegerToOneHotTransform", columnName="x", minValue=0, maxValue=2**31)), "100,000 columns"),

@@ -112,7 +112,7 @@ def test_last_step_without_text_follows_the_mask(tmp_path):
     ("name", "steps", "message"),
     [
         ("text_mean", step(vectors="vectors.table.txt"), "so it is whitespace"),
-        ("text_two_convolutions", step(), "unit_vectors is taken to be true"),
+        ("text_two_convolutions", step(), "unit_vectors is assumed to be true"),
         ("text_indexes", step("tokenizer: common", "vectors.plain.txt"), "not save the words in the order"),
     ],
 )

@@ -112,7 +112,7 @@ def test_a_setting_beside_an_iterator_is_offered_as_a_scalar(saved):
 
 def test_no_cut_is_offered_behind_weights(saved):
     weights = const("w", [2, 20], "float_val: 1") + node("h", "MatMul", "x", "w")
-    with pytest.raises(ConversionError, match="no op of the table") as refusal:
+    with pytest.raises(ConversionError, match="does not know this TensorFlow op") as refusal:
         nd4j2onnx.convert(saved(ROWS + weights + node("odd", "Odd", "h") + node("y", "Relu", "odd", T=FLOAT)))
     assert "--cut-at" not in str(refusal.value)
 

@@ -71,7 +71,7 @@ def test_an_order_that_the_model_does_not_tell_is_asked_for():
     case = load("samediff/swish")
     ((name, x),) = case.inputs().items()
     letters = "ABCD"[: x.ndim]
-    with pytest.raises(ConversionError, match="does not tell in which order"):
+    with pytest.raises(ConversionError, match="does not record in which order"):
         nd4j2onnx.convert(case.model, layout={name: letters[::-1]})
     model = nd4j2onnx.convert(case.model, layout={name: f"{letters}:{letters[::-1]}"})
     np.testing.assert_allclose(*run(model, {name: x.T.copy()}).values(), *case.expected().values(), atol=1e-5)

@@ -259,7 +259,7 @@ def _attribute(op: str, name: str, setting: Any) -> Any:
     if isinstance(setting, OnnxValue):
         if setting.array is None:
             raise ConversionError(
-                f"{op}'s {name} must be known during conversion", remedy="State the input's sizes with --input-shape."
+                f"{op}'s {name} must be known during conversion", remedy="Give the input's sizes with --input-shape."
             )
         return in_memory(setting.array)
     if isinstance(setting, int) and not -(2**63) <= setting < 2**63:

@@ -91,8 +91,8 @@ class _Exporter:
         for name, value in zip(self.program.output_names, block.outputs, strict=True):
             if value.shape is None:
                 raise ConversionError(
-                    f"the rank of the output {name!r} depends on the data, and ONNX needs it stated",
-                    remedy="State the inputs' sizes with --input-shape, or choose other --outputs.",
+                    f"the rank of the output {name!r} depends on the data, and ONNX needs a fixed rank",
+                    remedy="Give the inputs' sizes with --input-shape, or choose other --outputs.",
                 )
         graph.name = "model"
         self._write_block(graph, block, self.program.output_names, self._symbols)

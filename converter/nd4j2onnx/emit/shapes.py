@@ -97,7 +97,7 @@ def reshaped(node: OnnxNode) -> OnnxShape | None:
         target = [(source[at] if source else new_symbol()) if size == 0 else size for at, size in enumerate(target)]
     if -1 in target:
         if 0 in target and node.inputs[1] and node.inputs[1].array is not None:
-            raise ConversionError(f"beside a size of 0, nothing tells the open size of {describe(tuple(target))}")
+            raise ConversionError(f"beside a size of 0, the -1 is ambiguous in {describe(tuple(target))}")
         target[target.index(-1)] = _quotient(source, [size for size in target if size != -1])
     before, after = static(source), static(tuple(target))
     if any(isinstance(size, int) and size < 0 for size in target) or (

@@ -26,7 +26,7 @@ def warn_of_other_sizes(stated: StatedSizes, shape: ir.OnnxShape | None) -> None
     if stated.enforced or rearranged:
         effect = "DL4J rejects that" if stated.enforced else "the values are then in another order than it expects"
         warn(
-            f"layer {stated.layer!r} states examples of shape {describe(stated.sizes)}, but with this --input-shape "
+            f"layer {stated.layer!r} expects examples of shape {describe(stated.sizes)}, but with this --input-shape "
             f"it gets {describe(found)}; {effect}. Check the order of channels, height and width"
         )
 

@@ -11,7 +11,7 @@ from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import same
 from nd4j2onnx.rules.tensor import Size, Tensor
 
-_EVEN = "Give all its elements one shape, and state it as the list's element_shape."
+_EVEN = "Give all its elements one shape, and pass it as the list's element_shape."
 
 
 class TensorList(Tensor):

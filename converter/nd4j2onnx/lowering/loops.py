@@ -81,7 +81,7 @@ class WhileLoop:
         if any(
             isinstance(a, TensorList) != isinstance(b, TensorList) for a, b in zip(variables, returned, strict=True)
         ):
-            raise ConversionError("one of its variables is a list in one turn and a tensor in another")
+            raise ConversionError("one of its variables is a list in one iteration and a tensor in another")
         return returned
 
     def _holds(self, variables: list[Tensor]) -> Tensor:
@@ -124,7 +124,7 @@ class WhileLoop:
             written = returned[at]
             assert isinstance(written, TensorList)
             if check and self._item(lists[at], written, turn) is None:
-                raise ConversionError("how it uses one of its lists depends on a shape that changes between turns")
+                raise ConversionError("how it uses one of its lists depends on a shape that changes between iterations")
             turn.items[at] = written.writes[-1][1]
         return turn
 

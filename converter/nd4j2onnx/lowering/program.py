@@ -129,7 +129,7 @@ def _problem(node: Node, table: Table) -> ConversionError | None:
     """What is known to block the node without lowering it."""
     problem, entry = node.problem, table.get(node.op)
     if entry is None:
-        problem = problem or ConversionError("the op table has no such op")
+        problem = problem or ConversionError("the converter does not know this op")
     elif entry.unsupported:
         problem = ConversionError(f"not supported: {entry.unsupported}")
     if problem is None:

@@ -31,8 +31,8 @@ def unranked_refusal(graph: Graph, rehearsal: Rehearsal, shapes: Shapes) -> Conv
     found = _search(rehearsal, {**shapes, **guesses}, list(guesses))
     inputs = "input" if len(names) == 1 else "inputs"
     return ConversionError(
-        f"the file does not tell the rank of the {inputs} {listed([repr(name) for name in names])}",
-        remedy=f"State the shape that you feed. {_offer(found, names)}\n{_FORM}",
+        f"the file does not record the number of axes of the {inputs} {listed([repr(name) for name in names])}",
+        remedy=f"Give the shape that you feed. {_offer(found, names)}\n{_FORM}",
     )
 
 
@@ -51,7 +51,7 @@ def advise_on_scalars(
     names = [name for name in suspects if found is None or found[name]]
     advice = (
         f"The file gives {listed([repr(name) for name in names])} no axes, which old files also do for an unknown "
-        f"shape. If that is no scalar, state the shape that you feed. {_offer(found, names)}"
+        f"shape. If it is not a scalar, give the shape that you feed. {_offer(found, names)}"
     )
     refusals[0].remedy = "\n".join(filter(None, [refusals[0].remedy, advice]))
 

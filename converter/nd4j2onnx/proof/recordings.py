@@ -86,7 +86,7 @@ def read_tensor(path: FilePath, wanted: TensorInfo) -> Array:
         except ValueError:
             raise ConversionError(
                 f"its {len(matrix)} rows of {matrix.shape[1]} numbers do not fit {wanted}",
-                remedy="Give one example a row, without a label column. --input-shape fixes open axes.",
+                remedy="Give one example in each row, without a label column. --input-shape fixes dynamic axes.",
             ) from None
 
 

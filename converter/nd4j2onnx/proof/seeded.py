@@ -19,7 +19,7 @@ from nd4j2onnx.proof.comparison import weakness
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.sizes import AxisSizes, suitable_sizes
 
-STATE_SIZES = "State its sizes with --input-shape, or give your own inputs with --input or --data."
+STATE_SIZES = "Give its sizes with --input-shape, or give your own inputs with --input or --data."
 _MOST_ALTERNATIVES = 12
 # The sizes tried for an open first axis and for the other open axes.
 _SIZES = ((4, 12), (4, 32), (4, 28), (2, 64), (2, 224), (1, 12), (1, 1))
@@ -66,7 +66,9 @@ def seeded_inputs(session: Session, model: onnx.ModelProto, original: Graph, see
     yield from islice(running((sizes, original.fitting_sizes) for sizes in _SIZES), 1)
     yield from islice(running((_SIZES[0], symbols) for symbols in suitable_sizes(model, known)), _MOST_ALTERNATIVES)
     if not feeds:
-        raise ConversionError(f"no seeded inputs suit the model ({failures[0].cause})", remedy=STATE_SIZES)
+        raise ConversionError(
+            f"no valid random inputs were found for the model ({failures[0].cause})", remedy=STATE_SIZES
+        )
 
 
 def _most_telling(
@@ -125,7 +127,7 @@ def _shape(declared: Sequence[int | str | None], sizes: tuple[int, int], symbols
         guess = sizes[axis > 0]
         shape.append(guess if size is None else size if isinstance(size, int) else symbols.setdefault(size, guess))
     if math.prod(shape) > MAX_SEEDED_ELEMENTS:
-        raise ConversionError(f"an input of shape {shape} passes the limit of {MAX_SEEDED_ELEMENTS:,} seeded values")
+        raise ConversionError(f"an input of shape {shape} passes the limit of {MAX_SEEDED_ELEMENTS:,} random values")
     return shape
 
 

@@ -315,7 +315,7 @@ class _Reader:
 
     def _require(self, size: int) -> None:
         if not 0 <= size <= len(self._data) - self._at:
-            raise _damaged("it ends early" if size > 0 else "it states a negative length")
+            raise _damaged("it ends early" if size > 0 else "it has a negative length")
 
 
 _READERS: dict[int, Callable[[_Reader], Any]] = {

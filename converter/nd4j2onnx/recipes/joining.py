@@ -123,7 +123,7 @@ def _check_open_axes(system: System, step: Step, feed: Feed, port: Port) -> None
     for each, found in zip(stated, system.shapes_of([each.value for each in stated]), strict=True):
         sizes = (found or ())[1:]
         if len(sizes) == len(each.sizes) and all(isinstance(size, int) for size in sizes) and sizes != each.sizes:
-            cause = f"layer {each.layer!r} states {shown(each.sizes)} for an example, but gets {shown(sizes)}"
+            cause = f"layer {each.layer!r} expects {shown(each.sizes)} for an example, but gets {shown(sizes)}"
             if each.enforced:
                 raise step.field.refusal(cause, feed.remedy or _AS_TRAINED)
             warn(f"{step.field.place}: {cause}. Check the order of height and width")

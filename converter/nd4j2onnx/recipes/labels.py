@@ -57,7 +57,9 @@ class Labels(After):
                 raise self.given.refusal(cause, "Give the label for 0, and then the label for 1.")
             system.graph.notes.append(f"The label is {self.names[1]!r} where {result.name!r} is above 0.5.")
         elif not isinstance(classes, int):
-            warn(f"{self.given.place}: the model does not tell how many classes {result.name!r} has. Check the labels")
+            warn(
+                f"{self.given.place}: the model does not record how many classes {result.name!r} has. Check the labels"
+            )
         elif classes != count:
             remedy = "Give one for each class, in the order of the network's output."
             if result.layout == "NCHW":
@@ -93,5 +95,5 @@ def _from_text(text: str) -> list[str]:
         try:
             lines = next(csv.reader([line], skipinitialspace=True), [])
         except csv.Error as error:
-            raise ConversionError(f"it is no list of labels: {error}", remedy=_FORMS) from None
+            raise ConversionError(f"it is not a list of labels: {error}", remedy=_FORMS) from None
     return [line.strip() for line in lines]

@@ -86,7 +86,7 @@ def _step(item: Field, kinds: Collection[str]) -> Field:
     first, *others = given
     if first.key not in kinds and first.key in {*BEFORE, *AFTER}:
         section = "before" if first.key in BEFORE else "after"
-        raise first.refusal(f"{first.key} is no step of {item.key}", f"It belongs under `{section}`.")
+        raise first.refusal(f"{first.key} is not a step of {item.key}", f"It belongs under `{section}`.")
     if first.key in kinds and others:
         remedy = "Start it with a dash." if others[0].key in kinds else f"Indent it further than {first.key}."
         raise others[0].refusal(f"{others[0].key} stands beside the step {first.key}", remedy)

@@ -106,9 +106,9 @@ class Text(Before):
         if self._found.form is Form.BINARY and is_early and feed != "indexes":
             reason = "up to DL4J 0.9.1, readWord2VecModel and loadGoogleModel scaled binary vectors to length 1"
         elif feed == "image":
-            reason = "CnnSentenceDataSetIterator scales vectors to length 1 unless it is told otherwise"
+            reason = "CnnSentenceDataSetIterator scales vectors to length 1 by default"
         if reason and self._unit is None:
-            warn(f"{self.field.place}: unit_vectors is taken to be true: {reason}. State it in the recipe")
+            warn(f"{self.field.place}: unit_vectors is assumed to be true: {reason}. Set it in the recipe")
         return bool(reason) if self._unit is None else self._unit
 
     def _check_indexes(self, port: Port, system: System) -> None:

@@ -29,7 +29,7 @@ class Budget:
         self._spent += steps
         if self._spent > self._allowed:
             raise ConversionError(
-                f"lowering passes the limit of {STEPS:,} steps, and {STEPS_PER_NODE} more for each node of the model",
+                f"the conversion passes the limit of {STEPS:,} steps, and {STEPS_PER_NODE} more for each node",
                 remedy="Nest its loops and function calls less deeply, or split its tensors into fewer pieces.",
             )
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # A size: an int where it is known during conversion, otherwise an int64 scalar.
 Size: TypeAlias = "int | Tensor"
-STATE_SHAPES = "State the inputs' sizes with --input-shape."
+STATE_SHAPES = "Give the inputs' sizes with --input-shape."
 
 
 def _operator(op: str, *, reflected: bool = False) -> Callable[[Tensor, Any], Tensor]:

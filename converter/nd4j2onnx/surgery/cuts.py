@@ -41,7 +41,7 @@ def operate(graph: Graph, table: Table, options: Options) -> None:
     for value, (dtype, shape) in inner.items():
         name = (cuts | fixed)[value]
         if dtype is None:
-            raise ConversionError(f"the file does not tell the dtype of {name!r}", remedy="Choose a later value.")
+            raise ConversionError(f"the file does not record the dtype of {name!r}", remedy="Choose a later value.")
         detach(value, dtype, shape)
         if name != f"{value.name}:0" and value not in graph.outputs:
             value.name = name

@@ -80,7 +80,7 @@ def _name_in(program: Program, name: str, flag: str) -> str:
     if found := [each for each in (name, name.removesuffix(":0"), f"{name}:0") if each in names]:
         return found[0]
     raise ConversionError(
-        f"{flag} names {name!r}, which is no input or output of the result",
+        f"{flag} names {name!r}, which is not an input or output of the result",
         remedy=f"They are {listed([repr(each) for each in names])}.",
     )
 
@@ -118,7 +118,7 @@ def _source_layout(program: Program, graph: Graph, name: str, wanted: str) -> st
         _note(graph, f"No convolution shows the layout of {name!r}, so it is taken to be TensorFlow's N{spatial}C.")
         return f"N{spatial}C"
     raise ConversionError(
-        f"the model does not tell in which order {name!r} has its axes",
+        f"the model does not record in which order {name!r} has its axes",
         remedy=f"Give that order first, as in --layout NAME=NHWC:NCHW, with {wanted} after the colon.",
     )
 

@@ -136,7 +136,7 @@ def test_a_network_that_ends_in_a_code(tmp_path, name):
     del edited.configuration["confs"][1:]
     count = nd4j2onnx.inspect(edited.case.model)["parts"][0]["parameters"]
     edited.entries["coefficients.bin"] = header([count], [1]) + buffer(np.ones(count, "float32"), "FLOAT")
-    with pytest.warns(ConversionWarning, match="is the code of the .* The decoder is left out"):
+    with pytest.warns(ConversionWarning, match="is the encoding from the .* The decoder is left out"):
         edited.convert()
 
 
@@ -218,7 +218,7 @@ def test_the_sizes_that_fit_follow_the_weights_where_the_file_misstates_them(tmp
 
 def test_the_shape_offered_for_flattened_rows_works(tmp_path):
     edited = Edited("pre_ff_to_cnn3d_ncdhw", tmp_path)
-    (sizes,) = re.findall(r"state its shape as (\S+)\.", " ".join(nd4j2onnx.inspect(edited.save())["notes"]))
+    (sizes,) = re.findall(r"give its shape as (\S+)\.", " ".join(nd4j2onnx.inspect(edited.save())["notes"]))
     model = converted(edited, "--input-shape", f"input={sizes}")
     assert len(shapes(model)["input"]) == 5
     images = edited.case.inputs()["input"].reshape(-1, *map(int, sizes.split(",")[1:]))

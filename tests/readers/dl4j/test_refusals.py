@@ -76,7 +76,7 @@ def test_a_schema_supplies_a_custom_activation(dense, tmp_path):
     results = cases.run(dense.convert(schemas=folder, outputs=["layer0"]), dense.case.inputs("layers"))
     dense.case.assert_close(results["layer0"], 3 * dense.case.expected("layers")["layer0"])
     dense.layer(0)["activationFn"]["offset"] = 1.0
-    with pytest.raises(ConversionError, match="'offset', which is no arg"):
+    with pytest.raises(ConversionError, match="'offset', which is not an arg"):
         dense.convert(schemas=folder)
 
 

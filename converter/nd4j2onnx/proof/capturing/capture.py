@@ -143,7 +143,7 @@ def _not_run(plan: _CapturePlan, result: Mapping[str, Any]) -> ConversionError:
     example = " ".join(shape_option(each.name, ["N", "SIZES"]) for each in plan.inputs)
     return ConversionError(
         f"release {release} runs the network on none of the {len(plan.job.guesses)} inputs that were tried: {reason}",
-        remedy=f"State the shape that you feed: {example}",
+        remedy=f"Give the shape that you feed: {example}",
     )
 
 

@@ -66,7 +66,7 @@ def warn_of_autoencoders(
             continue
         if (kind := _kind(vertices[key])) in _ENCODERS:
             warn(
-                f"the output {name!r} is the code of the {kind} {vertices[key].name!r}, as DL4J's output() gives it. "
+                f"the output {name!r} is the encoding from the {kind} {vertices[key].name!r}, as in DL4J's output(). "
                 "The decoder is left out, so the model gives no reconstruction or reconstruction error. "
                 "For those, give a --recipe with `autoencoder: reconstruct` or `autoencoder: error`"
             )

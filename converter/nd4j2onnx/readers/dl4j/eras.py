@@ -42,7 +42,7 @@ def describe(top: Settings) -> Network:
     if "vertices" in top:
         return _graph(top)
     raise ConversionError(
-        "the JSON is no DL4J configuration: it has neither `confs` nor `vertices`",
+        "the JSON is not a DL4J configuration: it has neither `confs` nor `vertices`",
         remedy="Give the file that ModelSerializer.writeModel wrote, or the text of the configuration's toJson().",
     )
 

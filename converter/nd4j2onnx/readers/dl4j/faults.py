@@ -231,7 +231,7 @@ class Fault(Enum):
         named = affected[0] if len(affected) == 1 else f"{affected[0]} to {affected[-1]}"
         fault = f"in DL4J {named}, {row.subject} {row.faulty}"
         if len(affected) < len(releases.running):
-            advice = "The file does not tell its release; name it with --saved-by."
+            advice = "The file does not record its release; give it with --saved-by."
             return Verdict(followed=False, warning=f"{fault}; the conversion {row.correct}. {advice}")
         if row.treatment is Treatment.CORRECT:
             return Verdict(followed=False, warning=f"{fault}; the conversion {row.correct}")

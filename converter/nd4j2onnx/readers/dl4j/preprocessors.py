@@ -79,7 +79,7 @@ def _rows_to(scope: Scope, step: Settings, x: Signal, layout: str) -> Signal:
         return x.expect(layout)
     if x.rank is None:
         shape = ",".join(map(str, ["N", *sizes]))
-        scope.note_for_inputs(x, f"takes flattened rows; to feed {layout}, state its shape as {shape}")
+        scope.note_for_inputs(x, f"takes flattened rows; to feed {layout}, give its shape as {shape}")
     x = x.expect("NC", math.prod(sizes))
     return x.becomes(scope.op("dl4j_unflatten", x.value, sizes=sizes), layout)
 

@@ -30,7 +30,7 @@ class Change(Enum):
     OWN_LEAKY_SLOPE = "0.7.2", "the slope of a leaky ReLU"
     MASKS_PASS_RECURRENCES = "0.8.0", "which layers a mask reaches"
     MAX_POOL_SKIPS_PADDING = "1.0.0-alpha", "whether max pooling pads with zeros"
-    FLATTENING_CHECKS_SIZES = "1.0.0-alpha", "whether the stated size of a flattened image is enforced"
+    FLATTENING_CHECKS_SIZES = "1.0.0-alpha", "whether the configured size of a flattened image is enforced"
     EPSILON_AT_INFERENCE = "1.0.0-beta2", "whether the saved variance includes epsilon"
     MASKS_SHRINK = "1.0.0-beta2", "whether a mask shrinks with its input"
     DEPTHWISE_KERNEL_FIRST = "1.0.0-beta3", "the order of the depthwise weights"

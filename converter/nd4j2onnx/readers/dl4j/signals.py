@@ -158,6 +158,6 @@ def _combined(first: str | None, second: str) -> str:
     if first is not None and len(first) != len(second):
         raise ConversionError(
             f"it needs an input of rank {len(second)}, but another layer needs rank {len(first)}",
-            remedy="State the shapes with --input-shape.",
+            remedy="Give the shapes with --input-shape.",
         )
     return second if first is None or first.count(UNKNOWN) > second.count(UNKNOWN) else first

@@ -67,7 +67,7 @@ def bind_node(node: Node, flat: FlatTable, inputs: Sequence[Value], table: Table
         return
     entry = table.get(node.op)
     if entry is None or entry.internal:
-        node.problem = ConversionError("the op table has no such op")
+        node.problem = ConversionError("the converter does not know this op")
         return
     node.op = table.graph_name(entry)
     if _reduces_nothing(flat, inputs):

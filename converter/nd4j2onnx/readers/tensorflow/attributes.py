@@ -61,7 +61,7 @@ class AttributeDecoder:
                 unknown.append(f"{name} = {value!r:.60}")
         if unknown:
             raise ConversionError(
-                f"it has attributes that its alias does not account for: {', '.join(sorted(unknown)[:8])}",
+                f"it has attributes that the converter does not know: {', '.join(sorted(unknown)[:8])}",
                 remedy="They could change the result. Describe them in a schema of your own (--schemas).",
             )
         return args

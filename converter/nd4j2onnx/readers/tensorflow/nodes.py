@@ -34,9 +34,7 @@ FLAT_CONTROL |= {f"Ref{name}": op for name, op in FLAT_CONTROL.items()} | {"_Swi
 VARIABLES = frozenset("Variable VariableV2 VarHandleOp ReadVariableOp ResourceGather ResourceGatherNd".split())
 # A graph from before this version writes an unknown shape as it writes a scalar's.
 DISTINCT_SCALARS = 22
-_UNKNOWN_OP = (
-    "Choose --outputs that do not need it, or give an op this TensorFlow alias in a schema of your own (--schemas)."
-)
+_UNKNOWN_OP = "Choose --outputs that do not need it, or define the op in a schema of your own (--schemas)."
 
 
 @dataclass
@@ -178,7 +176,7 @@ class Nodes:
         elif op in self.context.functions:
             node.op, node.args = "tf.PartitionedCall", {"f": self.context.decoder.function(op)}
         elif (entry := self.context.table.get(node.op)) is None:
-            raise ConversionError("no op of the table has this TensorFlow op as an alias", remedy=_UNKNOWN_OP)
+            raise ConversionError("the converter does not know this TensorFlow op", remedy=_UNKNOWN_OP)
         elif not entry.unsupported:
             defaults = {name: each for name, each in written.defaults.items() if name in entry.args}
             node.args = self.context.decoder.args(defaults | attributes, entry.args) | written.args

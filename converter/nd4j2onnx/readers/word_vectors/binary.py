@@ -38,5 +38,7 @@ def read_binary(stream: IO[bytes], length: int) -> WordVectors:
         words.append(word.decode(errors="replace"))
         rows[index * width : (index + 1) * width] = chunk[space + 1 : at]
     if chunk[at:].strip():
-        warn(f"the word vectors go on after the {count:,} that their first line states. As in DL4J, the rest is unread")
+        warn(
+            f"the word vectors go on after the {count:,} that their first line declares. As in DL4J, the rest is unread"
+        )
     return WordVectors(words, vectors)

@@ -48,7 +48,7 @@ def read_text(opened: Opener, length: int, *, marked: bool = False) -> WordVecto
             vectors[len(words) : len(words) + len(batch)] = values
             words += (name.replace(_SPACE, " ") for name in names) if marked else map(_decoded, names)
     if header and int(header[1]) != count:
-        warn(f"the word vectors' first line states {int(header[1]):,} words, but {count:,} follow. Are they cut off?")
+        warn(f"the word vectors' first line declares {int(header[1]):,} words, but {count:,} follow. Are they cut off?")
     # DL4J writes plain words after three numbers, and marked ones, in the order of a hash table.
     is_shuffled = marked or bool(header and header[3] and not is_encoded)
     return WordVectors(words, vectors, keeps_indexes=not is_shuffled)

@@ -112,7 +112,7 @@ def features_of(process: Process, inputs: Sequence[Value], labels: Collection[st
     of_labels = [part.value for name in labels for part in process.columns[name].cell.parts.values()]
     events, needed = _relevant(process.events, inputs, value, of_labels)
     if not needed:
-        raise ConversionError("no input column has a bearing on the features", remedy="Check label_column.")
+        raise ConversionError("no input column affects the features", remedy="Check label_column.")
     process.rows.producer = Node("row_numbers", [needed[0]], outputs=[process.rows])
     rows, kept = process.rows, None
     for event in events:
@@ -152,7 +152,7 @@ def _check_numeric(column: Column) -> None:
     states = column.type.states
     if states and [*column.cell.parts] == ["text"] and not any(map(str.isdigit, "".join(states))):
         raise ConversionError(
-            f"the network would be given the categories of column {column.name!r}, which are no numbers",
+            f"the network would be given the categories of column {column.name!r}, which are not numbers",
             remedy="If it is the label, name it in label_column. If not, another process fed the network.",
         )
 

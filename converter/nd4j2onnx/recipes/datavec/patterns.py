@@ -114,7 +114,7 @@ def _written(pattern: str, branches: list[list[Item]], repeats: int, *, at_end: 
     def one(item: Item, is_last: bool) -> str:
         # Java's $ also matches before a last line break, which only what follows it could take.
         if item.part == "$" and not is_last:
-            raise refusal(pattern, "RE2 reads a $ before the end otherwise")
+            raise refusal(pattern, "RE2 reads a $ before the end differently")
         if isinstance(item.part, str):
             return r"\A" if item.part == "^" else r"\z"
         nested = repeats * max(item.least, item.most or 1)
@@ -239,12 +239,12 @@ class _Parser:
         if letter.isascii() and letter.lower() in _SHORTHANDS:
             return ~_ranges(_SHORTHANDS[letter.lower()]) if letter.isupper() else _ranges(_SHORTHANDS[letter])
         if letter.isascii() and letter.isalnum() and letter not in _CONTROLS:
-            raise refusal(self.pattern, f"RE2 lacks \\{letter}, or reads it otherwise")
+            raise refusal(self.pattern, f"RE2 lacks \\{letter}, or reads it differently")
         return _CONTROLS.get(letter, letter)
 
     def _property(self, letter: str, name: str) -> Characters:
         if "i" in self.flags or name not in _CATEGORIES | _POSIX.keys():
-            raise refusal(self.pattern, f"RE2 lacks \\{letter}{{{name}}}, or reads it otherwise")
+            raise refusal(self.pattern, f"RE2 lacks \\{letter}{{{name}}}, or reads it differently")
         if name in _CATEGORIES:
             return Characters((), (f"\\{letter}{{{name}}}",))
         return _ranges(_POSIX[name]) if letter == "p" else ~_ranges(_POSIX[name])

@@ -59,7 +59,7 @@ class Process:
         entry = self.table.get(DATAVEC_PREFIX + saved.kind)
         if entry is None:
             raise ConversionError(
-                f"the op table has no DataVec class {saved.kind!r}",
+                f"the converter does not know the DataVec class {saved.kind!r}",
                 remedy="Describe it in a schema of your own (--schemas), under the key `datavec`.",
             )
         if entry.unsupported:

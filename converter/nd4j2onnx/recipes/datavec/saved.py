@@ -117,7 +117,7 @@ def read_process(text: str, file: str) -> Saved:
     # A slash begins a comment, which JSON's refusal explains.
     document = parse_json(text) if text.lstrip()[:1] in "{[/" else _parse_yaml(text, file)
     if not isinstance(document, dict) or not {"initialSchema", "actionList"} <= document.keys():
-        raise ConversionError("it is no TransformProcess, which has initialSchema and actionList", remedy=SAVE_AGAIN)
+        raise ConversionError("it is not a TransformProcess, which has initialSchema and actionList", remedy=SAVE_AGAIN)
     return Saved("TransformProcess", document)
 
 

@@ -95,7 +95,7 @@ def _variational_autoencoder(scope: Scope, layer: Settings, x: Signal) -> Signal
     def decode(value: Value) -> Value:
         if last is None:
             cause = f"the distribution {distribution.stated} is custom, and its code is not in the file"
-            raise ConversionError(cause, remedy="Leave autoencoder out; the model then gives the code.")
+            raise ConversionError(cause, remedy="Leave autoencoder out; the model then gives the encoding.")
         for stage in stages:
             value = activation.on_rows(own, stage(value))
         return distribution_mean(own, distribution, last(value), size)

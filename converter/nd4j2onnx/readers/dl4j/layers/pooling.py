@@ -85,7 +85,7 @@ def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
     window, layout = window_of(layer, 3), stated(layer, "dataFormat", VOLUME)
     kind = layer.choice("poolingType", _KINDS)
     if kind not in ("MAX", "AVG"):
-        scope.warn(f"DL4J averages where a Subsampling3DLayer states {kind}, and so does the conversion")
+        scope.warn(f"DL4J averages where a Subsampling3DLayer is set to {kind}, and so does the conversion")
     _meet_dilation(scope, window)
     volume = checked_if_strict(scope, window, scope.arranged(x.value, layout, "NCDHW"))
     pooled = scope.op("pool", volume, kind="max" if kind == "MAX" else "average", kernel=window.kernel, **window.args())

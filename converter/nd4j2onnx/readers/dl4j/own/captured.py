@@ -133,5 +133,5 @@ def _presumed_mask(scope: Scope, capture: Capture, sources: Sequence[Signal]) ->
     """For a folder that does not tell. No mask of a sequence or an image suits a result of another rank."""
     if capture.result_shape is not None and len(capture.result_shape) != len(capture.input_shapes[0]):
         return None
-    scope.warn("its capture does not tell whether it hands its mask on, so it is taken to. Capture it again to be sure")
+    scope.warn("its capture does not record whether it passes its mask on, so that is assumed. Capture it again")
     return any_unmasked([each.mask for each in sources if each.mask], scope.name)

@@ -115,7 +115,7 @@ def _mask_after(scope: Scope, entry: Entry, binding: ClassBinding, sources: Sequ
     masks = [each.mask for each in sources]
     if binding.mask is None and any(masks):
         remedy = f"Add `mask: keep` or `mask: drop` to `dl4j_class` in {entry.place}."
-        scope.problems.append(ConversionError("its schema does not say whether it hands a mask on", remedy=remedy))
+        scope.problems.append(ConversionError("its schema does not say whether it passes a mask on", remedy=remedy))
     if binding.mask == "any":
         return any_unmasked(masks, scope.name)
     return None if binding.mask == "drop" else masks[0]

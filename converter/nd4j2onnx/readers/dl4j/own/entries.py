@@ -54,7 +54,7 @@ def args_from_fields(
     for key in own_fields(binding.role, settings):
         if key not in keys.values() and key.lower() not in ignored:
             raise ConversionError(
-                f"the {binding.role} {settings.stated} has the field {key!r}, which is no arg of the op {entry.name}",
+                f"the {binding.role} {settings.stated} has the field {key!r}, which is not an arg of {entry.name}",
                 remedy=f"Add {key} to the args in {entry.place}, or to `ignores` of `dl4j_class` if it has no effect.",
             )
     args = {}

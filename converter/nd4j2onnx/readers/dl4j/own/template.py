@@ -46,7 +46,7 @@ def schema_for(unknown: Unknown, name: str, count: int | None) -> list[str]:
     elif role != "activation":
         lines.append("  gives: same  # the shape of its input; or the axes of the result, such as NC, NCW or NCHW")
     if role != "activation":
-        lines.append("  mask: keep  # or drop, if it hands no mask on")
+        lines.append("  mask: keep  # or drop, if it passes no mask on")
     return ["version: 1", "ops:", f"  - name: {name}", *(f"    {line}" for line in [*lines, f"lower: {FORMULA}"])]
 
 

@@ -55,7 +55,7 @@ def parameters(network: Fields) -> SavedArray | None:
     sums = [sum(_checksum(array) for key, array in own if key != left_out) for left_out in ("", "vb")]
     if _checksum(flat.array) not in sums:
         raise ConversionError(
-            "the network's layers hold other weights than its params(). Java parts the two when it loads a "
+            "the network's layers hold other weights than its params(). Java separates the two when it loads a "
             "serialised network, and further training then changes only one",
             remedy="Load it with the DL4J that wrote it, and save it with ModelSerializer.writeModel. "
             "That keeps params(), so compare the outputs before and after.",

@@ -95,7 +95,7 @@ class Fields:
 def check_count(count: int) -> None:
     """A stream can refer to one object many times, so a walk through it counts what it meets."""
     if count > MAX_STREAM_ITEMS:
-        raise ConversionError(f"the Java object stream stands for more than the limit of {MAX_STREAM_ITEMS:,} values")
+        raise ConversionError(f"the Java object stream expands to more than the limit of {MAX_STREAM_ITEMS:,} values")
 
 
 def is_array(value: object) -> bool:

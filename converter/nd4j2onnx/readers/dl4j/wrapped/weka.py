@@ -139,7 +139,7 @@ class _Classifier:
 
     def features(self) -> Scaling:
         if any(each.integer("m_Type") not in (_NUMERIC, _DATE) for each in self.columns()):
-            raise ConversionError("the Weka model has an attribute that is no number, date or nominal", remedy=_BARE)
+            raise ConversionError("the Weka model has an attribute that is not numeric, date or nominal", remedy=_BARE)
         offset = spread = target = None
         dropped = np.zeros(len(self._attributes) - 1, bool)
         if self._saved.raw("filter") is not None:

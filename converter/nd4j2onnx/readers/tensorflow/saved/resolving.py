@@ -226,7 +226,7 @@ def _results(
             raise ConversionError("its condition writes a variable", remedy=_NO_WRITES)
         return results
     if any(function.returned[at : at + 1] != [resource] for resource, at in places.items()):
-        raise ConversionError("it exchanges a variable or a table for another from turn to turn")
+        raise ConversionError("it exchanges a variable or a table for another between iterations")
     for variable, last in function.effects.written.items():
         results[places[variable]] = last
     return results
