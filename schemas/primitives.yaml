@@ -104,7 +104,9 @@ ops:
     inputs: [x]
     args:
       perm: ints -- for each axis of the result, the axis of x that it is
-    lower: x if wrap(perm, len(perm)) == span(len(perm)) else Transpose(x, perm=wrap(perm, len(perm)))
+    lower: |
+      order = wrap(perm, len(perm))
+      x if order == span(len(perm)) else Transpose(x, perm=order)
     gradient:
       x: reorder(grad, perm=inverse(wrap(perm, len(perm))))
     examples: ["op(floats(2, 3, 4), perm=[2, 0, 1])"]
@@ -118,8 +120,9 @@ ops:
       source: int -- the axis to move
       to: int -- its place in the result
     lower: |
-      others = without(span(ndim(x)), [wrap(source, x)])
-      reorder(x, perm=others[:wrap(to, x)] + [wrap(source, x)] + others[wrap(to, x):])
+      moved = wrap([source], x)
+      others, place = without(span(ndim(x)), moved), wrap(to, x)
+      reorder(x, perm=others[:place] + moved + others[place:])
     examples: ["op(floats(2, 3, 4), source=-1, to=1)"]
 
   - name: swap_last

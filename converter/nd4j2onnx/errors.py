@@ -30,6 +30,12 @@ class ConversionError(Exception):
         super().__init__(cause)
         self.cause, self.remedy, self.file, self.node, self.op = cause, remedy, file, node, op
 
+    def locate(self, *, file: str = "", node: str = "", op: str = "") -> None:
+        """Add a place. The innermost place wins."""
+        self.file = self.file or file
+        if not self.node:
+            self.node, self.op = node, self.op or op
+
     def __str__(self) -> str:
         place = f"node {self.node!r}" if self.node else ""
         if self.op:
@@ -118,11 +124,9 @@ def using_temporary_files() -> Iterator[None]:
 
 @contextmanager
 def located(*, file: str = "", node: str = "", op: str = "") -> Iterator[None]:
-    """Add a place to the errors raised inside. The innermost place wins."""
+    """Add a place to the errors raised inside."""
     try:
         yield
     except ConversionError as error:
-        error.file = error.file or file
-        if not error.node:
-            error.node, error.op = node, error.op or op
+        error.locate(file=file, node=node, op=op)
         raise

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
-from nd4j2onnx.errors import ConversionError, located
+from nd4j2onnx.errors import ConversionError
 
 
 class Rewriter:
@@ -48,10 +48,9 @@ class Rewriter:
         inputs = [value and self.new(value) for value in node.inputs]
         try:
             outputs = self.rewrite(node, inputs) or self.keep(node, inputs)
-        except ConversionError:
-            # Entering the context for every node is slow.
-            with located(node=node.origin):
-                raise
+        except ConversionError as error:
+            error.locate(node=node.origin)
+            raise
         for old, new in zip(node.outputs, outputs, strict=True):
             self.replacements[old] = new
             if new.producer is not None:

@@ -10,13 +10,13 @@ import numpy as np
 
 from nd4j2onnx import progress
 from nd4j2onnx.emit import ir
-from nd4j2onnx.errors import ConversionError, Refusals, located, single_refusals
+from nd4j2onnx.errors import ConversionError, Refusals, single_refusals
 from nd4j2onnx.graph import Body, Node, Value, Verbatim, constant, schedule
 from nd4j2onnx.lazy.arrays import converted
 from nd4j2onnx.lowering.complex_values import ComplexTensor, apply_to_complex, concerns_complex
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.uneven_lists import as_uneven, joined_later
-from nd4j2onnx.rules.tensor import Tensor
+from nd4j2onnx.rules.tensor import LISTS, Tensor
 
 # What a Body is when it reaches a rule function.
 LoweredBody = Callable[[Sequence[Tensor]], list[Tensor]]
@@ -64,9 +64,9 @@ class Walk:
             use = self.g.builder.origin = Origin(node.name or origin)
             use.op = node.op
             try:
-                with located(node=node.name, op=node.op):
-                    self._lower_node(node, known)
+                self._lower_node(node, known)
             except ConversionError as error:
+                error.locate(node=node.name, op=node.op)
                 # The other nodes are still tried, so that the user learns of every refusal at once.
                 errors += single_refusals(error)
                 failed.add(node)
@@ -87,7 +87,7 @@ class Walk:
             result = apply_to_complex(self.g, entry, operands, args)
         else:
             result = self.g.apply(entry, operands, args)
-        results = result if isinstance(result, list | tuple) else [result]
+        results = result if isinstance(result, LISTS) else [result]
         if len(results) < len(node.outputs):
             raise ConversionError(f"the file gives it {len(node.outputs)} outputs, but the op has {len(results)}")
         for value, each in zip(node.outputs, results, strict=False):
@@ -112,7 +112,7 @@ class Walk:
     def _operand(self, operand: Any, known: dict[Value, Tensor]) -> Any:
         if isinstance(operand, Value):
             return known[operand] if operand in known else self._leaf(operand)
-        if isinstance(operand, list | tuple):
+        if isinstance(operand, LISTS):
             return [self._operand(item, known) for item in operand]
         if isinstance(operand, Body):
             return functools.partial(self._lower_body, operand)

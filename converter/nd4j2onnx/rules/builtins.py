@@ -151,7 +151,7 @@ def wrap(axes: Any, of: Tensor | int) -> Any:
     if axes is None:
         return list(range(rank))
     if isinstance(axes, LISTS):
-        return [wrap(axis, rank) for axis in axes]
+        return [axis if type(axis) is int and 0 <= axis < rank else wrap(axis, rank) for axis in axes]
     if not -rank <= axes < rank:
         raise ConversionError(f"axis {axes} is out of range for rank {rank}")
     return axes % rank

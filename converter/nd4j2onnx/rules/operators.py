@@ -73,8 +73,8 @@ _IN_PYTHON: dict[str, Callable[..., Any]] = {
 
 
 def operate(g: Context, op: str, *operands: Any) -> Any:
-    """An operator, named by the op of the table that it is on tensors."""
-    if _PLAIN.issuperset(map(type, operands)):
+    """An operator of one or two operands, named by the op of the table that it is on tensors."""
+    if _is_plain(operands[0]) and _is_plain(operands[-1]):
         return bounded(_IN_PYTHON[op](*operands))
     if _need_no_promotion(operands):
         return g.call(op, *operands)
@@ -90,7 +90,7 @@ def operate(g: Context, op: str, *operands: Any) -> Any:
 
 
 def contains(g: Context, items: Any, item: Any) -> Any:
-    if not tensors_in([item, items]):
+    if (type(item) in _PLAIN and _is_plain(items)) or not tensors_in([item, items]):
         return item in items
     if not isinstance(items, list | tuple):
         raise ConversionError(f"`in` needs a list, not {describe(items)}")
@@ -125,6 +125,11 @@ def bounded(value: Any) -> Any:
     elif isinstance(value, int) and value.bit_length() > sys.float_info.max_exp:
         raise OverflowError
     return value
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether it is a number, a text or a flat list of them: most operands are."""
+    return type(value) in _PLAIN or (type(value) is list and _PLAIN.issuperset(map(type, value)))
 
 
 def _need_no_promotion(operands: Sequence[Any]) -> bool:

@@ -110,6 +110,7 @@ def callee(call: ast.Call) -> str:
     return call.func.id
 
 
+@functools.lru_cache(maxsize=4096)
 def is_onnx(name: str) -> bool:
     return name[0].isupper() or name.startswith(_ML_PREFIX)
 

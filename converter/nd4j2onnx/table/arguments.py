@@ -232,7 +232,7 @@ TYPES: dict[str, Callable[[Any], Any]] = {
     "number": _number,
     "str": lambda value: str(_single(value)),
     "bools": lambda value: [bool(_number(item)) for item in _flat(value)],
-    "ints": lambda value: [_integer(item) for item in _flat(value)],
+    "ints": lambda value: [item if type(item) is int else _integer(item) for item in _flat(value)],
     "floats": lambda value: [float(item) for item in _flat(value)],
     "axes": _axes,
     "array": _array,

@@ -57,7 +57,8 @@ class Table:
 
     def called(self, name: str) -> Entry | None:
         """The op that a graph or a built-in rule means, which is never a user's op that only shares a hidden name."""
-        return self.get(self._displaced.get(name, name))
+        name = self._displaced.get(name, name)
+        return self._entries.get(name) or self.get(name)
 
     def graph_name(self, entry: Entry) -> str:
         """The name by which a graph calls this very entry."""
