@@ -1,10 +1,10 @@
-"""Writes the list of classes in docs/tables.md from the op table. A test says when the page is behind."""
+"""Writes the list of classes in docs/datavec.md from the op table. A test says when the page is behind."""
 
 from pathlib import Path
 
 from nd4j2onnx.table.table import builtin_table
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "tables.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "datavec.md"
 MARK = "<!-- tools/datavec_classes.py writes the rest of this page from the table. -->\n"
 
 

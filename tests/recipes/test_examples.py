@@ -5,7 +5,7 @@ import pytest
 
 import nd4j2onnx
 from tests.support.command import REPOSITORY, invoke
-from tests.support.pages import blocks
+from tests.support.pages import PAGES, blocks
 from tests.support.recipes import EXAMPLES, SYSTEMS
 
 
@@ -21,8 +21,9 @@ def test_it_converts_without_a_warning_and_gives_dl4js_answers(name, tmp_path):
 
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_the_manual_shows_its_recipe(name):
-    shown = {each.file: each.code for each in blocks((REPOSITORY / "docs" / "recipes.md").read_text("utf-8"))}
-    assert shown[f"examples/{name}/recipe.yaml"] == (EXAMPLES / name / "recipe.yaml").read_text("utf-8")
+    file = f"examples/{name}/recipe.yaml"
+    shown = [each.code for page in PAGES for each in blocks(page.read_text("utf-8")) if each.file == file]
+    assert shown == [(REPOSITORY / file).read_text("utf-8")]
 
 
 @pytest.mark.parametrize(("name", "given"), [("table", "rows.csv"), ("text", None)])
