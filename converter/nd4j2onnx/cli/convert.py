@@ -58,6 +58,8 @@ def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **opt
     """
     if not (models := models + translate(options)):
         raise click.UsageError("Missing argument 'MODEL...'.")
+    # Converting has no use for the threads that numpy's OpenBLAS would start, and they spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = as_arguments(options)
     if len(models) == 1 and not (output or "").endswith(("/", os.sep)):
         destination = output or "."

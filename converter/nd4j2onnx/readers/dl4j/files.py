@@ -14,7 +14,6 @@ from nd4j2onnx.readers.dl4j.normalizers import Normalizer, read_normalizer
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.settings import Settings, parse
 from nd4j2onnx.readers.dl4j.vectors import checked_vector, read_embedded_vector, read_vector
-from nd4j2onnx.readers.dl4j.wrapped import object_graph, streams, zips
 from nd4j2onnx.readers.dl4j.wrapped.contents import (
     CONFIGURATION,
     NORMALIZER,
@@ -42,6 +41,8 @@ class NetworkFiles:
 
     def configuration(self) -> Settings:
         if self._contents.objects is not None:
+            from nd4j2onnx.readers.dl4j.wrapped import object_graph
+
             return object_graph.configuration(self._contents.objects)
         if (member := self._contents.entries.get(CONFIGURATION)) is None:
             check_json_size(len(self._source.data))
@@ -55,6 +56,8 @@ class NetworkFiles:
             with located(file=os.fspath(self._options.params)):
                 return read_vector(read_file(self._options.params))
         if self._contents.objects is not None:
+            from nd4j2onnx.readers.dl4j.wrapped import object_graph
+
             stored = object_graph.parameters(self._contents.objects)
             return None if stored is None else checked_vector(stored, "flattenedParams")
         member = self._contents.entries.get(PARAMETERS)
@@ -63,7 +66,11 @@ class NetworkFiles:
 
     def releases(self) -> tuple[str, ...] | None:
         """Those that could have written a network that has no JSON to date it by."""
-        return None if self._contents.objects is None else object_graph.releases(self._contents.objects)
+        if self._contents.objects is None:
+            return None
+        from nd4j2onnx.readers.dl4j.wrapped import object_graph
+
+        return object_graph.releases(self._contents.objects)
 
     def normalizer(self) -> SavedNormalizer | None:
         """The one that the options choose."""
@@ -103,6 +110,8 @@ class NetworkFiles:
         if self._contents.normalizer is not None and self._options.normalizer is None:
             notes += self._contents.normalizer.notes
         if self._contents.left_out:
+            from nd4j2onnx.readers.dl4j.wrapped import streams
+
             notes.append(f"Left out of the stream: {listed(self._contents.left_out)}.")
             streams.warn_of_left_out("the stream", self._contents.left_out)
 
@@ -110,22 +119,25 @@ class NetworkFiles:
         entries = self._contents.entries
         if NORMALIZER in entries and self._source.size(entries[NORMALIZER]):
             return entries[NORMALIZER]
+        if PREPROCESSOR not in entries:
+            return None
+        from nd4j2onnx.readers.dl4j.wrapped import streams
+
         # It can be any class of the application's, and then it is reported as left out.
-        if PREPROCESSOR in entries and streams.holds_normalizer(self._source.peek(entries[PREPROCESSOR])):
-            return entries[PREPROCESSOR]
-        return None
+        return entries[PREPROCESSOR] if streams.holds_normalizer(self._source.peek(entries[PREPROCESSOR])) else None
 
 
 def find_contents(source: Source) -> Contents:
     if is_stream(source.data):
+        from nd4j2onnx.readers.dl4j.wrapped import streams
+
         return streams.from_stream(source)
     if not (members := source.members):
         return Contents()
-    if PARAMETERS not in members:
-        if RL4J_ENTRY in members:
-            return zips.from_rl4j(source)
-        if any(name in members for name in KNIME_ENTRIES):
-            return zips.from_knime(source)
+    if PARAMETERS not in members and any(name in members for name in (RL4J_ENTRY, *KNIME_ENTRIES)):
+        from nd4j2onnx.readers.dl4j.wrapped import zips
+
+        return zips.from_rl4j(source) if RL4J_ENTRY in members else zips.from_knime(source)
     # An archive that was packed again may hold the entries in a folder, beside other files.
     found = sorted((name for name in members if name.rpartition("/")[2] == CONFIGURATION), key=len)
     if not found:
@@ -139,6 +151,8 @@ def find_contents(source: Source) -> Contents:
 def read_any_normalizer(data: memoryview, what: str, since: Since) -> Normalizer:
     """As NormalizerSerializer or as Java wrote it."""
     if is_stream(data):
+        from nd4j2onnx.readers.dl4j.wrapped import streams
+
         return streams.normalizer_in(data, since)
     return read_normalizer(data, what, lambda: since(Change.UNIT_DEVIATION))
 

@@ -10,7 +10,6 @@ from nd4j2onnx.graph import Shape, Value
 from nd4j2onnx.readers.tensorflow.messages import Message
 from nd4j2onnx.readers.tensorflow.nodes import VARIABLES
 from nd4j2onnx.readers.tensorflow.ops import Op, node_name, output_index
-from nd4j2onnx.readers.tensorflow.saved.variables import is_write
 from nd4j2onnx.readers.tensorflow.tensors import HANDLES, dtype_name
 
 # The dtype and the rank of each output, for the ops that read files and have no attribute for them.
@@ -40,6 +39,8 @@ _TYPED_BY_FIRST_INPUT = frozenset(
 
 
 def declared_type(ops: Sequence[Op], value: Value) -> tuple[str | None, Shape | None]:
+    from nd4j2onnx.readers.tensorflow.saved.variables import is_write
+
     node = value.producer
     op = next((each for each in ops if node and each.name == node.name), None)
     if node is None or op is None or op.op in VARIABLES or is_write(op):

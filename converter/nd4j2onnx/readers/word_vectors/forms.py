@@ -41,7 +41,7 @@ def form_of(source: Source) -> Form | None:
 
 def form_of_head(head: bytes) -> Form | None:
     text = decode_text(head, errors="replace")
-    lines = [line for line in re.split(r"[\r\n]+", text) if line.strip(" \t")]
+    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip(" \t")]
     if not lines:
         return None
     if lines[0].lstrip().startswith("{") and '"layersSize"' in lines[0] and len(lines) > 1:
@@ -54,7 +54,8 @@ def form_of_head(head: bytes) -> Form | None:
         return Form.BINARY
     if len(lines) > 1 and all(_MARKED.match(line) for line in lines[:-1]) and _WORD_AND_NUMBERS.match(lines[0], 2):
         return Form.MARKED_TEXT
+    if not _WORD_AND_NUMBERS.match(lines[0]):
+        return None
     # A table of numbers alone is data.
     starts = [found[1] for line in lines if (found := _WORD_AND_NUMBERS.match(line))]
-    has_words = not all(re.fullmatch(_NUMBER, start) for start in starts)
-    return Form.TEXT if has_words and _WORD_AND_NUMBERS.match(lines[0]) else None
+    return None if all(re.fullmatch(_NUMBER, start) for start in starts) else Form.TEXT
