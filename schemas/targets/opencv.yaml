@@ -21,6 +21,11 @@ gaps:
     effect: wrong
     note: It fails on most loops, and gives wrong values for some.
   - ops: [ScatterElements]
+    when: axis < 0
+    effect: fails
+    note: It does not count an axis from the end.
+    instead: ScatterElements(data, indices, updates, axis=wrap([axis], data)[0], reduction=reduction)
+  - ops: [ScatterElements]
     when: >-
       source(data) != "Concat" and
       (None in [static(indices)[axis], static(data)[axis]] or static(indices)[axis] > static(data)[axis])
@@ -39,6 +44,17 @@ gaps:
     instead: |
       assert is_const(max_output_boxes_per_class), "opencv needs NonMaxSuppression's limit as a constant"
       full([0, 3], to="int64")
+  - ops: [NonMaxSuppression]
+    when: score_threshold is None or least(const(score_threshold)) < 0
+    effect: wrong
+    note: It drops scores that are not above 0, and rejects a threshold below 0. So it gets the scores' ranks.
+    instead: |
+      count = dim(scores, 2)
+      order = TopK(scores, [count], axis=2, outputs=2)[1]
+      ranks = ScatterElements(scores, order, broadcast_like(like(count - iota(count), scores), scores), axis=2)
+      kept = ranks if score_threshold is None else where(scores > score_threshold, ranks, 0)
+      NonMaxSuppression(boxes, kept, max_output_boxes_per_class, iou_threshold, like([0.5], scores),
+                        center_point_box=center_point_box)
   - ops: [IsNaN]
     when: ndim(X) == 0
     effect: wrong
@@ -65,4 +81,8 @@ gaps:
       count = 256 if to in ["int8", "uint8"] else 65536
       low = -count // 2 if to in ["int8", "int16"] else 0
       Cast(Clip((tensor(input, "int64") - low) % count + low, low, low + count - 1), to=to)
-  - ops: [RandomNormal]
+  - ops: [Bernoulli, Multinomial, RandomNormal, RandomNormalLike, RandomUniform, RandomUniformLike]
+  - ops: [ml.LabelEncoder]
+
+quirks:
+  - name: no_strings

@@ -44,9 +44,39 @@ gaps:
     effect: fails
     note: It fuses Softplus, Tanh and Mul into Mish again. Abs changes no softplus, and keeps them apart.
     instead: Tanh(Abs(input))
-  - ops: [RegexFullMatch, StringConcat, StringSplit]
+  - ops: [Add, Mul, Sub]
+    dtypes: [int8, uint8]
+    effect: wrong
+    note: It clamps a result that does not fit, where ONNX keeps the low bits.
+  - ops: [RandomUniform]
+    when: dtype == "float64"
+    effect: fails
+    instead: Cast(RandomUniform(shape=shape, low=low, high=high, seed=seed, dtype="float32"), to="float64")
+  - ops: [RandomUniformLike]
+    when: dtype == "float64" or (dtype is None and dtype(input) == "float64")
+    effect: fails
+    instead: Cast(RandomUniformLike(input, low=low, high=high, seed=seed, dtype="float32"), to="float64")
+  - ops: [DFT]
+    when: static(input)[-1] == 1
+    effect: fails
+    note: It takes the last axis of a real signal for one of the signal's own.
+  - ops: [DFT]
+    dtypes: [float64]
+  - ops: [Slice]
+    when: axes is not None and not is_const(axes)
+    effect: fails
+    note: Axes that are not a constant can kill the process.
+    remedy: Make the axes a constant. If they are an input, --set does that.
+  - ops: [ml.LabelEncoder, RegexFullMatch, StringConcat, StringNormalizer, StringSplit]
+    remedy: Do the steps on text in your own code, and leave them out of the model, as with --cut-at or --outputs.
+  - ops: [Cast]
+    when: to == "string"
+    remedy: Do the steps on text in your own code, and leave them out of the model, as with --cut-at or --outputs.
+  - dtypes: [string]
+    all_ops_but: [Concat, Flatten, Gather, Reshape, Shape, Squeeze, Transpose, Unsqueeze]
 
 quirks:
   - name: doubles_in_float32
   - name: empty_constant_is_scalar
   - name: integers_in_32_bits
+  - name: scan_reads_only_its_inputs

@@ -20,6 +20,30 @@ gaps:
     when: initial_h is None and static(X)[1] is None
     effect: fails
     note: It aborts the process when it makes a state for an open batch.
+  - ops: [GRU, LSTM, RNN]
+    when: sequence_lens is not None or not is_const(W) or not is_const(R)
+    effect: fails
+    note: It takes no lengths, and can fail on weights that are not constants.
+  - ops: [ConstantOfShape]
+    when: from_data(input)
+    effect: fails
+    note: A shape may follow from the sizes of the inputs, but not from their content.
+    remedy: Make the sizes constants. If they are an input, --set does that.
+  - ops: [Expand, Reshape]
+    when: from_data(shape)
+    effect: fails
+    note: A shape may follow from the sizes of the inputs, but not from their content.
+    remedy: Make the sizes constants. If they are an input, --set does that.
+  - ops: [Tile]
+    when: from_data(repeats)
+    effect: fails
+    note: A shape may follow from the sizes of the inputs, but not from their content.
+    remedy: Make the counts constants. If they are an input, --set does that.
+  - ops: [Split]
+    when: split is not None and not is_const(split)
+    effect: fails
+    note: It needs the sizes of the pieces when it loads the model.
+    remedy: Make the sizes constants. --set does that for an input, and --input-shape for an open axis.
   - ops: [Gemm]
     when: transA == 0 and static(A)[1] is None and None not in static(B)
     effect: fails
@@ -39,7 +63,19 @@ gaps:
     when: not is_const(pads)
     effect: fails
     note: It needs the amounts when it loads the model.
-    remedy: State the inputs' sizes with --input-shape.
+    remedy: State the inputs' sizes with --input-shape. If the amounts are an input, fix it with --set.
+  - ops: [Pad]
+    when: least(const(pads)) < 0
+    effect: fails
+    note: A negative amount aborts the process.
+    instead: |
+      amounts = const(pads)
+      count = len(amounts) // 2
+      grown = Pad(data, [greatest([each, 0]) for each in amounts], constant_value, axes, mode=mode)
+      along = span(count) if axes is None else const(axes)
+      cuts = [[-amounts[at] if amounts[at] < 0 else 0, amounts[count + at], along[at]]
+              for at in span(count) if amounts[at] < 0 or amounts[count + at] < 0]
+      Slice(grown, [cut[0] for cut in cuts], [cut[1] if cut[1] < 0 else 2 ** 63 - 1 for cut in cuts], [cut[2] for cut in cuts])
   - ops: [DepthToSpace, SpaceToDepth]
     when: None in [static(input)[2], static(input)[3]]
     effect: fails
@@ -61,6 +97,23 @@ gaps:
       count = dim(data, along[0])
       flipped = take(data, count - 1 - iota(count), axis=along[0])
       Slice(flipped, first[1:], last[1:], along[1:], step[1:]) if along[1:] else flipped
+  - ops: [Slice]
+    when: from_data(starts) or from_data(ends)
+    effect: fails
+    note: It does not clamp such bounds, nor count them from the end. This takes the first axis, and leaves the others to a Slice.
+    instead: |
+      advice = "tract needs the axes of a Slice as constants, and its steps as 1, where its bounds depend on the data"
+      assert axes is not None and is_const(axes) and (steps is None or (is_const(steps) and every([each == 1 for each in const(steps)]))), f"{advice}"
+      along = const(axes)
+      count = dim(data, along[0])
+      bounds = [tensor(take(each, 0), "int64") for each in (starts, ends)]
+      first, last = [minimum(maximum(where(each < 0, each + count, each), 0), count) for each in bounds]
+      taken = take(data, Range(first, last, 1), axis=along[0])
+      Slice(taken, Slice(starts, [1], [len(along)]), Slice(ends, [1], [len(along)]), along[1:]) if along[1:] else taken
+  - ops: [Equal]
+    dtypes: [bool]
+    effect: fails
+    instead: Not(Xor(A, B))
   - ops: [IsNaN]
     effect: fails
     note: It fails where it tries to reuse the input's memory.
@@ -81,12 +134,14 @@ gaps:
       full([0, 3], to="int64")
   - ops: [CumSum]
     dtypes: [int64]
+    to_opset: 14
     when: source(x) == "Cast"
     effect: fails
     note: It takes the result of a Cast to int64 for a size, which it cannot sum. This form is exact up to 2^53.
     instead: Cast(CumSum(Cast(x, to="float64"), axis, exclusive=exclusive, reverse=reverse), to="int64")
   - ops: [CumSum]
     dtypes: [int64]
+    to_opset: 14
     effect: fails
     note: Any int64 may stem from such a Cast. The converter sums these in float64, and warns.
   - ops: [AveragePool, MaxPool]
@@ -99,6 +154,10 @@ gaps:
     effect: wrong
     note: A body that reads a tensor of open size from outside gives other values, as in recurrent attention.
     remedy: State all the inputs' sizes with --input-shape, the batch too.
+  - ops: [Scan]
+    when: is_const(initial_state_and_scan_inputs[-1]) and dtype(initial_state_and_scan_inputs[-1]) == "int64"
+    effect: fails
+    note: Its optimiser can fail on a body that steps through constant indices, as in a QR decomposition.
   - ops: [Mod]
     dtypes: [int8, int16, int32, int64]
     when: fmod == 0
@@ -118,7 +177,9 @@ gaps:
       grown = [at for at in span(3) if not same(sizes[at], 1) and not same(sizes[at], dim(input, at))]
       by_gather = len(grown) == 1 and static(input)[grown[0]] == 1
       take(input, full([sizes[grown[0]]], to="int64"), axis=grown[0]) if by_gather else input + full(shape, to="float32")
-  - ops: [StringSplit]
+  - ops: [ml.LabelEncoder]
 
 quirks:
+  - name: int64_taken_for_size
+  - name: no_strings
   - name: sizes_must_be_proved

@@ -4,6 +4,7 @@ import numpy as np
 
 from nd4j2onnx.host.child import Child
 from nd4j2onnx.proof.engines import run_saved
+from nd4j2onnx.proof.trial import storable
 
 
 def each_saved(engine, jobs):
@@ -21,7 +22,7 @@ def run_all(engine, models, folder):
             for key, end in (("path", ".onnx"), ("feed", "x.npz"), ("results", "y.npz"))
         }
         files["path"].write_bytes(model.SerializeToString())
-        np.savez(files["feed"], *(feed[name] for name in inputs))
+        np.savez(files["feed"], *(storable(feed[name]) for name in inputs))
         jobs.append({"inputs": inputs, "outputs": outputs, **files})
     answers = []
     while len(answers) < len(jobs):

@@ -1,6 +1,6 @@
 """What the table says of each op on each target, held to the engines themselves.
 
-ND4J2ONNX_EVERY_OP=1 tries every op, and so lists the gaps that the target files still lack.
+Each op is tried in one engine, and those that have shown a gap in all. ND4J2ONNX_EVERY_OP=1 tries every op in each.
 """
 
 import csv
@@ -12,21 +12,22 @@ import pytest
 from nd4j2onnx import ConversionError, ops
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.errors import collected_warnings
+from nd4j2onnx.ops.store import compositions
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
 from nd4j2onnx.proof.engines import ENGINES, is_installed
 from nd4j2onnx.proof.runtime import Session
 from nd4j2onnx.proof.samples import build_sample, examples
-from nd4j2onnx.table.search import listed
+from nd4j2onnx.table.search import datavec_entries, listed
 from nd4j2onnx.table.table import builtin_table
 from tests.support.command import invoke
 from tests.support.engines import run_all
 
 TABLE = builtin_table()
-CONVERTED = [entry.name for entry in listed(TABLE) if not entry.unsupported]
-WITH_GAPS = ["lrn", "matrix_determinant", "mish", "pnormpool2d", "reverse_sequence", "unique"]
-COMMON = "add argmax avgpool2d batchnorm clipbyvalue concat conv2d cumsum elu matmul rectified_tanh softmax".split()
-SAMPLE = CONVERTED if os.environ.get("ND4J2ONNX_EVERY_OP") else [*COMMON, *WITH_GAPS]
+CONVERTED = [entry for entry in (*listed(TABLE), *datavec_entries(TABLE)) if not entry.unsupported]
+LACKING = ["lrn", "matrix_determinant", "mish", "pnormpool2d", "reverse_sequence", "unique", "fill", "number_to_text"]
+MENDED = """batch_to_space_nd col2im count_by_row countNonZero ctc_loss cyclic_shift_bits floormod lstmLayer neg
+    non_max_suppression_v3 qr random_crop real_fourier reverse roll""".split()
 each_engine = pytest.mark.parametrize(
     "engine",
     [pytest.param(name, marks=pytest.mark.skipif(not is_installed(name), reason="not installed")) for name in ENGINES],
@@ -39,9 +40,21 @@ def fitted(name, example, target):
         return export(finish(sample.program, sample.options), {}).whole(), sample.feed
 
 
+def sample_for(engine):
+    """The ops, each with its verdict."""
+    turn = [entry.name for entry in CONVERTED[list(ENGINES).index(engine) :: len(ENGINES)]]
+    everything = os.environ.get("ND4J2ONNX_EVERY_OP")
+    entries = [entry for entry in CONVERTED if everything or entry.name in {*turn, *LACKING, *MENDED}]
+    for entry, composition in zip(entries, compositions(TABLE, entries), strict=True):
+        # An op that takes text apart has thousands of nodes, and takes seconds to build.
+        if everything or "omitted" not in (composition.example or {}):
+            yield entry.name, composition.targets.get(engine, "")
+
+
 def agrees(results, expected):
     return not isinstance(results, str) and all(
-        got.shape == want.shape and np.allclose(got, want, 1e-3, 1e-4, equal_nan=True)
+        got.shape == want.shape
+        and (np.array_equal(got, want) if want.dtype == object else np.allclose(got, want, 1e-3, 1e-4, equal_nan=True))
         for got, want in zip(results, expected, strict=True)
     )
 
@@ -60,14 +73,14 @@ def test_the_verdicts_in_each_listing():
 @each_engine
 def test_what_is_not_refused_runs_there_as_in_onnxruntime(engine, tmp_path):
     tried, faults = [], []
-    for name in SAMPLE:
+    for name, verdict in sample_for(engine):
         refusals = 0
         for example in examples(TABLE[name]):
             try:
                 tried.append((name, example, fitted(name, example, engine)))
             except ConversionError:
                 refusals += 1
-        if bool(refusals) != ("refused" in ops.show(name)["targets"].get(engine, "")):
+        if bool(refusals) != ("refused" in verdict):
             faults.append(f"{name}: {refusals} examples are refused, against its verdict")
     results = run_all(engine, [model for *_, model in tried], tmp_path)
     for (name, example, (model, feed)), result in zip(tried, results, strict=True):
@@ -81,7 +94,7 @@ def test_what_is_not_refused_runs_there_as_in_onnxruntime(engine, tmp_path):
 
 @each_engine
 def test_what_is_refused_would_not_have_run_there(engine, tmp_path):
-    refused = [name for name in WITH_GAPS if ops.show(name)["targets"][engine] == "refused"]
+    refused = [name for name in LACKING if ops.show(name)["targets"][engine] == "refused"]
     models = [fitted(name, examples(TABLE[name])[0], None) for name in refused]
     for name, (model, feed), result in zip(refused, models, run_all(engine, models, tmp_path), strict=True):
         assert not agrees(result, Session(model).run(feed).values()), name

@@ -5,8 +5,9 @@ import pytest
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError, ConversionWarning
+from nd4j2onnx.errors import collected_warnings
 from tests.support import cases
-from tests.support.traced import Traced
+from tests.support.traced import Traced, traced_program
 
 pytestmark = pytest.mark.filterwarnings("ignore::nd4j2onnx.ConversionWarning")
 
@@ -115,3 +116,75 @@ def test_tract_takes_recurrent_attention_only_at_fixed_sizes():
     case = cases.load("dl4j/masked_attention_recurrent")
     with pytest.raises(ConversionError, match=r"(?s)wrong values for this form of Scan.*the batch too"):
         nd4j2onnx.convert(case.model, target="tract", **case.options())
+
+
+@pytest.mark.parametrize("target", ["opencv", "tract"])
+def test_text_is_refused_where_the_engine_has_none(target):
+    with pytest.raises(ConversionError, match=f"(?s){target} has no strings, and the input 'x' is text.*--cut-at"):
+        Traced(lambda g, x: g.Shape(x), {"x": np.array(["a"], object)}, {"x": [0]}, target=target)
+    with pytest.raises(ConversionError, match=f"{target} has no strings, and the output 'y0' is text"):
+        Traced(lambda g, x: g.Gather(g.tensor(["no", "yes"]), x), {"x": np.array([1])}, target=target)
+
+
+def test_openvino_moves_text_but_does_not_compare_it():
+    feed = {"x": np.array([1])}
+    labelled = Traced(lambda g, x: g.Gather(g.tensor(["no", "yes"]), x), feed, target="openvino")
+    assert labelled.run(feed)[0].tolist() == ["yes"]
+    with pytest.raises(ConversionError, match="openvino cannot compute Equal on text"):
+        Traced(lambda g, x: g.Equal(x, "a"), {"x": np.array(["a"], object)}, target="openvino", opset=19)
+
+
+def wide(g, x):
+    return g.Cast(x, to="int64")
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (wide, "result of a Cast must stay within int32"),
+        (lambda g, x: g.Gather(x, g.Mod(wide(g, x) * 1000003, 3)), "a Mod is exact only up to 2"),
+        (lambda g, x: g.Cast(g.Cast(g.Cast(x, to="int32"), to="int64") * 1000003, to="float32"), "a Mul must stay"),
+        (lambda g, x: g.Where(x > 0, g.tensor(2**40), g.tensor(0)), "result of a Where must stay"),
+        (lambda g, x: g.ReduceSum(g.Cast(x, to="int32")), "a ReduceSum is exact only up to 2"),
+        (lambda g, x: g.Gather(x, wide(g, x) + 1), None),
+        (lambda g, x: g.ReduceSum(wide(g, x > 0)) * 2, None),
+        (lambda g, x: g.ArgMax(x) * g.Gather(g.Shape(x), 0) % 7, None),
+    ],
+)
+def test_openvino_warns_of_integers_that_data_can_make_large(function, message):
+    with collected_warnings() as warnings:
+        traced_program(function, {"x": X}, {"x": [0]}, target="openvino")
+    assert any(message in each for each in warnings) if message else not warnings
+
+
+def test_openvino_gets_bytes_that_wrap_around():
+    feed = {"x": np.array([200, 3], "uint8")}
+    model = Traced(lambda g, x: g.Add(x, x), feed, target="openvino")
+    assert "Cast" in model.ops
+    np.testing.assert_array_equal(model.run(feed)[0], feed["x"] + feed["x"], strict=True)
+
+
+def test_tract_gets_plain_integers_but_keeps_sizes_symbolic():
+    def function(g, x):
+        return wide(g, x > 0) + g.Gather(g.Shape(x), 0), g.Shape(x), g.ConstantOfShape(g.Shape(x))
+
+    model = Traced(function, {"x": X}, {"x": [0]}, target="tract")
+    producers = {node.output[0]: node.op_type for node in model.model.graph.node}
+    assert "Cast" not in model.ops
+    assert producers["y1"] == "CastLike"
+    assert [producers[node.input[0]] for node in model.model.graph.node if node.output[0] == "y2"] == ["Shape"]
+    np.testing.assert_array_equal(model.run({"x": X})[0], (X > 0) + 3)
+
+
+@pytest.mark.parametrize("bounds", [([1, 0], [2**62, -1]), ([-2, -9], [3, 9]), ([2, 1], [1, 2])])
+def test_tract_gets_a_gather_for_bounds_from_the_data(bounds):
+    feed = {"x": X, "starts": np.array(bounds[0]), "ends": np.array(bounds[1])}
+    model = Traced(lambda g, x, starts, ends: g.Slice(x, starts, ends, [0, 1]), feed, target="tract")
+    assert "Range" in model.ops
+    np.testing.assert_array_equal(model.run(feed)[0], X[tuple(map(slice, *bounds))], strict=True)
+
+
+def test_tract_gets_a_slice_for_negative_padding():
+    model = Traced(lambda g, x: g.Pad(x, [-1, 1, 2, -2]), {"x": X}, target="tract")
+    assert "Slice" in model.ops
+    np.testing.assert_array_equal(model.run({"x": X})[0], np.pad(X[1:, :-2], [(0, 2), (1, 0)]))

@@ -17,10 +17,5 @@ def wrong_elsewhere(program: Program) -> dict[str, list[str]]:
 
 def _wrong_ops(program: Program, target: Target) -> list[str]:
     suspects = {op for gap in target.gaps if gap.effect == "wrong" for op in gap.ops}
-    found = set()
-    for node in program.block.all_nodes():
-        if node.op in suspects and node.op not in found:
-            gap = target.gap(node, signature(node.op, program.opset))
-            if gap and gap.effect == "wrong":
-                found.add(node.op)
-    return sorted(found)
+    nodes = (node for node in program.block.all_nodes() if node.op in suspects)
+    return sorted({node.op for node in nodes if target.gets_wrong(node, signature(node.op, program.opset))})

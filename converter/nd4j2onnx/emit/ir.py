@@ -22,6 +22,8 @@ INTEGERS = frozenset({"int8", "int16", "int32", "int64", "uint8", "uint16", "uin
 RANDOM_OPS = frozenset(
     {"Bernoulli", "Dropout", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
 )
+# They read only the sizes of their operand.
+SIZE_OPS = frozenset({"Shape", "Size"})
 # Rules are written for this opset or a later one. A late pass takes the result down to older ones.
 BASE_OPSET = 18
 
@@ -114,6 +116,14 @@ class Block:
             yield node
             for block in node.blocks():
                 yield from block.all_nodes()
+
+    def outer_values(self) -> list[OnnxValue]:
+        """What the block reads without defining it, constants included."""
+        nodes = list(self.all_nodes())
+        own = {*self.inputs, *(value for node in nodes for value in node.outputs)}
+        own.update(value for node in nodes for block in node.blocks() for value in block.inputs)
+        read = [*(value for node in self.nodes for value in node.uses()), *self.outputs]
+        return [value for value in dict.fromkeys(read) if value not in own]
 
     def drop_dead_nodes(self) -> None:
         live, kept = set(self.outputs), []

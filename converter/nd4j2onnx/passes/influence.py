@@ -1,9 +1,9 @@
-"""Finds the values in which a small error does not stay small."""
+"""Finds the values that influence others, such as those in which a small error does not stay small."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from nd4j2onnx.emit.inference import COMPARISONS
 from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
@@ -13,29 +13,75 @@ _EXACT = frozenset(
     """Abs Add Cast Clip Concat Div Expand Flatten Gather Identity Max Min Mul Neg Relu Reshape Slice Split Squeeze Sub
     Sum Tile Transpose Unsqueeze Where""".split()
 )
+_TAKE_LISTS = frozenset({"Expand", "Pad", "Reshape", "Resize", "Slice", "Split", "Squeeze", "Tile", "Unsqueeze"})
+
+# The operands of a node that an analysis follows.
+Reads = Callable[[OnnxNode], Iterable[OnnxValue]]
 
 
-def upstream(block: Block, seeds: Iterable[OnnxValue], passes_on: Callable[[OnnxNode], bool]) -> set[OnnxValue]:
-    """The seeds, and the floats that reach one through control flow and through nodes that pass an error on."""
+def operands(node: OnnxNode) -> Iterator[OnnxValue]:
+    return (value for value in node.inputs if value)
+
+
+def count_before_lists(node: OnnxNode) -> int:
+    """How many of the first inputs are not lists of sizes or axes."""
+    if node.op == "ConstantOfShape":
+        return 0
+    return 1 if node.op in _TAKE_LISTS or node.op.startswith("Reduce") else len(node.inputs)
+
+
+def data_operands(node: OnnxNode) -> list[OnnxValue]:
+    """The operands whose elements go into the result, unlike sizes, axes and indices."""
+    if node.op.startswith("Scatter"):
+        chosen = node.inputs[::2]
+    elif node.op == "Pad":
+        chosen = node.inputs[:3:2]
+    else:
+        chosen = node.inputs[: 1 if node.op.startswith(("Gather", "CumSum", "TopK")) else count_before_lists(node)]
+    return [value for value in chosen if value]
+
+
+def downstream(block: Block, seeds: Iterable[OnnxValue], reads: Reads) -> set[OnnxValue]:
+    """The seeds, and what is computed from them. Control flow passes anything on to all its results."""
+    readers: defaultdict[OnnxValue, list[OnnxNode]] = defaultdict(list)
+    for node in block.all_nodes():
+        results = [value for inner in node.blocks() for value in inner.outputs]
+        for value in (*operands(node), *results) if results else reads(node):
+            readers[value].append(node)
+    found: set[OnnxValue] = set()
+    pending = list(seeds)
+    while pending:
+        if (value := pending.pop()) not in found:
+            found.add(value)
+            for node in readers[value]:
+                pending += (*node.outputs, *(each for inner in node.blocks() for each in inner.inputs))
+    return found
+
+
+def upstream(
+    block: Block,
+    seeds: Iterable[OnnxValue],
+    passes_on: Callable[[OnnxNode], bool],
+    *,
+    dtypes: Collection[str] = FLOATS,
+    reads: Reads = operands,
+) -> set[OnnxValue]:
+    """The seeds, and the values of those dtypes that reach one through control flow and nodes that pass an error on."""
     owners = {value: node for node in block.all_nodes() for inner in node.blocks() for value in inner.inputs}
     found: set[OnnxValue] = set()
     visited: set[OnnxNode] = set()
     pending = list(seeds)
     while pending:
         value = pending.pop()
-        if value in found or value.dtype not in FLOATS:
+        if value in found or value.dtype not in dtypes:
             continue
         found.add(value)
         node = value.producer or owners.get(value)
         if node and node not in visited and (node.blocks() or passes_on(node)):
             visited.add(node)
-            pending += operands(node)
+            pending += reads(node)
             pending += (result for inner in node.blocks() for result in inner.outputs)
     return found
-
-
-def operands(node: OnnxNode) -> Iterator[OnnxValue]:
-    return (value for value in node.inputs if value)
 
 
 def steps(block: Block) -> list[OnnxNode]:

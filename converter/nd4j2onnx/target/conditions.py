@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import RANDOM_OPS, SIZE_OPS, Block, OnnxNode, OnnxValue
 from nd4j2onnx.emit.signatures import OpSignature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_RULE_NESTING
@@ -37,18 +37,36 @@ def _known_product(sizes: list[int | None]) -> int:
 
 
 def _outer_sizes(body: Block) -> list[int | None]:
-    nodes = list(body.all_nodes())
-    blocks = [body, *(block for node in nodes for block in node.blocks())]
-    own = {value for block in blocks for value in block.inputs} | {value for node in nodes for value in node.outputs}
-    read = [*body.outputs, *(value for node in body.nodes for value in node.uses())]
-    return [size for value in read if value not in own for size in _static(value)]
+    return [size for value in body.outer_values() for size in _static(value)]
+
+
+def _from_data(x: OnnxValue) -> bool:
+    """Whether its content depends on what an input holds, or on chance, and not on sizes alone."""
+    seen, pending = {x}, [x]
+    while pending:
+        value = pending.pop()
+        node = value.producer
+        if value.array is not None or (node and node.op in SIZE_OPS):
+            continue
+        if node is None or node.op in RANDOM_OPS or node.blocks():
+            return True
+        unseen = {each for each in node.inputs if each} - seen
+        seen |= unseen
+        pending += unseen
+    return False
+
+
+def _least(numbers: Any) -> Any:
+    return min(numbers) if isinstance(numbers, list) else numbers
 
 
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "const": _const,
     "dtype": lambda x: x.dtype,
+    "from_data": _from_data,
     "is_const": lambda x: x.array is not None,
     "known_product": _known_product,
+    "least": _least,
     "len": len,
     "ndim": lambda x: len(_static(x)),
     "outer_sizes": _outer_sizes,

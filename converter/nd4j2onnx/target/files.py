@@ -7,9 +7,7 @@ import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-import onnx
-
-from nd4j2onnx.emit.signatures import DTYPE_CODES
+from nd4j2onnx.emit.signatures import DTYPE_CODES, known_ops
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import MAX_YAML_BYTES, NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.options import FilePath
@@ -150,7 +148,7 @@ def _ops(section: Section, key: str) -> frozenset[str]:
     for op, place in places.items():
         # A built-in target may name an op that is newer than the installed onnx.
         if section.file not in builtin_targets().values() and not exists(op):
-            raise unknown("ONNX op", op, [each.name for each in onnx.defs.get_all_schemas() if not each.domain], place)
+            raise unknown("ONNX op", op, known_ops(), place)
     return frozenset(places)
 
 

@@ -9,23 +9,24 @@ import numpy as np
 import onnx
 
 from nd4j2onnx.emit.ir import BASE_OPSET, OnnxNode, OnnxValue, dtype_of
-from nd4j2onnx.emit.signatures import OpSignature, signature
+from nd4j2onnx.emit.signatures import OpSignature, signature, split_domain
 from nd4j2onnx.limits import NEWEST_OPSET
 
 
 def operand_names(op: str) -> set[str]:
     """The names of the op's inputs and attributes in any opset that rules are written for."""
     names: set[str] = set()
-    opset = NEWEST_OPSET
-    while opset >= BASE_OPSET and onnx.defs.has(op, opset):
-        schema = onnx.defs.get_schema(op, opset)
+    (domain, name), opset = split_domain(op), NEWEST_OPSET
+    while opset >= BASE_OPSET and onnx.defs.has(name, opset, domain):
+        schema = onnx.defs.get_schema(name, opset, domain)
         names.update(schema.attributes, (each.name for each in schema.inputs))
         opset = schema.since_version - 1
     return names
 
 
 def exists(op: str) -> bool:
-    return op.isascii() and op.isidentifier() and onnx.defs.has(op, NEWEST_OPSET)
+    domain, name = split_domain(op)
+    return name.isascii() and name.isidentifier() and onnx.defs.has(name, NEWEST_OPSET, domain)
 
 
 def named_inputs(inputs: Sequence[OnnxValue | None], formal: OpSignature) -> dict[str, Any]:

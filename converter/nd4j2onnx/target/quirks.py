@@ -21,7 +21,11 @@ class Quirk(StrEnum):
     # passes/legalise/finished.py deals with these.
     DOUBLES_IN_FLOAT32 = auto()
     EMPTY_CONSTANT_IS_SCALAR = auto()
+    INT64_TAKEN_FOR_SIZE = auto()
     INTEGERS_IN_32_BITS = auto()
+    # passes/legalise/__init__.py starts with these.
+    NO_STRINGS = auto()
+    SCAN_READS_ONLY_ITS_INPUTS = auto()
     # Lowering steers round these.
     AUTO_PAD_ONLY_FOR_DENSE_WINDOWS = auto()
     EMPTY_RECURRENCE_FAILS = auto()

@@ -72,6 +72,11 @@ class Target:
             (gap for gap in self._gaps_in(node.op) if not gap.is_only_of_dtypes and _is_in(gap, node, formal)), None
         )
 
+    def gets_wrong(self, node: OnnxNode, formal: OpSignature) -> bool:
+        """Whether the engine runs the node without an error, and gives other values."""
+        gap = self.gap(node, formal) or next((g for g in self._gaps_in(node.op) if _is_in(g, node, formal)), None)
+        return gap is not None and gap.effect == "wrong"
+
     def runs(self, node: OnnxNode, formal: OpSignature) -> bool:
         return not self.refused_dtypes(node, formal) and self.gap(node, formal) is None
 

@@ -8,10 +8,13 @@ from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import warn
 from nd4j2onnx.passes.legalise import doubles, dtypes, oldest, windows
+from nd4j2onnx.passes.legalise.captures import carry_captured
 from nd4j2onnx.passes.legalise.edge_values import mend_edge_values
 from nd4j2onnx.passes.legalise.finished import mend_finished
 from nd4j2onnx.passes.legalise.fitting import Fitting, Replace, misfits, refusal
 from nd4j2onnx.passes.legalise.older import Older
+from nd4j2onnx.passes.legalise.text import refuse_text
+from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
 # A form may itself use an op that the target lacks. Forms that go deeper than this lead back to one another.
@@ -19,6 +22,10 @@ _MAX_ROUNDS = 8
 
 
 def legalise(program: Program, target: Target, replace: Replace) -> Program:
+    if target.has(Quirk.NO_STRINGS):
+        refuse_text(program, target.name)
+    if target.has(Quirk.SCAN_READS_ONLY_ITS_INPUTS):
+        program = carry_captured(program)
     program = mend_edge_values(program, target)
     program = _fit(program, target, {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS}, replace)
     if target.opset < program.opset:

@@ -10,6 +10,7 @@ from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.emit.signatures import FormalParameter, signature
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.passes.legalise.text import WITHOUT_TEXT
 from nd4j2onnx.target.target import Target
 
 # From the builder, the old node and its new inputs to the outputs. None where this form has no composition.
@@ -55,7 +56,9 @@ class Casting:
         for candidate in exact:
             if self._target.takes(op, parameter, candidate):
                 return candidate
-        for candidate in ("float64", "float32") if dtype != "string" else ():
+        if dtype == "string":
+            raise ConversionError(f"{self._target.name} cannot compute {op} on text", remedy=WITHOUT_TEXT)
+        for candidate in ("float64", "float32"):
             if self._target.takes(op, parameter, candidate):
                 self.narrowed.add((op, dtype, candidate))
                 return candidate

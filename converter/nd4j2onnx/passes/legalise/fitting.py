@@ -43,7 +43,7 @@ def refusal(node: OnnxNode, gap: Gap | None, target: Target) -> ConversionError:
         remedy = f"Convert with --opset {gap.opsets.stop} or a later one."
     else:
         remedy = f"Choose another --target, or give the gap at {gap.place} an `instead` rule in a target of your own."
-    return ConversionError(cause, remedy=gap.remedy or remedy, node=node.origin)
+    return ConversionError(cause, remedy=f"{gap.note} {gap.remedy or remedy}".lstrip(), node=node.origin)
 
 
 class Fitting(Rewriter):

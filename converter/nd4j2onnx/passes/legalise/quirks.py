@@ -20,7 +20,12 @@ class Mend(NamedTuple):
 
 
 def find_mend(node: OnnxNode, target: Target) -> Mend | None:
-    return next((mend for mend in _MENDS.get(node.op, ()) if target.has(mend.quirk) and mend.affects(node)), None)
+    return next((mend for mend in _MENDS.get(node.op, ()) if _needs(target, mend.quirk) and mend.affects(node)), None)
+
+
+def _needs(target: Target, quirk: Quirk) -> bool:
+    # Where integers must stay within 32 bits, a sum in double is exact, and there is no high half to sum.
+    return target.has(quirk) and not (quirk is Quirk.INT64_SUMS_IN_DOUBLE and target.has(Quirk.INTEGERS_IN_32_BITS))
 
 
 def _half_transpose(value: OnnxValue | None) -> OnnxNode | None:
