@@ -50,6 +50,10 @@ gaps:
     note: It loads a product only if it can prove that the inner sizes agree.
     remedy: State the inputs' sizes with --input-shape. The batch may stay open.
   - ops: [MatMul]
+    when: ndim(A) == 1 and ndim(B) == 1
+    effect: fails
+    instead: sum_over(A * B)
+  - ops: [MatMul]
     when: static(A)[-1] is None and None not in static(B)
     effect: fails
     note: It loads a product only if it can prove that the inner sizes agree.
@@ -182,4 +186,5 @@ gaps:
 quirks:
   - name: int64_taken_for_size
   - name: no_strings
+    note: It has hardly an op for them, and its Python package can neither take nor give them.
   - name: sizes_must_be_proved

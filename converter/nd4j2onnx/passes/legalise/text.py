@@ -9,7 +9,7 @@ WITHOUT_TEXT = "Do the steps on text in your own code, and leave them out of the
 
 
 def refuse_text(program: Program, engine: str) -> None:
-    block, cause = program.block, f"{engine} has no strings"
+    block, cause = program.block, f"{engine} does not support strings"
     ends = (("input", program.input_names, block.inputs), ("output", program.output_names, block.outputs))
     for kind, names, values in ends:
         for name, value in zip(names, values, strict=True):
