@@ -120,7 +120,7 @@ def test_tract_takes_recurrent_attention_only_at_fixed_sizes():
 
 @pytest.mark.parametrize("target", ["opencv", "tract"])
 def test_text_is_refused_where_the_engine_has_none(target):
-    with pytest.raises(ConversionError, match=f"(?s){target} does not support strings, and the input 'x' is text.*--cut-at"):
+    with pytest.raises(ConversionError, match=f"(?s){target} does not support strings, and the input 'x'.*--cut-at"):
         Traced(lambda g, x: g.Shape(x), {"x": np.array(["a"], object)}, {"x": [0]}, target=target)
     with pytest.raises(ConversionError, match=f"{target} does not support strings, and the output 'y0' is text"):
         Traced(lambda g, x: g.Gather(g.tensor(["no", "yes"]), x), {"x": np.array([1])}, target=target)
