@@ -30,8 +30,8 @@ from nd4j2onnx.readers.archives import (
 from nd4j2onnx.readers.entries import is_own
 
 _CHUNK = 1 << 20
-# For each chunk, a thread waits two turns of 5 ms for Python's lock.
-_HASHED_CHUNK = 4 << 20
+# Few, because for each a thread waits two turns of 5 ms for Python's lock.
+_HASHED_CHUNKS = 12
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _TAR, _TAR_AT = (b"ustar\x0000", b"ustar  \x00"), 257
 
@@ -212,7 +212,7 @@ def read_file(path: FilePath) -> memoryview:
 def _sha256(files: Mapping[str, Member]) -> Generator[None, None, str]:
     digest = hashlib.sha256()
     for name, member in files.items():
-        buffer = memoryview(bytearray(min(member.size + 1, _HASHED_CHUNK)))
+        buffer = memoryview(bytearray(min(max(member.size // _HASHED_CHUNKS, 1 << 16), mapping.LARGE_BYTES)))
         with _damaged(name), member.open() as stream:
             while size := cast(io.BufferedIOBase, stream).readinto(buffer):
                 digest.update(buffer[:size])
