@@ -5,12 +5,15 @@ from __future__ import annotations
 import functools
 from dataclasses import dataclass, replace
 
+import onnx
+
 from nd4j2onnx import progress
 from nd4j2onnx.emit.export import Exported, export
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, collected_warnings, located, single_refusals, warn
 from nd4j2onnx.graph import Graph, schedule
+from nd4j2onnx.host.mapping import unmapping
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET
 from nd4j2onnx.lowering.program import Request, lower, select
 from nd4j2onnx.lowering.replacing import replace_node
@@ -40,6 +43,11 @@ def run(path: FilePath, options: Options) -> Conversion:
     with located(file=str(path)), Source(path) as source:
         source.start_sha256()
         return convert_graph(read_graph(source, options, table), table, options, source)
+
+
+@unmapping
+def whole_model(path: FilePath, options: Options) -> onnx.ModelProto:
+    return run(path, options).exported.whole()
 
 
 def read_graph(source: Source, options: Options, table: Table) -> Graph:

@@ -82,7 +82,6 @@ def convert(
         target: the engine that will run the result: "onnxruntime", "openvino", "opencv", "tract" or a target file.
     """
     from nd4j2onnx import pipeline
-    from nd4j2onnx.host.mapping import unmapping
 
     options = Options(
         outputs=outputs,
@@ -113,8 +112,7 @@ def convert(
         layout=layout,
         target=target,
     )
-    with unmapping():
-        return pipeline.run(source, options).exported.whole()
+    return pipeline.whole_model(source, options)
 
 
 def convert_file(source: FilePath, destination: FilePath, *, check: bool = True, **options: Any) -> Summary:

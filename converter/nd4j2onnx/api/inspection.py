@@ -25,7 +25,7 @@ from nd4j2onnx.recipes.starter import starter_text, suggest
 from nd4j2onnx.table.table import load_table
 
 
-@unmapping()
+@unmapping
 def inspect(
     path: FilePath, options: Options, weights_file: FilePath | None, starter_file: FilePath | None
 ) -> dict[str, Any]:

@@ -24,7 +24,7 @@ from nd4j2onnx.target.files import load_target
 _ADAPTERS = frozenset({"Cast", "Identity", "Transpose"})
 
 
-@unmapping()
+@unmapping
 def save(source: FilePath, destination: FilePath, options: Options, *, check: bool) -> Summary:
     data = data_files(destination)
     for written in (destination, *data):

@@ -45,7 +45,7 @@ def tensor_proto(array: Array, name: str = "") -> TensorProto:
 
 def _utf8(text: Any) -> bytes:
     """A rule's `byte` gives a lone byte as Python's escape for it."""
-    return text if isinstance(text, bytes) else str(text).encode(errors="surrogateescape")
+    return text if isinstance(text, bytes) else str(text).encode("utf-8", "surrogateescape")
 
 
 def set_attribute(proto: AttributeProto, name: str, kind: int, value: Any) -> None:

@@ -15,7 +15,8 @@ from nd4j2onnx.lazy.storing import write_array
 
 # Runtimes map large external tensors, which must then start on a boundary that every system allows.
 _MAPPED_BYTES, _MAPPED_ALIGNMENT, _ALIGNMENT = 1 << 20, 1 << 16, 64
-_GRAPH, _INITIALIZER, _RAW_DATA = 7, 5, 9
+# The fields that lead from a model to its weights.
+GRAPH, INITIALIZER, RAW_DATA = 7, 5, 9
 
 
 def write(exported: Exported, path: Path, data_name: str = "") -> list[Path]:
@@ -31,7 +32,7 @@ def write(exported: Exported, path: Path, data_name: str = "") -> list[Path]:
     model.ClearField("graph")
     prefixes = {name: _initializer_prefix(name, array) for name, array in exported.weights.items()}
     graph_bytes = len(graph) + sum(len(prefixes[name]) + array.nbytes for name, array in exported.weights.items())
-    head = model.SerializeToString() + _field(_GRAPH, graph_bytes)
+    head = model.SerializeToString() + _field(GRAPH, graph_bytes)
     with path.open("wb") as stream:
         stream.write(head + graph)
         for name, array in exported.weights.items():
@@ -51,13 +52,18 @@ def _write_with_external_data(exported: Exported, path: Path, data: Path) -> lis
         for name, array in exported.weights.items():
             stream.write(bytes(-stream.tell() % (_MAPPED_ALIGNMENT if array.nbytes >= _MAPPED_BYTES else _ALIGNMENT)))
             tensor = tensor_header(array, name)
-            tensor.data_location = onnx.TensorProto.EXTERNAL
-            for key, value in (("location", data.name), ("offset", stream.tell()), ("length", array.nbytes)):
-                tensor.external_data.add(key=key, value=str(value))
+            refer_to(tensor, data.name, stream.tell(), array.nbytes)
             model.graph.initializer.append(tensor)
             write_array(stream, array)
     path.write_bytes(model.SerializeToString())
     return [data, path]
+
+
+def refer_to(tensor: onnx.TensorProto, file_name: str, offset: int, length: int) -> None:
+    """Make the tensor's values external data."""
+    tensor.data_location = onnx.TensorProto.EXTERNAL
+    for key, value in (("location", file_name), ("offset", offset), ("length", length)):
+        tensor.external_data.add(key=key, value=str(value))
 
 
 def _field(number: int, length: int) -> bytes:
@@ -70,5 +76,5 @@ def _field(number: int, length: int) -> bytes:
 
 
 def _initializer_prefix(name: str, array: Array) -> bytes:
-    tensor = tensor_header(array, name).SerializeToString() + _field(_RAW_DATA, array.nbytes)
-    return _field(_INITIALIZER, len(tensor) + array.nbytes) + tensor
+    tensor = tensor_header(array, name).SerializeToString() + _field(RAW_DATA, array.nbytes)
+    return _field(INITIALIZER, len(tensor) + array.nbytes) + tensor

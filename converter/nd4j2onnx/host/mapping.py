@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 import gc
 import io
 import mmap
 import os
 import tempfile
-import traceback
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
-from typing import IO, ClassVar
+from typing import IO, ClassVar, ParamSpec, TypeVar
 
 from nd4j2onnx.errors import ConversionError, single_refusals
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # Content up to this size simply stays in memory.
 LARGE_BYTES = 8 << 20
@@ -97,26 +100,31 @@ def spilled(write: Callable[[IO[bytes]], object]) -> memoryview:
     return held.getbuffer().toreadonly()
 
 
-@contextmanager
-def unmapping() -> Iterator[None]:
-    """Leave no file mapped after a call that returns no view of one.
+def unmapping(call: Callable[P, T]) -> Callable[P, T]:
+    """For a call that returns no view of a file: leaves no file mapped after it.
 
     A mapping ends with its last view, and graphs have cycles. Until they are collected, a temporary file keeps its
     space, and Windows lets nobody delete or replace the model.
     """
-    try:
-        yield
-    except ConversionError as refusal:
-        if _open_files:
-            for each in (refusal, *single_refusals(refusal)):
-                _forget_variables(each)
-        raise
-    finally:
-        if _open_files and not ends_soon.get():
-            gc.collect()
+
+    @functools.wraps(call)
+    def unmapped(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return call(*arguments, **keywords)
+        except ConversionError as refusal:
+            if _open_files:
+                for each in (refusal, *single_refusals(refusal)):
+                    _forget_frames(each)
+            raise
+        finally:
+            if _open_files and not ends_soon.get():
+                gc.collect()
+
+    return unmapped
 
 
-def _forget_variables(error: BaseException | None) -> None:
+def _forget_frames(error: BaseException | None) -> None:
+    """They hold the graph for as long as the caller keeps the error."""
     while error is not None:
-        traceback.clear_frames(error.__traceback__)
-        error = error.__context__
+        error.__traceback__ = None
+        error = error.__cause__ or error.__context__

@@ -36,12 +36,17 @@ def stored(array: Array) -> Array:
     return concatenated([array], 0)
 
 
+def by_rows(array: Array) -> Array:
+    """As `stored`, but in row-major order."""
+    return _joined([array], 0)
+
+
 def reshaped(array: Array, shape: Sequence[int]) -> Array:
     """`array.reshape(shape)`, without -1."""
     if not is_lazy(array):
         return array.reshape(shape)
     if not _reshapes_in_place(array, shape):
-        return _joined([array], 0).reshape(shape)
+        return by_rows(array).reshape(shape)
     return array.viewed(lambda each: reshaped(each, shape)) if isinstance(array, Pending) else array.reshape(shape)
 
 
@@ -63,6 +68,20 @@ def taken(array: Array, indices: Array, axis: int = 0) -> Array | None:
         return None
     joined = _joined([array[(*before, slice(run[0], run[-1] + 1))] for run in np.split(places, breaks)], len(before))
     return joined if indices.ndim else joined.squeeze(axis)
+
+
+def kept_rows(table: Array, rows: Array) -> Array:
+    """`table[rows]` for a matrix and any number of rows that ascend."""
+    if len(rows) == len(table):
+        return table
+    step = 1 + mapping.BLOCK_BYTES // (table.shape[1] * table.itemsize)
+
+    def write(spill: IO[bytes]) -> None:
+        for start in range(0, len(table), step):
+            first, last = np.searchsorted(rows, [start, start + step])
+            spill.write(little_endian(table[start : start + step])[rows[first:last] - start].tobytes())
+
+    return np.frombuffer(mapping.spilled(write), _little(table.dtype)).reshape(len(rows), -1)
 
 
 def _joined(arrays: Sequence[Array], axis: int) -> Array:

@@ -16,6 +16,7 @@ from nd4j2onnx.host.child import Child, NoPython, Outcome
 from nd4j2onnx.host.paths import scratch_folder, utf8_path
 from nd4j2onnx.limits import CHECK_MEMORY_BYTES, CHECK_MEMORY_FACTOR, CHECK_SECONDS, CHECK_SECONDS_PER_GIB
 from nd4j2onnx.proof.sizes import AxisSizes, suitable_sizes
+from nd4j2onnx.proof.stand_in import write_stand_in
 from nd4j2onnx.proof.trial import OUT_OF_MEMORY, trial
 from nd4j2onnx.target.builtin import DEFAULT_TARGET
 
@@ -91,7 +92,12 @@ def _in_engine(engine: str, file: Path, program: Program, record: Path, limits: 
 def _in_onnxruntime(file: Path, fitting: AxisSizes, memory: int, seconds: float, record: Path | None) -> str:
     with utf8_path(file) as path:
         try:
-            return _judge(_try_out(path, fitting, memory, seconds, record), path, memory)
+            stand_in = write_stand_in(path)
+            outcome = _try_out(stand_in or path, fitting, memory, seconds, record)
+            # A stand-in's weights are not aligned, so only the file itself can show that onnxruntime fails on it.
+            if stand_in and _verdict(outcome)[0] not in ("ran", "failed", "memory"):
+                outcome = _try_out(path, fitting, memory, seconds, record)
+            return _judge(outcome, path, memory)
         except subprocess.TimeoutExpired:
             return _not_run(f"the run passed the limit of {seconds:.0f} s", _OTHER_INPUTS)
         except NoPython as error:

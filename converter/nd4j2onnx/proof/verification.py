@@ -53,7 +53,7 @@ class Question:
     atol: float | None
 
 
-@unmapping()
+@unmapping
 def verify(question: Question) -> Verification:
     _check_question(question)
     source, options, classpath = question.source, question.options, question.classpath

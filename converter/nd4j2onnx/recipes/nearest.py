@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.graph import call, constant
+from nd4j2onnx.lazy.arrays import blocks
 from nd4j2onnx.limits import MAX_WORDS
 from nd4j2onnx.readers.word_vectors.lookup import Lookup
 from nd4j2onnx.recipes.fields import StepSettings
@@ -26,7 +27,10 @@ class Nearest(After):
             cause = f"nearest is for word vectors, and this is a {graph.format}"
             raise self.field.refusal(cause, "Give the file of word vectors as the model.")
         found = graph.vectors
-        lengths = np.sqrt(np.einsum("ij,ij->i", found.vectors, found.vectors))
+        squares = np.zeros(len(found.words), found.vectors.dtype)
+        for (rows, _), block in blocks(found.vectors):
+            squares[rows] += np.einsum("ij,ij->i", block, block)
+        lengths = np.sqrt(squares)
         is_candidate = np.array([word not in _NEVER_NEAREST for word in found.words])
         is_candidate &= np.isfinite(lengths) & (lengths > 0)
         is_candidate[list(found.repeats)] = False

@@ -6,6 +6,7 @@ import numpy as np
 
 from nd4j2onnx.errors import warn
 from nd4j2onnx.graph import Array, Graph, Shape, Value, call, call_many, constant, schedule
+from nd4j2onnx.lazy.storing import kept_rows
 from nd4j2onnx.limits import MAX_TOKENS
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.word_vectors.files import read_vectors, read_vectors_in
@@ -17,7 +18,6 @@ from nd4j2onnx.recipes.tokenizers import TOKENIZERS, trained_with
 
 FEEDS = ("sequence", "image", "mean", "indexes")
 _UNKNOWN_WORDS = ("drop", "unk_vector")
-_MOVED_VALUES = 1 << 20
 _REMEDY = "Give the vectors and the feed that the network was trained with."
 
 
@@ -79,7 +79,7 @@ class Text(Before):
             system.graph.notes.append(f"The tokenizer can give {len(rows):,} of the {len(found.words):,} words.")
         if feed != "indexes":
             kept = rows if unknown is None else np.union1d(rows, [unknown])
-            table, rows = _compacted(table, kept), np.searchsorted(kept, rows)
+            table, rows = kept_rows(table, kept), np.searchsorted(kept, rows)
             unknown = None if unknown is None else int(np.searchsorted(kept, unknown))
         tokens, is_token = tokenizer.tokens(texts, words)
         looked_up = row_of(tokens, words, rows, -1 if unknown is None else unknown, "vocabulary")
@@ -183,16 +183,6 @@ def _embedding_rows(graph: Graph, indexes: Value) -> int | None:
                 return len(table.array)
             reached.update(node.outputs)
     return None
-
-
-def _compacted(table: Array, rows: Array) -> Array:
-    """These ascending rows, moved to the front of the table, since a copy might not fit in memory."""
-    if len(rows) < len(table):
-        count = 1 + _MOVED_VALUES // table.shape[1]
-        for start in range(0, len(rows), count):
-            moved = table[rows[start : start + count]]
-            table[start : start + len(moved)] = moved
-    return table[: len(rows)]
 
 
 def _arranged(value: Value, has: str, layout: str) -> Value:

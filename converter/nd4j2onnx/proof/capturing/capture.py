@@ -55,7 +55,7 @@ class _CapturePlan:
     job: CaptureJob
 
 
-@unmapping()
+@unmapping
 def capture_all(requests: Sequence[CaptureRequest], classpath: FilePath) -> list[Report]:
     """Java starts once for all of them."""
     plans = [_plan(each) for each in requests]

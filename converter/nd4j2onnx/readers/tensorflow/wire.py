@@ -82,14 +82,14 @@ def _large_fields(data: memoryview) -> tuple[list[_Span], Counter[int]] | None:
     end = 0
     while end < len(data):
         at = end
-        tag, end = _varint(data, at)
+        tag, end = varint(data, at)
         number, wire_type = divmod(tag, 8)
         if not number:
             raise DecodeError
         if end - at > _MOST_TAG_BYTES:
             return None
         if wire_type == _SIZED:
-            size, start = _varint(data, end)
+            size, start = varint(data, end)
             if start - end > _MOST_TAG_BYTES and start + size <= len(data):
                 return None
             end = start + size
@@ -97,7 +97,7 @@ def _large_fields(data: memoryview) -> tuple[list[_Span], Counter[int]] | None:
                 spans.append(_Span(number, at, start, end))
                 mapping.release(data[at:start])
         elif wire_type == _VARINT:
-            end = _varint(data, end)[1]
+            end = varint(data, end)[1]
         elif wire_type in _FIXED_BYTES:
             end += _FIXED_BYTES[wire_type]
         else:
@@ -108,7 +108,7 @@ def _large_fields(data: memoryview) -> tuple[list[_Span], Counter[int]] | None:
     return spans, counts
 
 
-def _varint(data: memoryview, start: int) -> tuple[int, int]:
+def varint(data: memoryview, start: int) -> tuple[int, int]:
     """The number, and where it ends."""
     number = 0
     for at, byte in enumerate(data[start : start + _MOST_VARINT_BYTES]):

@@ -12,13 +12,15 @@ import numpy as np
 
 from nd4j2onnx.advice import listed
 from nd4j2onnx.errors import ConversionError, warn
+from nd4j2onnx.lazy.arrays import converted
+from nd4j2onnx.lazy.storing import by_rows
 from nd4j2onnx.readers.dl4j.arrays import read_array
 from nd4j2onnx.readers.json_text import parse_json
 from nd4j2onnx.readers.source import Source
 from nd4j2onnx.readers.word_vectors.binary import read_binary
 from nd4j2onnx.readers.word_vectors.forms import HEAD_BYTES, Form, form_of, form_of_head
-from nd4j2onnx.readers.word_vectors.text import Opener, read_full_model, read_text
-from nd4j2onnx.readers.word_vectors.vocabulary import SAVE_AGAIN, WordVectors, check_sizes, order_of
+from nd4j2onnx.readers.word_vectors.text import read_full_model, read_text
+from nd4j2onnx.readers.word_vectors.vocabulary import SAVE_AGAIN, Opener, WordVectors, check_sizes, order_of
 
 # The labels of ParagraphVectors are among its words too.
 _FOR_TRAINING = "syn1.txt syn1Neg.txt syn1.bin syn1neg.bin codes.txt huffman.txt frequencies.txt labels.txt".split()
@@ -52,8 +54,7 @@ def _read_plain(form: Form | None, opened: Opener, length: int) -> WordVectors:
             remedy="Give the file that WordVectorSerializer wrote, or GloVe's text, a .vec file or word2vec's binary.",
         )
     if form is Form.BINARY:
-        with opened() as stream:
-            return _finished(read_binary(stream, length), form)
+        return _finished(read_binary(opened, length), form)
     if form is Form.FULL_MODEL:
         return _finished(read_full_model(opened), form)
     return _finished(read_text(opened, length, marked=form is Form.MARKED_TEXT), form)
@@ -70,8 +71,8 @@ def _read_array_zip(source: Source) -> WordVectors:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise ConversionError("vocabulary.json is not a list of words with indexes", remedy=SAVE_AGAIN) from None
     order = order_of([index for _, index in pairs], len(vectors))
-    dtype = np.float64 if vectors.dtype.name == "float64" else np.float32
-    return WordVectors([pairs[at][0] for at in order], np.array(vectors, dtype, order="C"))
+    table = converted(vectors, np.float64 if vectors.dtype.name == "float64" else np.float32)
+    return WordVectors([pairs[at][0] for at in order], by_rows(table))
 
 
 def _configuration(source: Source) -> dict[str, Any]:

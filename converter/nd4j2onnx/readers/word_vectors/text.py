@@ -5,25 +5,33 @@ from __future__ import annotations
 import base64
 import itertools
 import re
-from collections.abc import Callable, Generator, Sequence
-from contextlib import AbstractContextManager, closing
-from typing import IO, Any
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from typing import Any
 
 import numpy as np
 
 from nd4j2onnx.decoding import open_text
 from nd4j2onnx.errors import ConversionError, warn
 from nd4j2onnx.graph import Array
-from nd4j2onnx.limits import MAX_JSON_BYTES, MAX_WORDS
+from nd4j2onnx.limits import MAX_JSON_BYTES, MAX_VECTOR_SIZE, MAX_WORDS
 from nd4j2onnx.readers.json_text import parse_json
+from nd4j2onnx.readers.word_vectors.decimals import parse_rows
 from nd4j2onnx.readers.word_vectors.forms import HEADER
-from nd4j2onnx.readers.word_vectors.vocabulary import SAVE_AGAIN, WordVectors, check_sizes, order_of
+from nd4j2onnx.readers.word_vectors.vocabulary import (
+    SAVE_AGAIN,
+    Batch,
+    Opener,
+    WordVectors,
+    check_sizes,
+    gathered,
+    order_of,
+)
 
-Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 # A line's number, and its text.
 Line = tuple[int, str]
 
-_BATCH_VALUES = 1 << 18
+_BATCH_VALUES = 1 << 14
 _ENCODED, _SPACE = "B64:", "_Az92_"
 # Only these two separate fields. GloVe has words with a no-break space.
 _FIRST_FIELD = re.compile(r"[ \t]*([^ \t]*)")
@@ -31,22 +39,27 @@ _FIRST_FIELD = re.compile(r"[ \t]*([^ \t]*)")
 
 def read_text(opened: Opener, length: int, *, marked: bool = False) -> WordVectors:
     """`marked` lines start with L for a label or E for a word."""
-    count = _count_lines(opened)
     with closing(_lines(opened)) as lines:
-        first = next(lines, (1, ""))
-        if header := HEADER.fullmatch(first[1]):
-            count, size, rows = count - 1, int(header[2]), itertools.chain(lines)
-        else:
-            size, rows = len(_split(first[1], marked)[1].split()), itertools.chain([first], lines)
-        check_sizes(count, size)
-        # A value takes two bytes at least, so a false size is found before it costs memory.
-        vectors, words = np.empty((min(count, length // (2 * size)), size), np.float32), list[str]()
-        is_encoded = False
-        while batch := list(itertools.islice(rows, 1 + _BATCH_VALUES // size)):
-            names, values = _parsed(batch, size, marked)
-            is_encoded = is_encoded or names[0].startswith(_ENCODED)
-            vectors[len(words) : len(words) + len(batch)] = values
-            words += (name.replace(_SPACE, " ") for name in names) if marked else map(_decoded, names)
+        _, first = next(lines, (1, ""))
+    header = HEADER.fullmatch(first)
+    size = int(header[2]) if header else len(_split(first, marked)[1].split())
+    # A value takes two bytes at least, so most files are too short to pass the limit of words.
+    if not 0 < size <= MAX_VECTOR_SIZE or length > 2 * size * MAX_WORDS:
+        check_sizes(_count_lines(opened) - bool(header), size)
+    is_encoded = False
+
+    def batches() -> Iterator[Batch]:
+        nonlocal is_encoded
+        with closing(_lines(opened)) as lines:
+            rows = itertools.islice(lines, bool(header), None)
+            while batch := list(itertools.islice(rows, 1 + _BATCH_VALUES // size)):
+                names, values = _parsed(batch, size, marked)
+                is_encoded = is_encoded or names[0].startswith(_ENCODED)
+                words = [name.replace(_SPACE, " ") if marked else _decoded(name) for name in names]
+                yield words, values.astype("<f4", copy=False).tobytes()
+
+    words, vectors = gathered(batches, size)
+    check_sizes(count := len(words), size)
     if header and int(header[1]) != count:
         warn(f"the word vectors' first line declares {int(header[1]):,} words, but {count:,} follow. Are they cut off?")
     # DL4J writes plain words after three numbers, and marked ones, in the order of a hash table.
@@ -105,7 +118,7 @@ def _split(line: str, marked: bool) -> tuple[str, str]:
 
 def _parsed(batch: Sequence[Line], size: int, marked: bool) -> tuple[Sequence[str], Array]:
     words, texts = zip(*(_split(line, marked) for _, line in batch), strict=True)
-    if (values := _numbers(texts, size)) is not None:
+    if (values := parse_rows(texts, size)) is not None:
         return words, values
     pairs = [_parsed_alone(line, size, marked) for line in batch]
     return [word for word, _ in pairs], np.concatenate([row for _, row in pairs])
@@ -115,25 +128,15 @@ def _parsed_alone(line: Line, size: int, marked: bool) -> tuple[str, Array]:
     number, text = line
     # The word may be the empty one.
     for word, values in (_split(text, marked), *([("", text)] if text.startswith(" ") else [])):
-        if (row := _numbers([values], size)) is not None:
+        if (row := parse_rows([values], size)) is not None:
             return word, row
     fields = _split(text, marked)[1].split()
     if len(fields) != size:
         cause = f"line {number:,} has {len(fields):,} values after its word, where {size:,} are due"
         raise ConversionError(cause, remedy=f"A word cannot hold a space. If the file is cut off: {SAVE_AGAIN}")
-    odd = next((each for each in fields if _numbers([each], 1) is None), text)
+    odd = next((each for each in fields if parse_rows([each], 1) is None), text)
     remedy = "Separate the values with spaces, and write them with a decimal point."
     raise ConversionError(f"line {number:,} has {odd[:40]!r}, which is not a number", remedy=remedy)
-
-
-def _numbers(texts: Sequence[str], size: int) -> Array | None:
-    if not all(text and not text.isspace() for text in texts):
-        return None
-    try:
-        values = np.loadtxt(texts, np.float32, comments=None, ndmin=2)
-    except ValueError:
-        return None
-    return values if values.shape == (len(texts), size) else None
 
 
 def _decoded(word: str) -> str:

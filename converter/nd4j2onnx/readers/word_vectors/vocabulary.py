@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array, Value, call, constant
+from nd4j2onnx.host import mapping
 from nd4j2onnx.limits import MAX_VECTOR_SIZE, MAX_WORDS
 from nd4j2onnx.readers.word_vectors.forms import Form
 
 SAVE_AGAIN = "Copy the file again, or save the vectors again with WordVectorSerializer."
 UNKNOWN = "UNK"
 
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+# Some words, and their vectors as little-endian float32.
+Batch = tuple[Sequence[str], bytes]
+
 
 @dataclass
 class WordVectors:
     words: list[str]
-    # A row for each word, in memory of its own.
+    # A row for each word. A large table is lazy.
     vectors: Array
     # DL4J's VectorsConfiguration, if the file has it.
     configuration: dict[str, Any] = field(default_factory=dict)
@@ -43,6 +49,19 @@ class WordVectors:
 
     def texts(self, rows: Array) -> Array:
         return np.array(self.words, object)[rows]
+
+
+def gathered(batches: Callable[[], Iterator[Batch]], size: int) -> tuple[list[str], Array]:
+    """All the words, and their table. `batches` may be called twice."""
+    words: list[str] = []
+
+    def write(spill: IO[bytes]) -> None:
+        words.clear()
+        for names, rows in batches():
+            words.extend(names)
+            spill.write(rows)
+
+    return words, np.frombuffer(mapping.spilled(write), "<f4").reshape(-1, size)
 
 
 def row_of(words: Value, keys: Array, rows: Array, default: int, node: str) -> Value:

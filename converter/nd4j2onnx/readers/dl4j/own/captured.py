@@ -11,6 +11,8 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.graph import Array, Node, Shape, Value
+from nd4j2onnx.lazy.arrays import blocks
+from nd4j2onnx.lazy.storing import little_endian
 from nd4j2onnx.readers.captures import CAPTURE_AGAIN, Capture
 from nd4j2onnx.readers.dl4j.arrays import SavedArray
 from nd4j2onnx.readers.dl4j.own.fields import declared_parameters, own_fields
@@ -35,7 +37,10 @@ def captured(scope: Scope, capture: Capture, role: str, settings: Settings, sour
 def fingerprint(stored: SavedArray | None) -> str:
     """Of all the network's parameters, in whichever file or byte order they are kept."""
     flat = np.empty(0, np.float32) if stored is None else stored.array.reshape(-1)
-    return hashlib.sha256(np.ascontiguousarray(flat, flat.dtype.newbyteorder("<")).view(np.uint8).data).hexdigest()
+    digest = hashlib.sha256()
+    for _, block in blocks(flat):
+        digest.update(little_endian(block).view(np.uint8).data)
+    return digest.hexdigest()
 
 
 def check_captures(build: Build, stored: SavedArray | None) -> None:
