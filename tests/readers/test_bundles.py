@@ -7,6 +7,7 @@ import pytest
 import nd4j2onnx
 from nd4j2onnx import ConversionError
 from nd4j2onnx.readers.tensorflow.messages import parse_binary
+from nd4j2onnx.readers.tensorflow.saved import bundle
 from nd4j2onnx.readers.tensorflow.saved.index import read_index
 from tests.support import bundles, cases
 
@@ -110,3 +111,13 @@ def test_an_index_cannot_expand_without_bound(tmp_path):
     (copied(VARIABLES, tmp_path) / INDEX).write_bytes(bundles.index_of([(b"z", growing + bundles.block([]))]))
     with pytest.raises(ConversionError, match="expands past the limit of 64 MiB"):
         nd4j2onnx.convert(tmp_path / "model")
+
+
+def test_the_lengths_of_strings_may_take_several_bytes():
+    lengths = [0, 127, 128, 5, 16_384, 1]
+    head = b"".join(map(bundles.varint, lengths))
+    found, rest = bundle._lengths(memoryview(head + b"\x80rest"), len(lengths), "it")
+    assert (found.tolist(), bytes(rest)) == (lengths, b"\x80rest")
+    for damaged, count in ((head[:-2], len(lengths)), (head, 2**31), (b"\x80" * 6 + b"\0\0", 2)):
+        with pytest.raises(ConversionError, match="it is damaged"):
+            bundle._lengths(memoryview(damaged), count, "it")

@@ -76,8 +76,18 @@ class Library:
     def _calls(self, function: Message) -> list[str]:
         names = [node.op for node in function.node_def]
         for entry in (entry for node in function.node_def for entry in node.attr if not entry.key.startswith("_")):
-            names += [reference.name for reference in (entry.value.func, *entry.value.list.func)]
+            names += callees(entry.value)
         return [name for name in names if name in self._written]
+
+
+def callees(attribute: Message) -> list[str]:
+    """The functions that an attribute names."""
+    match attribute.WhichOneof("value"):
+        case "func" if attribute.func.name:
+            return [attribute.func.name]
+        case "list":
+            return [each.name for each in attribute.list.func]
+    return []
 
 
 def _body(function: Message, context: ReadingContext) -> Body:

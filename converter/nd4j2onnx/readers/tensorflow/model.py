@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import math
 import re
 from collections.abc import Sequence
 from typing import cast
 
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.graph import Graph, Node, Part, Value
+from nd4j2onnx.graph import Graph, Node, Part, Shape, Value
 from nd4j2onnx.options import Options
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
-from nd4j2onnx.readers.tensorflow.declared import declared_type
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.functions import Library
 from nd4j2onnx.readers.tensorflow.large import LargeValues
@@ -145,7 +143,12 @@ def _structured_ends(graph: Graph, nodes: Nodes, ends: list[Value]) -> list[Valu
 
 
 def describe(graph: Graph, ops: Sequence[Op], nodes: Nodes) -> None:
-    graph.declared_type = functools.partial(declared_type, ops)
+    def declared(value: Value) -> tuple[str | None, Shape | None]:
+        from nd4j2onnx.readers.tensorflow.declared import declared_type
+
+        return declared_type(ops, value)
+
+    graph.declared_type = declared
     if nodes.context.producer:
         graph.evidence.append(f"The GraphDef's version is {nodes.context.producer}.")
     for node in ops:

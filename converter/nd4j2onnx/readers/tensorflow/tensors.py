@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -37,6 +38,7 @@ _VALUE_FIELDS = {
 HANDLES = ("variant", "resource")
 
 
+@functools.lru_cache
 def dtype_name(number: int) -> str:
     index = number - REFERENCE if number > REFERENCE else number
     if not 0 < index < len(DATA_TYPES):
@@ -52,6 +54,7 @@ def sizes(shape: Message) -> list[int] | None:
     return None if shape.unknown_rank else [dim.size for dim in shape.dim]
 
 
+@functools.cache
 def stored_dtype(name: str) -> np.dtype[np.generic]:
     if name in HANDLES:
         raise ConversionError(f"a constant of the dtype {name} is not supported")
@@ -71,7 +74,7 @@ def stored_shape(stated: Message) -> list[int]:
 
 def decoded(strings: Iterable[bytes]) -> Array:
     try:
-        return np.array([each.decode() for each in strings], object)
+        return np.fromiter(map(bytes.decode, strings), object)
     except UnicodeDecodeError:
         raise ConversionError("a string constant is not UTF-8, which ONNX requires") from None
 

@@ -7,7 +7,6 @@ twice, stays as it is, so protobuf still decides what it means.
 from __future__ import annotations
 
 import functools
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -43,15 +42,15 @@ def without_large_tensors(data: memoryview, kind: Descriptor, large: LargeValues
     found = _large_fields(data) if _holds_tensors(kind) else None
     if found is None:
         return data
-    spans, counts = found
+    spans, is_repeated = found
     if kind.name == "Tensor":
-        return _without_values(data, [span for span in spans if counts[span.number] == 1], kind, large)
+        return _without_values(data, [span for span in spans if not is_repeated[span.number]], kind, large)
     pieces, done = [], 0
     for span in spans:
         field = kind.fields_by_number.get(span.number)
         if field is None or field.message_type is None:
             continue
-        is_merged = counts[span.number] > 1 and field.message_type.name in _MERGING and kind.name != "List"
+        is_merged = is_repeated[span.number] and field.message_type.name in _MERGING and kind.name != "List"
         if not is_merged:
             content = without_large_tensors(data[span.start : span.end], field.message_type, large)
             pieces += [data[done : span.tag], _header(span.number, len(content)), content]
@@ -75,10 +74,10 @@ def _holds_tensors(kind: Descriptor) -> bool:
     return kind.name == "Tensor" or any(map(_holds_tensors, inner))
 
 
-def _large_fields(data: memoryview) -> tuple[list[_Span], Counter[int]] | None:
-    """The large fields, and how often each number is given. None for a form that is left to protobuf."""
+def _large_fields(data: memoryview) -> tuple[list[_Span], dict[int, bool]] | None:
+    """The large fields, and whether each number is given twice. None for a form that is left to protobuf."""
     spans: list[_Span] = []
-    counts: Counter[int] = Counter()
+    is_repeated: dict[int, bool] = {}
     end = 0
     while end < len(data):
         at = end
@@ -102,20 +101,24 @@ def _large_fields(data: memoryview) -> tuple[list[_Span], Counter[int]] | None:
             end += _FIXED_BYTES[wire_type]
         else:
             return None
-        counts[number] += 1
+        is_repeated[number] = number in is_repeated
     if end > len(data):
         raise DecodeError
-    return spans, counts
+    return spans, is_repeated
 
 
 def varint(data: memoryview, start: int) -> tuple[int, int]:
     """The number, and where it ends."""
-    number = 0
-    for at, byte in enumerate(data[start : start + _MOST_VARINT_BYTES]):
-        number |= (byte & 0x7F) << (7 * at)
-        if byte < 0x80:
-            return number, start + at + 1
-    raise DecodeError
+    number = shift = 0
+    try:
+        while (byte := data[start]) >= 0x80:
+            number |= (byte & 0x7F) << shift
+            start, shift = start + 1, shift + 7
+            if shift == 7 * _MOST_VARINT_BYTES:
+                raise DecodeError
+    except IndexError:
+        raise DecodeError from None
+    return number | byte << shift, start + 1
 
 
 def _header(number: int, size: int) -> bytes:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -129,7 +128,7 @@ def _strings(content: memoryview, count: int, expected: int, called: str) -> Arr
     if checksum(lengths.astype("<u4").tobytes(), rest) != expected:
         raise damaged(called, "fails its checksum")
     joined, edges = bytes(rest[4:]), [0, *np.cumsum(lengths).tolist()]
-    return decoded(joined[start:end] for start, end in itertools.pairwise(edges))
+    return decoded(map(joined.__getitem__, map(slice, edges, edges[1:])))
 
 
 def _lengths(content: memoryview, count: int, called: str) -> tuple[Array, memoryview]:

@@ -15,7 +15,7 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Body, constant
 from nd4j2onnx.limits import MAX_CONTROL_NESTING
-from nd4j2onnx.readers.tensorflow.functions import body_of
+from nd4j2onnx.readers.tensorflow.functions import body_of, callees
 from nd4j2onnx.readers.tensorflow.messages import Message
 from nd4j2onnx.readers.tensorflow.nodes import FLAT_CONTROL, ReadingContext
 from nd4j2onnx.readers.tensorflow.ops import TABLE_OP, Op, Reference, tensor_name
@@ -160,18 +160,13 @@ class Resolver:
 
     def _read_functions(self, op: Op, taken: Mapping[int, Handle], effects: Effects) -> dict[Variable, int]:
         """Give the op its bodies. Each also returns the variables that any of them writes."""
-        named = {
-            key: each for key, each in op.attributes.items() if key[:1] != "_" and (each.func.name or each.list.func)
-        }
+        named = {key: each for key, each in op.attributes.items() if key[:1] != "_" and callees(each)}
         if not named or self.context.table.get(TENSORFLOW_PREFIX + op.op) is None:
             return {}
         # A branch's first operand only chooses.
         shift = {**dict.fromkeys(LOOPS, 0), **dict.fromkeys(_BRANCHES, 1)}.get(op.op)
         passed = {} if shift is None else {at - shift: each.resource for at, each in taken.items() if at >= shift}
-        functions = {
-            key: [self._function(callee.name, passed) for callee in each.list.func or [each.func]]
-            for key, each in named.items()
-        }
+        functions = {key: [self._function(callee, passed) for callee in callees(each)] for key, each in named.items()}
         every = [function for group in functions.values() for function in group]
         written = list(dict.fromkeys(variable for each in every for variable in each.effects.written))
         if refused := [resource for each in every for group in each.effects.refused.values() for resource in group]:

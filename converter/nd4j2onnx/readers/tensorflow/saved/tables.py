@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable
 
@@ -106,10 +107,10 @@ class Tables:
             every_value = np.concatenate([v.reshape(k.size, *shape) for k, v in zip(keys, values, strict=True)])
         except (ValueError, TypeError):
             raise ConversionError(f"the keys and values of the table {name!r} do not match", remedy=DAMAGED) from None
-        places = {key: at for at, key in enumerate(every_key.tolist())}
+        places = dict(zip(every_key.tolist(), itertools.count()))
         for each in free:
             places.pop(np.asarray(each).item(), None)
-        kept = np.array(list(places.values()), np.int64)
+        kept = np.fromiter(places.values(), np.int64, len(places))
         return every_key[kept], every_value[kept]
 
 
