@@ -147,6 +147,8 @@ class Graph:
     metadata: dict[str, str] = field(default_factory=dict)
     # The further files that were read, such as a recipe's, which must not be overwritten.
     companions: list[str] = field(default_factory=list)
+    # What the names of the format's ops on tensor lists start with.
+    list_ops: tuple[str, ...] = ()
     # The dtype and the shape that the file states for an op's output, where its reader can look them up.
     declared_type: Callable[[Value], tuple[str | None, Shape | None]] | None = None
 

@@ -74,7 +74,7 @@ def test_a_library_stays_in_its_part(library, parts):
 def test_only_tensorflows_reader_names_its_ops():
     # As the table spells them, in a text or a pattern. A remedy may still quote Python, such as tf.io.write_graph.
     spelling = re.compile(r"\btf\\?\.[A-Z({]|^tf\.$")
-    for module in (module for module in MODULES if module[0] == "readers" and module[1] != "tensorflow"):
+    for module in (module for module in MODULES if module[0] in ("readers", "surgery") and module[1] != "tensorflow"):
         texts = [str(node.value) for node in ast.walk(MODULES[module]) if isinstance(node, ast.Constant)]
         assert not list(filter(spelling.search, texts)), module
         assert "TENSORFLOW_PREFIX" not in {path[-1] for path in imports(MODULES[module])}, module

@@ -18,14 +18,13 @@ from nd4j2onnx.table.table import Table
 _MOST_CUTS = 4
 # A larger constant is a weight. A cut after one would drop a part of the network, and not just what feeds it.
 _MOST_SETTINGS = 16
-_LIST_OPS = ("tf.TensorList", "tf.TensorArray")
 
 
 def offer_cut(error: ConversionError, graph: Graph, outputs: Sequence[Value], table: Table, options: Options) -> None:
     errors = single_refusals(error)
     names = {each.node for each in errors} - {""}
     refused = [node for node in schedule(outputs) if any(each.name in names for each in _with_inner(node))]
-    cuts = [] if graph.problems else _frontier(outputs, refused + _list_readers(outputs, refused))
+    cuts = [] if graph.problems else _frontier(outputs, refused + _list_readers(graph, outputs, refused))
     if not cuts or len(cuts) > _MOST_CUTS or any(graph.named.get(value.name) is not value for value in cuts):
         return
     types = {value: type_of(graph, value, table, options) for value in cuts}
@@ -44,13 +43,13 @@ def _with_inner(node: Node) -> list[Node]:
     return [node, *all_nodes([value for body in node.bodies() for value in body.outputs])]
 
 
-def _list_readers(outputs: Sequence[Value], refused: Sequence[Node]) -> list[Node]:
+def _list_readers(graph: Graph, outputs: Sequence[Value], refused: Sequence[Node]) -> list[Node]:
     """A loop that decodes each image gives a list, which cannot be an input. The tensor that is made of it can."""
     loops = {node for node in refused if node.bodies()}
     return [
         node
         for node in schedule(outputs)
-        if node.op.startswith(_LIST_OPS) and any(value.producer in loops for value in node.operands())
+        if node.op.startswith(graph.list_ops) and any(value.producer in loops for value in node.operands())
     ]
 
 

@@ -31,6 +31,7 @@ _EFFECTS = tuple(
     VarIsInitializedOp IsVariableInitialized MergeSummary ScalarSummary HistogramSummary ImageSummary
     InitializeTable LookupTableImport""".split()
 )
+_LIST_OPS = ("tf.TensorList", "tf.TensorArray")
 _GIVES_LIST = re.compile(r"tf\.Tensor(Array(V|Write|Scatter|Split)|List(Reserve|FromTensor|SetItem|PushBack|Scatter))")
 # tf.function names its results so. Whatever else nothing uses in such a graph is left over from tracing.
 _FUNCTION_RESULT = re.compile(r"Identity(_\d+)?")
@@ -148,7 +149,7 @@ def describe(graph: Graph, ops: Sequence[Op], nodes: Nodes) -> None:
 
         return declared_type(ops, value)
 
-    graph.declared_type = declared
+    graph.declared_type, graph.list_ops = declared, _LIST_OPS
     if nodes.context.producer:
         graph.evidence.append(f"The GraphDef's version is {nodes.context.producer}.")
     for node in ops:
