@@ -15,13 +15,14 @@ import traceback
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import dl4j, everyday, growth, large, tensorflow, word_vectors
+from benchmarks import dl4j, everyday, growth, large, tensorflow, tensorflow_sizes, word_vectors
 from benchmarks.bench import Bench
 from benchmarks.tables import print_table
 
 SECTIONS = {
     "tf2onnx": tensorflow.against_tf2onnx,
     "savedmodel": tensorflow.saved_model,
+    "sizes": tensorflow_sizes.memory_and_growth,
     "zoo": dl4j.conversions,
     "dl4j": dl4j.against_dl4j,
     "everyday": everyday.against_dl4j,
@@ -40,7 +41,7 @@ def machine() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the models are kept: about 3.5 GB")
+    parser.add_argument("folder", type=Path, help="where the models are kept: about 7 GB")
     parser.add_argument("--tensorflow", default=sys.executable, metavar="PYTHON", help="the Python that has TensorFlow")
     parser.add_argument("--only", action="append", choices=SECTIONS, help="only this section (repeatable)")
     args = parser.parse_args()

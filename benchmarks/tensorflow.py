@@ -9,7 +9,7 @@ import onnx
 
 from benchmarks import processes, results
 from benchmarks.bench import Bench
-from benchmarks.tables import Ratio, print_table
+from benchmarks.tables import Ratio, geometric_mean, print_table
 
 MODELS = ("resnet50", "mobilenet_v2", "efficientnet_b0", "lstm_functional", "transformer")
 
@@ -36,6 +36,15 @@ def against_tf2onnx(bench: Bench) -> None:
     print_table(["Model", "File, MiB", "tf2onnx, MiB", "`--no-check`, MiB", "Less"], peaks, mean=True)
     header = ["Model", "tf2onnx, nodes", "nd4j2onnx, nodes", "tf2onnx, ms", "nd4j2onnx, ms", "Faster"]
     print_table(header, speeds, mean=True)
+    for what, rows, column, unit in (
+        ("Conversion time, `--no-check`", times, 3, "as fast as tf2onnx"),
+        ("Conversion time, checked", times, 5, "as fast as tf2onnx"),
+        ("Conversion time, `--no-check`", times, 7, "the floor"),
+        ("Peak memory, `--no-check`", peaks, 4, "less than tf2onnx"),
+    ):
+        bench.headline(f"{what}: five Keras graphs, geometric mean", geometric_mean(row[column] for row in rows), unit)
+    ratios = [row[-1] for row in speeds]
+    bench.headline("The result's latency: the same five", min(ratios), "to", max(ratios), "as fast as tf2onnx's")
 
 
 def saved_model(bench: Bench) -> None:
@@ -52,6 +61,8 @@ def saved_model(bench: Bench) -> None:
         rows.append([name, cost.seconds, Ratio(peer.seconds / cost.seconds)])
         rows[-1] += [cost.processor_seconds, Ratio(peer.processor_seconds / cost.processor_seconds)]
         rows[-1] += [round(cost.mebibytes), Ratio(peer.mebibytes / cost.mebibytes)]
+        gains = rows[-1][2], "as fast as tf2onnx, with", rows[-1][6], "less memory"
+        bench.headline(f"ResNet50 as a SavedModel: {name}", *gains)
     print_table(["Converter", "Time, s", "Faster", "Processor, s", "Less", "Peak, MiB", "Less"], rows)
 
 
