@@ -104,10 +104,13 @@ def _scatter(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | No
         return with_attributes(b, node, inputs, "reduction")
     if b.opset >= 16 and reduction in ("add", "mul"):
         return None
-    if node.op == "ScatterND":
-        raise OpsetError(f"ScatterND with the reduction {reduction}", 16 if reduction in ("add", "mul") else BASE_OPSET)
     data, indices, updates = inputs
     assert data is not None
+    needed = 16 if reduction in ("add", "mul") else BASE_OPSET
+    if node.op == "ScatterND":
+        raise OpsetError(f"ScatterND with the reduction {reduction}", needed)
+    if data.dtype == "string":
+        raise OpsetError("joining strings", needed)
     axis = node.attributes.get("axis", 0)
     turn, running, current = OnnxValue("int64", ()), OnnxValue("bool", ()), OnnxValue(data.dtype, data.shape)
     with b.nested([turn, running, current]) as body:
