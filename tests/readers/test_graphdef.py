@@ -173,11 +173,30 @@ def test_damage_ends_in_a_model_or_a_refusal(convert, name):
         ("stacked_cells_v1", "GRU LSTM"),
         ("hard_gates_functional", "GRU LSTM"),
         ("cells_without_steps_functional", "GRU LSTM RNN"),
+        ("scans_from_an_element_v1", "Loop Loop Loop Loop RNN RNN RNN RNN"),
+        ("projected_cells_v1", "LSTM Loop Loop"),
     ],
 )
 def test_recurrent_layers_become_onnxs_nodes(name, nodes):
     types = op_types(cases.load(f"graphdef/{name}").convert().graph)
     assert sorted(op for op in types if op in ("GRU", "LSTM", "Loop", "RNN")) == nodes.split()
+
+
+@pytest.mark.parametrize("form", ["v1", "functional", "lowered"])
+def test_a_cell_that_is_scanned_backwards_becomes_a_node(form):
+    case = cases.load(f"graphdef/cell_scanned_backwards_{form}")
+    model, (name,) = nd4j2onnx.convert(case.model), case.facts["outputs"]
+    assert {"Loop", "RNN"} & set(op_types(model.graph)) == {"RNN"}
+    case.assert_close(cases.run(model, case.inputs())[name], case.expected()[name])
+
+
+def test_joining_strings_names_the_opset_that_works(convert):
+    inputs = (node(name, "Placeholder", dtype="type: DT_INT32", shape="shape { dim { size: -1 } }") for name in "ab")
+    graph = "".join(inputs) + node("y", "UnicodeEncode", "a", "b", output_encoding='s: "UTF-8"')
+    with pytest.raises(ConversionError, match="needs opset 16"):
+        convert(graph, opset=11)
+    feed = {"a": np.array([97, 233], np.int32), "b": np.array([0, 2], np.int32)}
+    assert cases.run(convert(graph, opset=16), feed)["y"].tolist() == ["aé"]
 
 
 @pytest.mark.parametrize("name", ["hard_gates_functional", "gaps_in_sequences_functional", "stacked_cells_v1"])
@@ -191,7 +210,9 @@ def test_recurrent_layers_take_an_empty_batch(name):
         }
 
 
-@pytest.mark.parametrize("name", ["nearly_a_cell_functional", "scan_v1"])
+@pytest.mark.parametrize(
+    "name", ["nearly_a_cell_functional", "scan_v1", "scan_reversed_v1", "scan_reversed_functional"]
+)
 def test_a_counted_loop_has_no_condition_and_copies_no_list(name):
     graph = nd4j2onnx.convert(cases.load(f"graphdef/{name}").model).graph
     bodies = [each.attribute[0].g for each in graph.node if each.op_type == "Loop"]

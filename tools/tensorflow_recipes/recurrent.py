@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from unittest import mock
+
 import keras
 import numpy as np
 import tensorflow as tf
+from keras.src.backend.tensorflow import rnn as keras_rnn
 from tensorflow_recording.functions import case
 
 L = keras.layers
@@ -16,6 +19,7 @@ LAYERS = [
     L.GRU(3, bias_initializer="random_normal"),
     L.SimpleRNN(3, return_sequences=True, activation="relu", bias_initializer="random_normal"),
 ]
+LSTM_SHAPES, GRU_SHAPES = [(2, 12), (3, 12), (12,)], [(2, 9), (3, 9), (2, 9)]
 HARD_LAYERS = [kind(3, recurrent_activation="hard_sigmoid", kernel_initializer="ones") for kind in (L.LSTM, L.GRU)]
 for layer in LAYERS + HARD_LAYERS:
     layer.build((None, None, 2))
@@ -109,3 +113,128 @@ def cells_without_steps(x):
 
     loops = (rnn, [first]), (gru, [first]), (lstm, [first, -first])
     return [each for body, state in loops for each in tf.while_loop(lambda t, *_: t < count, body, [0, *state])[1:]]
+
+
+def fixed(*shapes: tuple[int, ...]) -> list[np.ndarray]:
+    """The same weights in every trace, whichever cases are recorded."""
+    return [np.random.default_rng([at, *each]).uniform(-1, 1, each).astype("f") for at, each in enumerate(shapes)]
+
+
+@case((None, None, 2), gradient=True)
+def cell_scanned_backwards(x):
+    w, r, bias = fixed((2, 2), (2, 2), (2,))
+    return tf.scan(lambda h, step: tf.tanh(step @ w + h @ r + bias), x, tf.zeros_like(x[0]), reverse=True)
+
+
+@case((None, None, 2), forms=("v1", "functional"))
+def scans_from_an_element(x):
+    """Their loops start at the second element, and over x[:1] they take no turn."""
+    w, r = fixed((2, 2), (2, 2))
+    steps = (lambda h, step: tf.tanh(step @ w + h @ r), lambda total, step: total * 0.5 + step)
+    return [tf.scan(step, each, reverse=reverse) for step in steps for each in (x, x[:1]) for reverse in (False, True)]
+
+
+@case((None, 2), forms=("v1", "functional"))
+def counters_and_bounds(x):
+    """Each comparison, from either side, and a list of which a loop fills only the middle."""
+    count = tf.shape(x)[0]
+    loops = [
+        (1, 1, lambda i: i <= count - 2),
+        (1, 1, lambda i: count - 2 >= i),
+        (count - 2, -1, lambda i: i > 0),
+        (count - 1, -1, lambda i: tf.less_equal(4, i)),
+        (count - 1, -1, lambda i: tf.logical_and(tf.less(0, i), i >= count - 3)),
+        (count - 2, -1, lambda i: tf.logical_and(i < 2, i >= 0)),
+    ]
+
+    def run(first, stride, holds):
+        def body(i, total, items):
+            return i + stride, total * 0.5 + x[i], items.write(i, total)
+
+        items = tf.TensorArray(tf.float32, count, element_shape=[2])
+        last, total, items = tf.while_loop(lambda i, *_: holds(i), body, [first, x[0], items])
+        return last, total, items.stack()
+
+    return [each for loop in loops for each in run(*loop)]
+
+
+@case((None, 5, 2), forms=("v1",))
+def projected_cells(x):
+    """TensorFlow 1's LSTMCell with num_proj: from zeros, from a state, and with a narrow projection."""
+    lengths, steps = lengths_of(x), tf.transpose(x, [1, 0, 2])
+
+    def run(width, start):
+        kernel, bias, projection = fixed((2 + width, 16), (16,), (4, width))
+
+        def body(time, outputs, c, h):
+            i, j, f, o = tf.split(tf.concat([tf.gather(steps, time), h], 1) @ kernel + bias, 4, 1)
+            next_c = tf.sigmoid(f + 1) * c + tf.sigmoid(i) * tf.tanh(j)
+            next_h = (tf.sigmoid(o) * tf.tanh(next_c)) @ projection
+            pairs = (zeros, next_h), (c, next_c), (h, next_h)
+            output, *state = (tf.compat.v1.where(time >= lengths, old, new) for old, new in pairs)
+            return time + 1, outputs.write(time, output), *state
+
+        zeros = tf.zeros([tf.shape(x)[0], width])
+        first = [0, tf.TensorArray(tf.float32, 5), tf.ones([tf.shape(x)[0], 4]), zeros + start if start else zeros]
+        _, outputs, *state = tf.while_loop(lambda time, *_: time < 5, body, first)
+        return [outputs.stack(), *state]
+
+    return [*run(3, 0), *run(3, 0.5), *run(1, 0)]
+
+
+def keras_layers(x, lstm, gru):
+    """An LSTM and a GRU: with lengths and the batch first, and then twice with time first."""
+    h, steps = tf.tile(x[:, 0, :1], [1, 3]), tf.transpose(x, [1, 0, 2])
+    mask = tf.sequence_mask(lengths_of(x) % 4 + 1, 4)
+    results = []
+    for version, given, present in ((3, x, mask), (2, steps, None), (1, steps, None)):
+        results += [lstm(version, given, present, h, -h, *fixed(*LSTM_SHAPES))]
+        results += [gru(version, given, present, h, *fixed(*GRU_SHAPES))]
+    return tf.nest.flatten(results)
+
+
+def on_a_gpu(build):
+    """The graph that Keras builds where it finds one of NVIDIA's, with the op in the stated version."""
+    newest = tf.raw_ops.CudnnRNNV3
+
+    def layer(version, x, mask, *operands):
+        def op(sequence_lengths, time_major, **inputs):
+            if version == 3:
+                return newest(sequence_lengths=sequence_lengths, time_major=time_major, **inputs)
+            return *(tf.raw_ops.CudnnRNN if version == 1 else tf.raw_ops.CudnnRNNV2)(**inputs)[:3], None, None
+
+        nvidia = {"is_cuda_build": True, "is_rocm_build": False}
+        with (
+            mock.patch.object(tf.sysconfig, "get_build_info", lambda: nvidia),
+            mock.patch.object(tf.raw_ops, "CudnnRNNV3", op),
+        ):
+            return build(x, *map(tf.convert_to_tensor, operands), mask, version < 3, False, True)[1:]
+
+    return layer
+
+
+def on_the_processor(kind, *shapes):
+    made = kind(3, return_sequences=True, return_state=True, zero_output_for_mask=True)
+    made.build((None, None, 2))
+    made.set_weights(fixed(*shapes))
+
+    def layer(version, x, mask, *operands):
+        def swapped(sequence):
+            return tf.transpose(sequence, [1, 0, 2]) if version < 3 else sequence
+
+        outputs, *state = made(swapped(x), mask=mask, initial_state=list(operands[:-3]))
+        return swapped(outputs), state
+
+    return layer
+
+
+PLAIN_LAYERS = on_the_processor(L.LSTM, *LSTM_SHAPES), on_the_processor(L.GRU, *GRU_SHAPES)
+
+
+@case(
+    (None, 4, 2),
+    forms=("functional",),
+    saved_as=lambda x: keras_layers(x, on_a_gpu(keras_rnn._cudnn_lstm), on_a_gpu(keras_rnn._cudnn_gru)),
+)
+def cudnn_layers(x):
+    return keras_layers(x, *PLAIN_LAYERS)

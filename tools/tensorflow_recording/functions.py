@@ -16,12 +16,16 @@ v1 = tf.compat.v1
 RUNS = ((3, 1), (5, -1))
 # A function is recorded as TensorFlow 1 builds it, with TensorFlow 2's functional control flow, and with that lowered.
 FORMS = ("v1", "functional", "lowered")
-CASES: dict[str, tuple[Callable, tuple, str, bool]] = {}
+CASES: dict[str, tuple[Callable, tuple, str, bool, Callable | None]] = {}
 
 
-def case(*shapes: tuple, forms: tuple[str, ...] = FORMS, gradient: bool = False) -> Callable:
+def case(
+    *shapes: tuple, forms: tuple[str, ...] = FORMS, gradient: bool = False, saved_as: Callable | None = None
+) -> Callable:
+    """`saved_as` is an equal function that cannot run here. Its graph is saved in place of the one that ran."""
+
     def register(function: Callable) -> Callable:
-        CASES.update({f"{function.__name__}_{form}": (function, shapes, form, gradient) for form in forms})
+        CASES.update({f"{function.__name__}_{form}": (function, shapes, form, gradient, saved_as) for form in forms})
         return function
 
     return register
@@ -51,10 +55,9 @@ def gradient_of(function: Callable, x: np.ndarray) -> np.ndarray:
 
 
 def write_case(name: str, folder: Path) -> None:
-    function, shapes, form, has_gradient = CASES[name]
+    function, shapes, form, has_gradient, saved_as = CASES[name]
     keras.utils.set_random_seed(0)
     graph, outputs = freeze(function, shapes, form)
-    graph.ClearField("debug_info")
     runs = []
     for number, (size, sign) in enumerate(RUNS):
         random = np.random.default_rng(number)
@@ -70,6 +73,8 @@ def write_case(name: str, folder: Path) -> None:
         if has_gradient:
             arrays["grad:x0"] = gradient_of(function, feed["x0"])
         runs.append(arrays)
+    graph = freeze(saved_as, shapes, form)[0] if saved_as else graph
+    graph.ClearField("debug_info")
     facts = {"group": form, "uses": files.ops_in(graph), "inputs": list(feed), "outputs": outputs}
     if has_gradient:
         facts["gradient"] = {"of": outputs[0], "wrt": ["x0"]}

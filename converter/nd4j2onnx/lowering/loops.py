@@ -20,6 +20,9 @@ from nd4j2onnx.target.quirks import Quirk
 # Tensors by their position among the loop's variables.
 State = dict[int, Tensor]
 CountedBody = Callable[[Tensor, list[Tensor]], list[Tensor]]
+_MOST_TRIPS = 2**63 - 1
+# For each comparison of a counter with a bound: the stride that leads to the bound, and whether the bound is reached.
+_COMPARISONS = {"Less": (1, False), "LessOrEqual": (1, True), "Greater": (-1, False), "GreaterOrEqual": (-1, True)}
 
 
 @contextmanager
@@ -40,9 +43,10 @@ class _Turn:
     # The element that each filled list gets.
     items: State = field(default_factory=dict)
 
-    def counters(self) -> list[int]:
-        """The variables that go up by one."""
-        return [at for at, value in self.before.items() if at in self.after and _is_successor(self.after[at], value)]
+    def counters(self) -> dict[int, int]:
+        """The variables that go up or down by one, each with its stride."""
+        strides = {at: _stride(self.after[at], value) for at, value in self.before.items() if at in self.after}
+        return {at: stride for at, stride in strides.items() if stride}
 
 
 class WhileLoop:
@@ -52,9 +56,10 @@ class WhileLoop:
         self.g, self.given, self.cond, self.body = g, [g.tensor(each) for each in given], cond, body
         changing = {at: each for at, each in enumerate(self.given) if at not in unchanged}
         self.lists = {at: each for at, each in changing.items() if isinstance(each, TensorList)}
-        # Carried from turn to turn. A list is carried as its stack, unless turn i only writes its element i.
+        # Carried from turn to turn. A list is carried as its stack, unless a turn only writes the element at a counter.
         self.first: State = {at: each for at, each in changing.items() if at not in self.lists}
-        self.filled: list[int] = []
+        # Each such list with its counter.
+        self.filled: dict[int, int] = {}
         self.turn = _Turn()
 
     def results(self) -> list[Tensor]:
@@ -97,7 +102,8 @@ class WhileLoop:
             variables = self._variables(before, lists)
             self._holds(variables)
             after = dict(enumerate(self._run(variables)))
-            self.filled = [at for at in lists if self._item(lists[at], after[at], _Turn(before, after)) is not None]
+            counters = {at: self._index(lists[at], after[at], _Turn(before, after)) for at in lists}
+            self.filled = {at: counter for at, counter in counters.items() if counter is not None}
         for at, initial in self.lists.items():
             returned = after[at]
             assert isinstance(returned, TensorList)
@@ -107,14 +113,20 @@ class WhileLoop:
             if at not in self.filled:
                 self.first[at] = initial.stacked(sizes_outside(returned.sample(), self.given))
 
-    def _item(self, given: Tensor, returned: Tensor, turn: _Turn) -> Tensor | None:
-        """The element that the turn wrote, if its index is the turn's and nothing else was done with the list."""
+    def _index(self, given: Tensor, returned: Tensor, turn: _Turn) -> int | None:
+        """The counter at which the turn wrote an element, if nothing else was done with the list."""
         assert isinstance(given, TensorList) and isinstance(returned, TensorList)
         if returned.parent is not given or given.used or returned.used or len(returned.writes) <= len(given.writes):
             return None
-        index, item = returned.writes[-1]
-        counters = [turn.before[at].value for at in turn.counters() if same(self.given[at], 0)]
-        return item if isinstance(index, Tensor) and {index.value, _uncast(index.value)} & {*counters} else None
+        index = returned.writes[-1][0]
+        written = {index.value, _uncast(index.value)} if isinstance(index, Tensor) else set()
+        for at, stride in turn.counters().items():
+            if turn.before[at].value in written and (self._counts_turns(at, stride) or not given.grows):
+                return at
+        return None
+
+    def _counts_turns(self, counter: int, stride: int) -> bool:
+        return stride == 1 and same(self.given[counter], 0)
 
     def _step(self, before: State, *, check: bool) -> _Turn:
         lists: State = {at: self.lists[at].derived() for at in self.filled}
@@ -123,7 +135,7 @@ class WhileLoop:
         for at in self.filled:
             written = returned[at]
             assert isinstance(written, TensorList)
-            if check and self._item(lists[at], written, turn) is None:
+            if check and self._index(lists[at], written, turn) != self.filled[at]:
                 raise ConversionError("how it uses one of its lists depends on a shape that changes between iterations")
             turn.items[at] = written.writes[-1][1]
         return turn
@@ -149,8 +161,8 @@ class WhileLoop:
         pending: list[ir.OnnxValue | None] = [self._holds(self._variables(stand_ins, {})).value]
         del g.tape[steps:]
         varying = _remove_dependents(block, start, {each.value for each in stand_ins.values()})
-        counters = {stand_ins[at].value: at for at in self.turn.counters()}
-        counts: dict[tuple[ir.OnnxValue, ir.OnnxValue], Size] = {}
+        counters = {stand_ins[at].value: (at, stride) for at, stride in self.turn.counters().items()}
+        counts: dict[tuple[object, ...], Size] = {}
         seen = set()
         while pending:
             if (value := pending.pop()) in seen:
@@ -160,13 +172,18 @@ class WhileLoop:
             if node and node.op == "And":
                 pending += node.inputs
                 continue
-            if node is None or node.op not in ("Less", "Greater"):
+            if node is None or node.op not in _COMPARISONS:
                 return None
-            counter, bound = node.inputs[:: 1 if node.op == "Less" else -1]
+            (towards, is_reached), (counter, bound) = _COMPARISONS[node.op], node.inputs
+            if counter not in counters:
+                towards, counter, bound = -towards, bound, counter
             if counter not in counters or bound is None or bound in varying or bound.shape != ():
                 return None
-            first = self.given[counters[counter]]
-            counts[bound, first.value] = _distance(g, first, Tensor(g, bound))
+            at, stride = counters[counter]
+            if stride != towards:
+                return None
+            low, high = (self.given[at], Tensor(g, bound))[::stride]
+            counts[low.value, high.value, is_reached] = _distance(g, low, high, inclusive=is_reached)
         trips, *others = counts.values()
         for other in (each for each in others if not same(each, trips)):
             trips = (
@@ -181,8 +198,7 @@ class WhileLoop:
         carried = [at for at in self.first if at not in counters]
 
         def counted(index: Size) -> State:
-            indices = {at: g.tensor(index, self.first[at].dtype) for at in counters}
-            return {at: each if same(self.first[at], 0) else each + self.first[at] for at, each in indices.items()}
+            return {at: _counter(g, self.first[at], stride, index) for at, stride in counters.items()}
 
         def body(index: Tensor, state: list[Tensor]) -> list[Tensor]:
             turn = self._step(counted(index) | dict(zip(carried, state, strict=True)), check=False)
@@ -192,7 +208,7 @@ class WhileLoop:
         if not carried and not self.filled:
             results = []
         elif not differentiated:
-            steps = [general.before[at] for at in counters if same(self.first[at], 0)]
+            steps = {general.before[at].value: (self.first[at], stride) for at, stride in counters.items()}
             before, after = ([state[at] for at in carried] for state in (general.before, general.after))
             fused = fused_cells(g, trips, steps, first, before, after, list(general.items.values()))
             results = fused or control.loop(g, body, first, times=trips)
@@ -223,17 +239,21 @@ class WhileLoop:
         return control.cond(g, g.tensor(trips > 0), some_turns, no_turn)
 
     def _completed(self, at: int, stack: Tensor) -> Tensor:
-        """The list, with the turns' elements in place of its first ones."""
-        g, initial = self.g, self.lists[at]
-        length, shape = initial.length(), stack.shape[1:]
-        if same(length, stack.dim(0)) or (initial.grows and same(length, 0)):
+        """The list, with the turns' elements in their places."""
+        g, initial, counter = self.g, self.lists[at], self.filled[at]
+        length, shape, stride = initial.length(), stack.shape[1:], self.turn.counters()[counter]
+        is_even = initial.is_even or sizes_outside(shape, self.given) is not None
+        if not self._counts_turns(counter, stride):
+            whole = _inserted(g, initial, stack, g.scalar(self.given[counter], "int64"), stride, self.given)
+            is_even |= initial.sample() is not None
+        elif same(length, stack.dim(0)) or (initial.grows and same(length, 0)):
             whole = stack
         elif initial.sample() is None:
             whole = resized(g, stack, g.maximum(g.tensor(length), stack.dim(0)) if initial.grows else length)
         else:
             whole = g.join(stack, g.narrow(initial.stacked(), stack.dim(0)))
         result = initial.holding(whole)
-        result.may_be_ragged = sizes_outside(shape, self.given) is None and not initial.is_even
+        result.may_be_ragged = not is_even
         return result
 
 
@@ -245,12 +265,41 @@ def _uncast(value: ir.OnnxValue) -> ir.OnnxValue | None:
     return value.producer.inputs[0] if value.producer and value.producer.op == "Cast" else None
 
 
-def _is_successor(after: Tensor, before: Tensor) -> bool:
+def _stride(after: Tensor, before: Tensor) -> int:
+    """1 or -1, or else 0 for what is no counter."""
     node = after.value.producer
-    if before.dtype not in ("int32", "int64") or before.value.shape != () or node is None or node.op != "Add":
-        return False
-    others = [value for value in node.inputs if value is not before.value]
-    return len(others) == 1 and others[0] is not None and others[0].array is not None and others[0].array.tolist() == 1
+    if before.dtype not in ("int32", "int64") or before.value.shape != () or node is None:
+        return 0
+    match node.op, node.inputs:
+        case "Add", [first, second] if before.value in (first, second):
+            added, sign = first if second is before.value else second, 1
+        case "Sub", [first, added] if first is before.value:
+            sign = -1
+        case _:
+            return 0
+    stride = added.array.tolist() if added is not None and added.array is not None else 0
+    return sign * stride if stride in (1, -1) else 0
+
+
+def _counter(g: Tracer, first: Tensor, stride: int, turns: Size) -> Tensor:
+    """Its value after so many turns."""
+    passed = g.tensor(turns, first.dtype)
+    return first - passed if stride < 0 else passed if same(first, 0) else passed + first
+
+
+def _inserted(
+    g: Tracer, initial: TensorList, stack: Tensor, first: Tensor, stride: int, outside: Sequence[Tensor]
+) -> Tensor:
+    """The list's elements, with those of the stack from the index `first` upwards or downwards."""
+    count, element = stack.dim(0), sizes_outside(stack.shape[1:], outside)
+    before = initial.stacked(stack.dims()[1:] if element is None and initial.element is None else element)
+    start = first if stride > 0 else first - count + 1
+    run = g.narrow(stack, step=stride)
+    # After no turn, a Loop's stack has 0 for every size that is not fixed.
+    if not all(isinstance(size, int) for size in stack.shape[1:]):
+        run = g.view(run, [count, *before.dims()[1:]])
+    joined = g.join(g.narrow(before, 0, start), run, g.narrow(before, start + count))
+    return g.assume(joined, before.shape)
 
 
 def _remove_dependents(block: ir.Block, start: int, varying: set[ir.OnnxValue]) -> set[ir.OnnxValue]:
@@ -265,14 +314,15 @@ def _remove_dependents(block: ir.Block, start: int, varying: set[ir.OnnxValue]) 
     return varying
 
 
-def _distance(g: Tracer, first: Tensor, bound: Tensor) -> Size:
-    if first.array is not None and bound.array is not None:
-        return max(int(bound.array) - int(first.array), 0)
-    limit = g.tensor(bound, "int64")
+def _distance(g: Tracer, low: Tensor, high: Tensor, *, inclusive: bool) -> Size:
+    if low.array is not None and high.array is not None:
+        return min(max(int(high.array) - int(low.array) + inclusive, 0), _MOST_TRIPS)
+    limit = g.tensor(high, "int64")
     # A tensor's size is never negative.
-    if same(first, 0) and bound.value.sizes is not None and bound.value.sizes.item() is not None:
+    if same(low, 0) and not inclusive and high.value.sizes is not None and high.value.sizes.item() is not None:
         return limit
-    return g.maximum(limit - g.tensor(first, "int64"), 0)
+    distance = limit - g.tensor(low, "int64")
+    return g.maximum(distance + 1 if inclusive else distance, 0)
 
 
 def _with_length(g: Tracer, stack: Tensor, length: Size) -> Tensor:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nd4j2onnx.emit.ir import Array, OnnxValue
+from nd4j2onnx.lazy.storing import concatenated
 from nd4j2onnx.lowering.recurrent_loops.gates import (
     Gate,
     activation_of,
@@ -21,6 +22,7 @@ from nd4j2onnx.lowering.recurrent_loops.gates import (
 )
 
 _DEFAULTS = {"RNN": ["Tanh"], "GRU": ["Sigmoid", "Tanh"], "LSTM": ["Sigmoid", "Tanh", "Tanh"]}
+_MOST_NARROWING = 2
 
 
 @dataclass
@@ -35,6 +37,8 @@ class RecurrentCell:
     bias: Array
     peepholes: Array | None = None
     attributes: dict[str, Any] = field(default_factory=dict)
+    # The matrix that turns the node's h into the cell's. R has it as a factor.
+    projection: Array | None = None
 
 
 def read_cell(h: OnnxValue, following: Mapping[OnnxValue, OnnxValue]) -> RecurrentCell | None:
@@ -50,15 +54,32 @@ def _rnn(h: OnnxValue, next_h: OnnxValue) -> RecurrentCell | None:
 
 
 def _lstms(h: OnnxValue, following: Mapping[OnnxValue, OnnxValue]) -> Iterator[RecurrentCell]:
-    """h = o * act(c), where c = f * c + i * g."""
-    for o, squashed in either_order(following[h], "Mul"):
+    """h = o * act(c), or a projection of that, where c = f * c + i * g."""
+    shown, projection = _unprojected(following[h])
+    for o, squashed in either_order(shown, "Mul"):
         last, next_c = activation_of(squashed) or ("", None)
         for kept, added in either_order(next_c, "Add"):
             for f, c in either_order(kept, "Mul"):
                 for i, g in either_order(added, "Mul") if following.get(c) is next_c and next_c else ():
                     gates = [gate for each in (i, o, f, g) if (gate := read_gate(each))]
                     if len(gates) == 4 and (cell := _lstm(gates, h, c, next_c, last)):
-                        yield cell
+                        yield from [cell] if projection is None else _projected(cell, projection)
+
+
+def _unprojected(h: OnnxValue) -> tuple[OnnxValue, Array | None]:
+    match inputs_of(h, "MatMul"):
+        case [shown, matrix] if matrix.array is not None and matrix.array.ndim == 2:
+            return shown, matrix.array
+    return h, None
+
+
+def _projected(cell: RecurrentCell, projection: Array) -> Iterator[RecurrentCell]:
+    """ONNX's LSTM feeds back what it has before the projection, so R grows by as much as the projection narrows."""
+    units, width = projection.shape
+    if units <= _MOST_NARROWING * width:
+        yield replace(
+            cell, recurrent=np.asarray(cell.recurrent, float) @ np.asarray(projection, float).T, projection=projection
+        )
 
 
 def _lstm(
@@ -118,14 +139,14 @@ def _cell(
     x = next((value for value in pairs[0][0] if value is not pairs[0][1]), None)
     if x is None or any(matrices.keys() != {x, back} for matrices, back in pairs):
         return None
-    if any(matrices[back].shape != (width_of(state[0]),) * 2 for matrices, back in pairs):
+    if any(matrices[back].shape != (width_of(state[0]), width_of(state[-1])) for matrices, back in pairs):
         return None
     bias = np.concatenate([gate.sum.bias for gate in gates])
     attributes: dict[str, Any] = {} if names == _DEFAULTS[op] else {"activations": names}
     if names[0] == "HardSigmoid":
         attributes |= {"activation_alpha": [1.0], "activation_beta": [0.0]}
-    weights = np.concatenate([matrices[x].T for matrices, _ in pairs])
-    recurrent = np.concatenate([matrices[back].T for matrices, back in pairs])
+    weights = concatenated([matrices[x].T for matrices, _ in pairs], 0)
+    recurrent = concatenated([matrices[back].T for matrices, back in pairs], 0)
     return RecurrentCell(
         op, x, state, weights, recurrent, np.concatenate([bias, np.zeros_like(bias)]), None, attributes
     )

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from nd4j2onnx.emit.ir import Array, OnnxNode, OnnxValue
+from nd4j2onnx.lazy.arrays import elementwise
 
 _ACTIVATIONS = frozenset({"Relu", "Sigmoid", "Softsign", "Tanh"})
 # A cell's sums are shallow. The limit keeps a long chain of additions, or one that branches at each step, cheap.
@@ -32,7 +34,8 @@ class Sum:
     def times(self, factor: Array) -> Sum | None:
         if self.scales or self.products:
             return None
-        return Sum(self.bias * factor, {value: matrix * factor for value, matrix in self.matrices.items()})
+        matrices = {value: elementwise(np.multiply, matrix, factor) for value, matrix in self.matrices.items()}
+        return Sum(self.bias * factor, matrices)
 
 
 @dataclass
@@ -125,8 +128,9 @@ def _offset(node: OnnxNode, piece: OnnxValue) -> int | None:
     if node.op == "Split" and node.attributes.get("axis", 0) in (1, -1):
         earlier = [width_of(each) for each in node.outputs[: node.outputs.index(piece)]]
         return None if None in earlier else sum(filter(None, earlier))
-    bounds = [each.array.tolist() if each and each.array is not None else None for each in node.inputs[1:]]
-    match bounds if node.op == "Slice" else []:
+    if node.op != "Slice":
+        return None
+    match [each.array.tolist() if each and each.array is not None else None for each in node.inputs[1:]]:
         case [[start], [_], [1 | -1]] | [[start], [_], [1 | -1], [1]]:
             return int(slice(start, None).indices(width)[0])
     return None
@@ -170,5 +174,5 @@ def _product(rows: OnnxValue, weights: OnnxValue, columns: slice) -> Sum | None:
     widths = [width for piece in pieces if (width := width_of(piece))]
     if weights.array is None or weights.array.ndim != 2 or len(widths) < len(pieces) or len({*pieces}) < len(pieces):
         return None
-    matrices = np.split(weights.array[:, columns], np.cumsum(widths)[:-1])
+    matrices = [weights.array[start:end, columns] for start, end in itertools.pairwise([0, *np.cumsum(widths)])]
     return Sum(np.zeros(matrices[0].shape[1], rows.dtype), dict(zip(pieces, matrices, strict=True)))

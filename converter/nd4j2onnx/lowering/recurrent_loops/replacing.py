@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from nd4j2onnx.emit.ir import Array, OnnxValue
 from nd4j2onnx.lowering.recurrent_loops.cells import RecurrentCell, read_cell
 from nd4j2onnx.lowering.recurrent_loops.empty import Spare
-from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of, plain
+from nd4j2onnx.lowering.recurrent_loops.gates import inputs_of, plain, width_of
 from nd4j2onnx.lowering.recurrent_loops.masks import Mask, read_choice
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import same
@@ -25,7 +25,7 @@ class _OtherLoopError(Exception):
 def fused_cells(
     g: Tracer,
     trips: Size,
-    steps: Sequence[Tensor],
+    counters: Mapping[OnnxValue, tuple[Tensor, int]],
     first: Sequence[Tensor],
     before: Sequence[Tensor],
     after: Sequence[Tensor],
@@ -33,14 +33,14 @@ def fused_cells(
 ) -> list[Tensor] | None:
     """The last state and the stacked items of the loop, or None if the target runs no such nodes for it.
 
-    `steps` are the body's counters from zero; `before`, `after` and `items` are one trace of the body.
+    `counters`, `before`, `after` and `items` are one trace of the body. A counter has its first value and its stride.
     """
     if same(trips, 0):
         return None
     variables = [each.value for each in before]
     following = {variable: plain(each.value) or each.value for variable, each in zip(variables, after, strict=True)}
     try:
-        loop = _Loop(g, trips, {each.value for each in steps}, dict(zip(variables, first, strict=True)), following)
+        loop = _Loop(g, trips, counters, dict(zip(variables, first, strict=True)), following)
         return [*map(loop.last, variables), *(loop.sequence(plain(each.value) or each.value) for each in items)]
     except _OtherLoopError:
         return None
@@ -51,11 +51,11 @@ class _Loop:
         self,
         g: Tracer,
         trips: Size,
-        steps: set[OnnxValue],
+        counters: Mapping[OnnxValue, tuple[Tensor, int]],
         first: dict[OnnxValue, Tensor],
         following: dict[OnnxValue, OnnxValue],
     ) -> None:
-        self._g, self._trips, self._steps, self._first, self._following = g, trips, steps, first, following
+        self._g, self._trips, self._counters, self._first, self._following = g, trips, counters, first, following
         holding = {v: c for v, each in following.items() if (c := read_choice(each)) and c.otherwise is v}
         # What each variable becomes at a step that is not masked.
         unmasked = following | {variable: choice.taken for variable, choice in holding.items()}
@@ -110,21 +110,26 @@ class _Loop:
         """The tensor from outside the loop of which each step takes one slice."""
         match inputs_of(value, "Gather"):
             case [whole, index] if (
-                self._is_step(index) and value.producer and not value.producer.attributes.get("axis")
+                (counter := self._counter(index)) and value.producer and not value.producer.attributes.get("axis")
             ):
-                return self._g.narrow(self._outside(whole), 0, self._trips)
+                if _counts_turns(*counter):
+                    return self._g.narrow(self._outside(whole), 0, self._trips)
+                return self._g.take(self._outside(whole), self._indices(*counter))
         raise _OtherLoopError
 
-    def _is_step(self, index: OnnxValue) -> bool:
+    def _counter(self, index: OnnxValue) -> tuple[Tensor, int] | None:
         if index.shape != ():
-            return False
+            return None
         # x[t] packs the counter into a vector of one entry, and takes it out again.
         while index.dtype in ("int32", "int64") and (inner := inputs_of(index, *_REPACKING)):
             index = inner[0]
-        return index in self._steps
+        return self._counters.get(index)
+
+    def _indices(self, first: Tensor, stride: int) -> Tensor:
+        return self._g.tensor(first, "int64") + self._g.iota(self._trips) * stride
 
     def _outside(self, value: OnnxValue) -> Tensor:
-        is_variable = value in self._following or value in self._steps
+        is_variable = value in self._following or value in self._counters
         if is_variable or value.shape is None or (value.producer and value.producer not in self._g.builder.block.nodes):
             raise _OtherLoopError
         return Tensor(self._g, value)
@@ -132,7 +137,9 @@ class _Loop:
     def _read_mask(self, condition: OnnxValue) -> Mask:
         g = self._g
         match inputs_of(condition, "GreaterOrEqual", "Less"):
-            case [step, lengths] if self._is_step(step) and len(lengths.shape or ()) == 1:
+            case [step, lengths] if (
+                (at := self._counter(step)) and _counts_turns(*at) and len(lengths.shape or ()) == 1
+            ):
                 present = g.view(g.iota(self._trips), [-1, 1, 1]) < g.add_axes(self._outside(lengths), axes=[1])
                 return Mask(g, present, self._trips, is_prefix=True)
         present = self._stepped(condition)
@@ -145,6 +152,9 @@ class _Loop:
             self._results[output] = None
             cell = self._cells[output]
             x, first = self._in_one_batch(self._packed(cell.x), [self._first[each] for each in cell.state])
+            # The node knows no h but that from before the projection.
+            if cell.projection is not None and not _is_zero(self._first[cell.state[0]].value):
+                raise _OtherLoopError
             self._results[output] = self._g.fuse(cell.op, functools.partial(self._emit, cell, x, first), [])
         if (results := self._results[output]) is None:
             raise _OtherLoopError
@@ -178,13 +188,19 @@ class _Loop:
         sequence, *last = g.call(cell.op, *inputs, hidden_size=units, outputs=1 + len(first), **cell.attributes)
         sequence = steps.removed(rows.removed(g.drop_axes(sequence, axes=[1]), 1), 0)
         last = [rows.removed(g.drop_axes(each, axes=[0]), 0) for each in last]
+        if cell.projection is not None:
+            sequence, last[0] = (each @ g.tensor(cell.projection) for each in (sequence, last[0]))
         for at, start in enumerate(first):
             # Without steps the state comes back as zeros, or as the spare step left it.
             is_zero = _is_zero(start.value)
             if fails_if_empty and (cell.op == "GRU" or not is_zero):
                 last[at] = g.where(g.tensor(self._trips) < 1, 0 if is_zero else start, last[at])
-        shape = [x.shape[1], units]
-        return [g.assume(sequence, [self._trips, *shape]), *(g.assume(each, shape) for each in last)]
+        shapes = [[x.shape[1], width_of(each)] for each in cell.state]
+        return [g.assume(sequence, [self._trips, *shapes[0]]), *map(g.assume, last, shapes)]
+
+
+def _counts_turns(first: Tensor, stride: int) -> bool:
+    return stride == 1 and same(first, 0)
 
 
 def _is_zero(value: OnnxValue) -> bool:
