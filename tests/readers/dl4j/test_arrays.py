@@ -50,6 +50,7 @@ def test_a_gzip_buffer_is_inflated():
         (header((2, 3), (-3, 1)) + buffer(SIX, "FLOAT"), "strides"),
         (header((2, 3), (3, 1)) + buffer(SIX, "UTF8"), "not numbers"),
         (buffer(SIX, "FLOAT"), "no valid shape"),
+        (buffer(np.array([-1, 1]), "LONG") + buffer(SIX, "FLOAT"), "no valid shape"),
         (b"1.0,2.0\n", "not an ND4J array"),
     ],
     ids=["short", "too few", "long stride", "negative stride", "text", "no header", "csv"],

@@ -81,7 +81,7 @@ class Stream:
         if bytes(self._data[self._at : self._at + 2]) == b"\0\0":
             return self._oldest_array()
         mode, header = self.buffer()
-        if header.dtype.kind != "i" or not header.size or header.size != 2 * int(header[0]) + 4:
+        if header.dtype.kind != "i" or header.size < 4 or header.size != 2 * int(header[0]) + 4:
             raise self.damaged("has no valid shape")
         rank, *numbers = header.tolist()
         shape, strides, extras = numbers[:rank], numbers[rank : 2 * rank], numbers[2 * rank]
