@@ -28,6 +28,7 @@ SECTIONS = {
     "everyday": everyday.against_dl4j,
     "growth": growth.chains,
     "large": large.above_two_gigabytes,
+    "samediff": large.samediff_graphs,
     "vectors": word_vectors.a_million_words,
 }
 
@@ -41,7 +42,7 @@ def machine() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the models are kept: about 7 GB")
+    parser.add_argument("folder", type=Path, help="where the models are kept: about 8 GB")
     parser.add_argument("--tensorflow", default=sys.executable, metavar="PYTHON", help="the Python that has TensorFlow")
     parser.add_argument("--only", action="append", choices=SECTIONS, help="only this section (repeatable)")
     args = parser.parse_args()

@@ -1,4 +1,4 @@
-"""A network whose weights do not fit in one ONNX file."""
+"""Large models: a network whose weights do not fit in one ONNX file, and SameDiff graphs of two sizes."""
 
 from __future__ import annotations
 
@@ -19,3 +19,18 @@ def above_two_gigabytes(bench: Bench) -> None:
     sizes = [weights_mebibytes(model), output.stat().st_size, data.stat().st_size / 2**20, bare.mebibytes]
     header = ["Model", "Weights, MiB", "`.onnx`, bytes", "`.onnx.data`, MiB", "Peak, MiB", "`--no-check`, s"]
     print_table([*header, "Checked, s", "Floor, s"], [[case.name, *sizes, bare.seconds, checked, floor]])
+    bench.headline("Peak memory, `--no-check`: the 2.2 GB network", round(bare.mebibytes), "MiB, in", bare.seconds, "s")
+
+
+def samediff_graphs(bench: Bench) -> None:
+    output, peaks, rows = bench.scratch / "model.onnx", [], []
+    for case in bench.networks("LargeGraph.java", "large", ["samediff_20", "samediff_200"]):
+        (model,) = case.glob("model.*")
+        floor = processes.floor(model, bench.scratch, repeats=1)
+        bare = processes.conversion(model, output, "--no-check", repeats=1)
+        results.checked_session(output, case)
+        size, peak = round(model.stat().st_size / 2**20), round(bare.mebibytes)
+        peaks.append(f"{peak} MiB for {size} MiB")
+        rows.append([case.name, size, peak, bare.seconds, floor])
+    print_table(["Model", "File, MiB", "Peak, MiB", "`--no-check`, s", "Floor, s"], rows)
+    bench.headline("Peak memory, `--no-check`: SameDiff files", ", ".join(peaks))

@@ -9,7 +9,7 @@ import onnxruntime
 
 from benchmarks import processes
 from benchmarks.bench import Bench
-from benchmarks.tables import print_table
+from benchmarks.tables import Ratio, print_table
 
 WORDS, SIZE = 1_000_000, 300
 # The rows repeat, since formatting 300 million numbers would take longer than reading them.
@@ -17,30 +17,33 @@ _ROWS = np.random.default_rng(0).standard_normal((1009, SIZE)).round(5).astype("
 
 
 def a_million_words(bench: Bench) -> None:
-    output, mebibytes, rows = bench.scratch / "vectors.onnx", WORDS * SIZE * 4 / 2**20, []
-    for name, write in {"Google's binary": _write_binary, "Text": _write_text}.items():
-        model = bench.scratch / "vectors"
-        write(model)
-        for options in (["--no-check"], []) if write is _write_binary else (["--no-check"],):
-            cost = processes.conversion(model, output, *options, repeats=1)
-            figures = [cost.seconds, cost.processor_seconds, cost.mebibytes, f"{cost.mebibytes / mebibytes:.2f}x"]
-            rows.append([name, "`--no-check`" if options else "checked", model.stat().st_size / 2**20, *figures])
+    model, output, mebibytes = bench.scratch / "vectors", bench.scratch / "vectors.onnx", WORDS * SIZE * 4 / 2**20
+    binary = [row.tobytes() for row in _ROWS]
+    text = [" ".join(f"{value:.5f}" for value in row).encode() for row in _ROWS]
+    rows: list[list[str | float]] = []
+
+    def measured(name: str, *options: str) -> processes.Cost:
+        cost = processes.conversion(model, output, *options, repeats=1)
         _check(output)
+        figures = [cost.seconds, cost.processor_seconds, cost.mebibytes, Ratio(cost.mebibytes / mebibytes)]
+        rows.append([name, "`--no-check`" if options else "checked", model.stat().st_size / 2**20, *figures])
+        return cost
+
+    _write(model, binary, WORDS // 10)
+    tenth = processes.conversion(model, output, "--no-check")
+    _write(model, binary, WORDS)
+    bare, checked = measured("Google's binary", "--no-check"), measured("Google's binary")
+    _write(model, text, WORDS)
+    measured("Text", "--no-check")
     print_table(["Form", "Run", "File, MiB", "Time, s", "Processor, s", "Peak, MiB", "Of the vectors"], rows)
+    bench.headline("Peak memory, checked: a million words", Ratio(checked.mebibytes / mebibytes), "their vectors")
+    bench.headline("Ten times the words", Ratio(bare.seconds / tenth.seconds), "the time")
 
 
-def _write_binary(path: Path) -> None:
-    _write(path, [row.tobytes() for row in _ROWS])
-
-
-def _write_text(path: Path) -> None:
-    _write(path, [" ".join(f"{value:.5f}" for value in row).encode() for row in _ROWS])
-
-
-def _write(path: Path, rows: list[bytes]) -> None:
+def _write(path: Path, rows: list[bytes], count: int) -> None:
     with path.open("wb") as stream:
-        stream.write(b"%d %d\n" % (WORDS, SIZE))
-        stream.writelines(b"word%d %b\n" % (index, rows[index % len(rows)]) for index in range(WORDS))
+        stream.write(b"%d %d\n" % (count, SIZE))
+        stream.writelines(b"word%d %b\n" % (index, rows[index % len(rows)]) for index in range(count))
 
 
 def _check(output: Path) -> None:
