@@ -53,7 +53,7 @@ def test_a_gzip_buffer_is_inflated():
         (buffer(np.array([-1, 1]), "LONG") + buffer(SIX, "FLOAT"), "no valid shape"),
         (b"1.0,2.0\n", "not an ND4J array"),
     ],
-    ids=["short", "too few", "long stride", "negative stride", "text", "no header", "csv"],
+    ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_damage_is_named(data, cause):
     with pytest.raises(ConversionError, match=cause):
