@@ -44,8 +44,8 @@ ops:
   - name: gru_steps
     summary: a GRU along time; gives the outputs and the last h
     internal: true
-    # The blocks are reset, update and candidate. The reset gate applies after the recurrent product.
-    inputs: [x, w, r, bias=None, h0=None, mask=None, lengths=None]
+    # The blocks are reset, update and candidate. The reset gate applies after the recurrent product and its bias.
+    inputs: [x, w, r, bias=None, h0=None, mask=None, lengths=None, recurrent_bias=None]
     args:
       gate: any = "sigmoid"
       candidate: any = "tanh"

@@ -18,7 +18,7 @@ NOT_IN_TENSORFLOW = set(
 # The reader deals with these itself.
 READ = set("Const HashTableV2 LookupTableFindV2 LookupTableSizeV2 Placeholder PlaceholderV2".split())
 REFUSED = set(
-    """CudnnRNN FIFOQueueV2 IteratorGetNext IteratorV2 NoOp QueueDequeueManyV2 QueueDequeueUpToV2
+    """FIFOQueueV2 IteratorGetNext IteratorV2 NoOp QueueDequeueManyV2 QueueDequeueUpToV2
     QueueDequeueV2 RaggedTensorFromVariant RaggedTensorToVariant RegexSplitWithOffsets SentencepieceOp
     SentencepieceTokenizeOp WordpieceTokenizeWithOffsets""".split()
 )

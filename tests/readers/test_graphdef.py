@@ -190,6 +190,29 @@ def test_a_cell_that_is_scanned_backwards_becomes_a_node(form):
     case.assert_close(cases.run(model, case.inputs())[name], case.expected()[name])
 
 
+def test_cudnns_layers_become_nodes_with_a_warning():
+    with pytest.warns(nd4j2onnx.ConversionWarning, match="ROCm"):
+        types = op_types(nd4j2onnx.convert(cases.load("graphdef/cudnn_layers_functional").model).graph)
+    assert {"GRU", "LSTM", "Loop", "Scan"} & set(types) == {"GRU", "LSTM"}
+
+
+@pytest.mark.parametrize(
+    ("layers", "count", "attributes", "expected"),
+    [
+        (2, 96, {}, "only for one LSTM or GRU layer"),
+        (1, 48, {"direction": 's: "bidirectional"'}, "only for one LSTM or GRU layer"),
+        (1, 12, {"rnn_mode": 's: "rnn_tanh"'}, "only for one LSTM or GRU layer"),
+        (1, 48, {"input_mode": 's: "auto_select"'}, "its input has no weights"),
+        (1, 49, {}, "does not hold the 48 weights"),
+    ],
+)
+def test_a_buffer_of_cudnn_in_an_unknown_order_is_refused(convert, layers, count, attributes, expected):
+    graph = placeholder(shape="dim { size: 3 } dim { size: 1 } dim { size: 2 }")
+    graph += const("h", [layers, 1, 2], "float_val: 0") + const("w", [count], "float_val: 1")
+    with pytest.raises(ConversionError, match=expected):
+        convert(graph + node("y", "CudnnRNN", "x", "h", "h", "w", **attributes), outputs=["y"])
+
+
 def test_joining_strings_names_the_opset_that_works(convert):
     inputs = (node(name, "Placeholder", dtype="type: DT_INT32", shape="shape { dim { size: -1 } }") for name in "ab")
     graph = "".join(inputs) + node("y", "UnicodeEncode", "a", "b", output_encoding='s: "UTF-8"')

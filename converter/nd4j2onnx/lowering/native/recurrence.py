@@ -168,15 +168,16 @@ def gru_steps(
     gate: GateFunction,
     candidate: GateFunction,
     reverse: bool,
+    recurrent_bias: Tensor | None = None,
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
-    if attributes := _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0]):
+    if attributes := _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0, recurrent_bias]):
         attributes["linear_before_reset"] = 1
-        if fused := _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes):
+        if fused := _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes, recurrent_bias):
             return fused
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-        given, recalled = blocks(g, projected, "ruc"), blocks(g, state[0] @ r, "ruc")
+        given, recalled = blocks(g, projected, "ruc"), blocks(g, project(g, state[0], r, recurrent_bias), "ruc")
         reset, update = (activate(g, gate, given[name] + recalled[name]) for name in "ru")
         proposed = activate(g, candidate, given["c"] + reset * recalled["c"])
         h = update * state[0] + (1 - update) * proposed
@@ -186,7 +187,7 @@ def gru_steps(
 
 
 def project(g: Tracer, x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
-    """The part of every step that does not depend on the state, as one product."""
+    """Of the whole input, it is the part of every step that does not depend on the state, as one product."""
     return x @ w if bias is None else x @ w + g.view(bias, [-1])
 
 
@@ -269,6 +270,7 @@ def _fused(
     initial: list[Tensor | None],
     orders: tuple[str, str],
     attributes: dict[str, Any],
+    recurrent_bias: Tensor | None = None,
 ) -> list[Tensor] | None:
     """None unless the target runs the node.
 
@@ -281,9 +283,9 @@ def _fused(
 
     x, (w, r, bias) = timeline.x, weights
     operands = [_one_direction(g, g.swap_last(arranged(each))) for each in (w, r)]
-    if bias is not None:
-        bias = arranged(g.view(bias, [-1]))
-        bias = g.join(bias, g.zeroslike(bias))
+    if (either := recurrent_bias if bias is None else bias) is not None:
+        both = (g.zeroslike(either) if each is None else each for each in (bias, recurrent_bias))
+        bias = g.join(*(arranged(g.view(each, [-1])) for each in both))
     lengths = timeline.lengths
     if lengths is not None:
         lengths = g.tensor(g.minimum(g.maximum(g.view(g.tensor(lengths, "int64"), [-1]), 0), x.dim(0)), "int32")
