@@ -91,6 +91,7 @@ def test_recorded_values_in_every_form(tmp_path, form):
         (b"1,2,3\n", "do not fit input"),
         (npy(np.zeros((2, 3))), "do not fit the input"),
         (npy(np.array([{}], object)), "not a plain NumPy array"),
+        (npy(np.zeros(2, "<f4")).replace(b"'<f4'", b"(   )"), "not a plain NumPy array"),
         (npy(X)[:-5], "not a plain NumPy array"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

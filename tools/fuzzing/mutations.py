@@ -104,6 +104,13 @@ def vector(count):
     return header + _buffer(count, b"FLOAT", np.linspace(0.1, 1, count, dtype=">f4").tobytes())
 
 
+def npy_header(data, chance):
+    """Changes the text of a .npy file's header, and mends its length."""
+    end = data.index(b"\n", data.index(b"NUMPY", 1, 6) + 9)
+    text = tokens(data[10:end].rstrip(), chance)
+    return data[:8] + struct.pack("<H", len(text) + 1) + text + data[end:]
+
+
 def tokens(data, chance):
     """Swaps a word, a number or an operator of a text for another, or puts one before it."""
     place = chance.choice(found := list(_TOKEN.finditer(data)))

@@ -25,6 +25,7 @@ from fuzzing.mutations import (
     java_stream,
     lines,
     nd4j_buffer,
+    npy_header,
     numbers,
     tar_header,
     tokens,
@@ -37,6 +38,7 @@ from nd4j2onnx import ConversionError, pipeline
 from nd4j2onnx.api.summary import TensorInfo
 from nd4j2onnx.cli.options import as_arguments, reading_options
 from nd4j2onnx.emit.export import export
+from nd4j2onnx.host import mapping
 from nd4j2onnx.options import Options
 from nd4j2onnx.proof.columns import read_columns, read_texts
 from nd4j2onnx.proof.recordings import read_run, read_tensor
@@ -47,6 +49,8 @@ from nd4j2onnx.readers.dl4j.arrays import read_array
 from nd4j2onnx.readers.dl4j.files import read_any_normalizer
 from nd4j2onnx.readers.dl4j.vectors import read_vector
 from nd4j2onnx.readers.source import Source
+from nd4j2onnx.readers.tensorflow import text as text_form
+from nd4j2onnx.readers.tensorflow import wire
 from nd4j2onnx.readers.tensorflow.saved.bundle import Bundle
 from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles
 from nd4j2onnx.recipes.datavec import patterns, time_formats
@@ -64,6 +68,7 @@ for module in pkgutil.walk_packages(nd4j2onnx.__path__, "nd4j2onnx."):
 
 # The share of inputs that are converted and written, which takes many times as long as reading them.
 CONVERTED = 0.2
+_LARGE = mapping.LARGE_BYTES, wire.LARGE_BYTES, text_form.LARGE_BYTES
 _ANY_WIDTH = b"""
 node { name: "in" op: "Placeholder" attr { key: "dtype" value { type: DT_DOUBLE } }
        attr { key: "shape" value { shape { dim { size: -1 } dim { size: -1 } } } } }
@@ -103,6 +108,8 @@ def _cases():
 
 
 def read(path, scratch, chance, share=CONVERTED, **options):
+    # The inputs are small, so the code for large weights is reached only if little counts as large.
+    mapping.LARGE_BYTES, wire.LARGE_BYTES, text_form.LARGE_BYTES = chance.choice([_LARGE, _LARGE, (256, 12, 12)])
     if chance.random() < share:
         return convert(path, scratch, chance, **options)
     with Source(path) as source:
@@ -227,7 +234,8 @@ def schema(data, scratch):
 
 def own_class(data, scratch):
     case, content = case_of(data)
-    shutil.copytree(seeds.ROOT / "examples/custom_classes", folder := scratch / "fuzzed.yaml", dirs_exist_ok=True)
+    if not (folder := scratch / "fuzzed.yaml").exists():
+        shutil.copytree(seeds.ROOT / "examples/custom_classes", folder)
     read(
         case / "model.zip", scratch, chance_of(data), 0.5, schemas=[folder, written(scratch, content, "my fuzzed.yaml")]
     )
@@ -296,6 +304,7 @@ def document(examples):
 
 
 _TEXT, _BINARY = any_of(tokens, tokens, lines), any_of(numbers, nd4j_buffer, nd4j_buffer)
+_ARRAY = any_of(_BINARY, npy_header, tokens)
 _STREAM, _CONFIGURATION = any_of(java_stream, java_stream, numbers), document(seeds.configurations)
 _FLAT = any_of(*[graph_mutations.samediff] * 3, numbers)
 _INDEX = any_of(*[graph_mutations.bundle_index] * 9)
@@ -318,7 +327,7 @@ PARSERS = {
     "patterns": Parser(pattern, seeds.patterns, _TEXT),
     "labels": Parser(lambda data, _: read_labels(memoryview(data)), seeds.labels, _TEXT),
     "columns": Parser(columns, seeds.columns, _TEXT),
-    "recordings": Parser(recording, seeds.recordings, in_zip({"*": _TEXT}, any_of(tokens, numbers))),
+    "recordings": Parser(recording, seeds.recordings, in_zip({"*": _ARRAY}, _ARRAY)),
     "options": Parser(option, seeds.options, after_first_line(_TEXT)),
     "configurations": Parser(configuration, seeds.configurations, _CONFIGURATION),
     "streams": Parser(stream, seeds.streams, _STREAM),
@@ -326,7 +335,7 @@ PARSERS = {
     "normalizers": Parser(normalizer, seeds.normalizers, any_of(_BINARY, _BINARY, java_stream)),
     "samediff": Parser(model, seeds.samediff, in_zip({"*.json": _TEXT, "*": _FLAT}, _FLAT)),
     "networks": Parser(model, seeds.networks, in_zip(_NETWORK)),
-    "arrays": Parser(array, seeds.arrays, any_of(_BINARY, _BINARY, tokens)),
+    "arrays": Parser(array, seeds.arrays, _ARRAY),
     "archives": Parser(archive, seeds.archives, any_of(numbers, numbers, tar_header, in_gzip)),
     "word-vectors": Parser(model, seeds.word_vectors, in_zip({"*.bin": _BINARY, "*": _TEXT}, _TEXT)),
     "graphdef": Parser(model, lambda: seeds.files("model.pb", 10_000), any_of(*[graph_mutations.graphdef] * 2)),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import tokenize
 
 import numpy as np
 
@@ -19,9 +18,9 @@ def is_npy(content: memoryview) -> bool:
 def read_npy(content: bytes) -> Array:
     try:
         array: Array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    # A header can claim any size, and numpy parses it as a Python literal.
-    except (ValueError, TypeError, EOFError, MemoryError, OverflowError, SyntaxError, tokenize.TokenError) as error:
-        raise ConversionError(f"it is not a plain NumPy array: {error}", remedy=COPY_AGAIN) from None
+    # A header can claim any size or dtype. numpy parses it as a Python literal, and passes on whatever that raises.
+    except Exception as error:
+        raise ConversionError(f"it is not a plain NumPy array: {error!s:.200}", remedy=COPY_AGAIN) from None
     if array.dtype.kind not in "biufUS":
         raise ConversionError(f"it holds {array.dtype}, not numbers or text")
     return array
