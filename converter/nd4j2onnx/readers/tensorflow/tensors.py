@@ -103,7 +103,7 @@ class Constants:
         if name == "string":
             return decoded(values)
         if dtype.kind == "c":
-            return _as_array(values, np.finfo(dtype).dtype)[: len(values) // 2 * 2].view(dtype)
+            return _as_array(values, f"f{dtype.itemsize // 2}")[: len(values) // 2 * 2].view(dtype)
         if field == "half_val":
             return _as_array(values, np.int32).astype(np.uint16).view(dtype)
         return _as_array(values, np.int32).astype(dtype) if field == "int_val" else _as_array(values, dtype)

@@ -50,7 +50,7 @@ def parse_text(text: str, message: Any, large: LargeValues | None) -> None:
     text = _PACKED_TYPE.sub(r"\1", text.replace("\r\n", "\n").replace("\r", "\n"))
     edits = list(_edits(text, large))
     try:
-        text_format.ParseLines(_edited(text, edits).split("\n"), message, allow_unknown_field=True)
+        text_format.Parse(_edited(text, edits), message, allow_unknown_field=True)
     except text_format.ParseError as error:
         raise ValueError(_described(error, text, edits)) from None
 

@@ -7,7 +7,7 @@ twice, stays as it is, so protobuf still decides what it means.
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from google.protobuf.descriptor import Descriptor
@@ -20,7 +20,7 @@ _VARINT, _SIZED = 0, 2
 _FIXED_BYTES = {1: 8, 5: 4}
 _MOST_TAG_BYTES, _MOST_VARINT_BYTES = 5, 10
 # The fields of a tensor whose bytes are an array as they lie. Integers are listed with varying lengths.
-_ARRAYS = {
+_ARRAYS: dict[str, np.dtype[Any]] = {
     "tensor_content": np.dtype("u1"),
     **dict.fromkeys(("float_val", "scomplex_val"), np.dtype("<f4")),
     **dict.fromkeys(("double_val", "dcomplex_val"), np.dtype("<f8")),
@@ -45,7 +45,8 @@ def without_large_tensors(data: memoryview, kind: Descriptor, large: LargeValues
     spans, is_repeated = found
     if kind.name == "Tensor":
         return _without_values(data, [span for span in spans if not is_repeated[span.number]], kind, large)
-    pieces, done = [], 0
+    pieces: list[bytes | memoryview] = []
+    done = 0
     for span in spans:
         field = kind.fields_by_number.get(span.number)
         if field is None or field.message_type is None:

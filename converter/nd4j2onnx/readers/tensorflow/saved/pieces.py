@@ -77,7 +77,7 @@ def shape_of(box: Box) -> tuple[int, ...]:
 
 
 def part_of(array: Array, box: Box) -> Array:
-    return array[(*box, ...)]
+    return array[box] if box else array
 
 
 def _moved(box: Box, offsets: Sequence[int]) -> Box:
