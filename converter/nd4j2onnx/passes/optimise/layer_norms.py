@@ -89,7 +89,7 @@ def _scaled_and_shifted(node: OnnxNode, uses: Uses) -> _Norm | None:
         for x, scale in _either_way(scaled.producer, "Mul"):
             norm = _scale(scale, uses)
             if norm and (centring := norm.centred.producer) and centring.inputs[0] is x and _is_per_channel(bias, norm):
-                mean = centring.inputs[1]
+                mean = required(centring.inputs, 1)
                 if (mean, scale) in _either_way(scaled_mean.producer, "Mul"):
                     return norm._replace(bias=bias)
     return None
