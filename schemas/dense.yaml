@@ -50,14 +50,22 @@ ops:
     lower: |
       products = swap_last(queries) @ keys
       scores = products / sqrt(like(dim(keys, -2), keys)) if scaled else products
-      steps = None if mask is None else view(like(mask, keys), [dim(mask, 0)] + [1] * (ndim(keys) - 2) + [dim(mask, 1)])
-      weights = swap_last(softmax(scores if mask is None else scores + (steps - 1) * least(1e9, highest(keys) / 2)))
+      weights = swap_last(softmax(scores if mask is None else scores + attention_penalty(mask, keys)))
       (values @ weights, weights) if with_weights else values @ weights
     notes:
       - The mask, [batch, key steps], takes 1e9 off the scores where it is 0. So a row that is all masked is not zero.
     examples:
       - op(floats(2, 3, 2), floats(2, 3, 4), floats(2, 2, 4), given([[1, 1, 0, 1], [1, 0, 0, 1]]))
       - op(floats(2, 2, 3, 2), floats(2, 2, 3, 4), floats(2, 2, 1, 4), scaled=False, with_weights=True)
+
+  - name: attention_penalty
+    summary: what a mask [batch, key steps] adds to the scores, in the dtype and rank of the keys
+    internal: true
+    inputs: [mask, keys]
+    lower: |
+      steps = view(like(mask, keys), [dim(mask, 0)] + [1] * (ndim(keys) - 2) + [dim(mask, 1)])
+      (steps - 1) * least(1e9, highest(keys) / 2)
+    examples: ["op(floats(2, 4), floats(2, 3, 4))"]
 
   - name: project_heads
     summary: "[batch, features, steps] through weights [heads, size, features], giving [batch, heads, size, steps]"

@@ -138,7 +138,11 @@ ops:
     inputs: [xs...]
     args:
       padded_rank: int
-    lower: {python: layers.stack}
+    lower: |
+      uneven = every([ndim(x) == padded_rank for x in xs]) and some([not same(dim(x, -1), dim(xs[0], -1)) for x in xs])
+      longest = max_over(tensor([dim(x, -1) for x in xs], "int64")) if uneven else None
+      zeros = [0] * padded_rank
+      join(*[pad_with(x, zeros, zeros[1:] + [longest - dim(x, -1)]) if uneven else x for x in xs], axis=0)
     examples: ["op(floats(2, 3, 2, open=[2]), floats(2, 3, 4, open=[2]), padded_rank=3)"]
 
   - name: dl4j_unstack
@@ -202,7 +206,9 @@ ops:
     summary: a spread mask with a height or width of 1 again where the original has one
     internal: true
     inputs: [mask, original]
-    lower: {python: layers.thin_mask}
+    lower: |
+      ends = [where(tensor(dim(original, at), "int64") == 1, 1, tensor(dim(mask, at), "int64")) for at in [2, 3]]
+      narrow(narrow(mask, 0, ends[0], axis=2), 0, ends[1], axis=3)
     examples: ["op(floats(1, 1, 2, 2), given([[[[1.0], [0.0]]]]))"]
 
   - name: dl4j_last_step
@@ -211,15 +217,31 @@ ops:
     inputs: [x, mask=None]
     args:
       axis: int = 2
-    lower: {python: layers.last_step}
+    lower: |
+      last = None if mask is None else max_over(tensor(mask != 0, "int64") * iota(dim(mask, 1)), axes=[1], keep=True)
+      places = None if mask is None else broadcast(add_axes(last, axes=[2]), replaced(dims(x), axis, 1))
+      take(x, -1, axis=axis) if mask is None else drop_axes(take_along(x, places, axis=axis), axes=[axis])
     examples: ["op(floats(2, 3, 2))", "op(floats(2, 2, 3), given([[1.0, 0.0], [1.0, 1.0]]), axis=1)"]
 
   - name: dl4j_reverse_steps
     summary: sequences from their end; under a mask only the kept steps trade places, and the others are 0
     internal: true
     inputs: [x, mask=None]
-    lower: {python: layers.reverse_steps}
+    lower: narrow(x, axis=2, step=-1) if mask is None else dl4j_reverse_kept(x, tensor(mask != 0, "int64"))
     examples: ["op(floats(2, 3, 2))", "op(floats(2, 2, 3), given([[1.0, 0.0, 1.0], [1.0, 1.0, 0.0]]))"]
+
+  - name: dl4j_reverse_kept
+    summary: dl4j_reverse_steps under a mask of integers that are 0 or 1
+    internal: true
+    inputs: [x, kept]
+    # The n-th kept step from the end takes the n-th from the start. Dropped steps all write to place 0.
+    lower: |
+      from_start, from_end = [running_sum(kept, axis=1, reverse=each) * kept for each in [False, True]]
+      blank = pad_with(zeroslike(kept), [0, 0], [0, 1])
+      places = put_along(blank, from_start, iota(dim(kept, 1)) * kept, axis=1, reduction="none")
+      sources = add_axes(take_along(places, from_end, axis=1), axes=[1])
+      take_along(x, broadcast_like(sources, x), axis=2) * add_axes(like(kept, x), axes=[1])
+    examples: ['op(floats(1, 2, 3, open=[]), ints(1, 3, low=0, high=2, dtype="int64"))']
 
   # --- Layers
 
@@ -263,7 +285,20 @@ ops:
       axes: ints = []
       p: int = 2
       keep: bool = False
-    lower: {python: layers.global_pool}
+    lower: |
+      assert ndim(x) > 2, f"global pooling takes an array of rank 3 or more, but gets one of rank {ndim(x)}"
+      assert kind in ["max", "average", "sum", "pnorm"], f"there is no global pooling of the kind {kind}"
+      over = axes or span(2, ndim(x))
+      missing = [2 if axes == [1] else 1] if ndim(x) == 3 else span(2, ndim(x))
+      cells = add_axes(mask, axes=missing) if mask is not None and ndim(mask) < ndim(x) else mask
+      kept = x if mask is None else where(cells == 0, -inf, x) if kind == "max" else x * cells
+      pooled = (max_over(kept, axes=over, keep=keep) if kind == "max"
+                else sum_over(abs(kept) ** p, axes=over, keep=keep) ** (1 / p) if kind == "pnorm"
+                else mean_over(kept, axes=over, keep=keep) if kind == "average" and mask is None
+                else sum_over(kept, axes=over, keep=keep))
+      # DL4J counts the mask's own cells, also where one of them stands for a whole row of an image.
+      counts = sum_over(cells, axes=span(1, ndim(cells))) if kind == "average" and mask is not None else None
+      pooled if counts is None else pooled / view(counts, [-1] + [1] * (ndim(pooled) - 1))
     examples:
       - op(floats(2, 3, 2, 2), kind="pnorm", p=3)
       - op(floats(2, 3, 2), given([[1.0, 0.0], [1.0, 1.0]]), kind="max", keep=True)
@@ -341,13 +376,44 @@ ops:
     examples:
       - op(floats(2, 2, 4, 3), floats(4, 8, 2, open=[]), kernel=[2, 2], strides=[2, 1], sizes=[2, 2], by_columns=True)
 
+  - name: dl4j_patch_products
+    summary: x[batch, channels, cells] at places[patches, kernel], each patch times its matrix; gives [batch, out, patches]
+    internal: true
+    inputs: [x, places, w]
+    # With the channels last, Gather copies a run of them at a time.
+    lower: |
+      rows = view(take(swap_last(x), places, axis=1), [-1, dim(places, 0), dim(w, 1)])
+      by_channel = view(w, [dim(w, 0), -1, dim(places, 1), dim(w, 2)])
+      reorder(reorder(rows, perm=[1, 0, 2]) @ view(reorder(by_channel, perm=[0, 2, 1, 3]), dims(w)), perm=[1, 2, 0])
+    examples: ["op(floats(2, 2, 3), [[0, 1], [1, 2]], floats(2, 4, 3, open=[]))"]
+
   - name: dl4j_squash
     summary: capsules along the last axis, shrunk to a length below 1
     internal: true
     inputs: [x]
     lower: |
       squared = sum_over(x * x, axes=[-1], keep=True)
-      x * squared / ((squared + 1) * sqrt(squared + 0.00001))
+      x * (squared / ((squared + 1) * sqrt(squared + 0.00001)))
+
+  - name: dl4j_votes
+    summary: each capsule of x[batch, voters, width] through its own matrix of w[voters, votes, width]
+    internal: true
+    inputs: [x, w]
+    # One product for each voter, whatever the batch.
+    lower: reorder(reorder(x, perm=[1, 0, 2]) @ swap_last(w), perm=[1, 0, 2])
+    examples: ["op(floats(2, 3, 2), floats(3, 4, 2, open=[]))"]
+
+  - name: dl4j_routing_turn
+    summary: the capsules and the next agreement, from votes[batch, capsules, voters, width] and the agreement with each
+    internal: true
+    inputs: [votes, agreement, bias=None]
+    # Softmax itself is slow on a short inner axis.
+    lower: |
+      shares = exp(agreement - detach(max_over(agreement, axes=[-3], keep=True)))
+      sums = swap_last(shares / sum_over(shares, axes=[-3], keep=True)) @ votes
+      capsules = dl4j_squash(sums if bias is None else sums + add_axes(bias, axes=[-2]))
+      capsules, agreement + votes @ swap_last(capsules)
+    examples: ["op(floats(2, 2, 3, 2), floats(2, 2, 3, 1))"]
 
   - name: dl4j_route
     summary: routing by agreement, from votes[batch, voters, capsules, width] to capsules
@@ -411,6 +477,26 @@ ops:
     lower: {python: layers.normalized_rnn}
     examples:
       - op(floats(2, 2, 1), floats(1, 3, open=[]), floats(3, 3, open=[]), floats(3), floats(6, open=[]), floats(2, 3))
+
+  - name: dl4j_attention_memory
+    summary: the scaled keys and the values for dl4j_attend, r with the output's projection, and that of the queries, if any
+    internal: true
+    inputs: [x, r, projections...]
+    lower: |
+      keys, values = [project_heads(x, projections[at]) if projections else add_axes(x, axes=[1]) for at in [1, 2]]
+      memory = [keys / sqrt(like(dim(keys, 2), keys)), swap_last(values)]
+      memory + ([projections[3] @ r, swap_last(dl4j_merge_leading(projections[0]))] if projections else [r])
+    examples: ["op(floats(2, 2, 3), floats(2, 2, open=[]))"]
+
+  - name: dl4j_attend
+    summary: one query[batch, heads * size] over keys[batch, heads, size, steps] and values[batch, heads, steps, size]
+    internal: true
+    inputs: [query, keys, values, penalty=None]
+    lower: |
+      heads = dim(keys, 1)
+      scores = view(query, [-1, heads, 1, dim(query, 1) // heads]) @ keys
+      view(softmax(scores if penalty is None else scores + penalty) @ values, [-1, dim(query, 1)])
+    examples: ["op(floats(2, 4), floats(2, 2, 2, 3, open=[]), floats(2, 2, 3, 2, open=[]))"]
 
   - name: dl4j_recurrent_attention
     summary: an RNN over x[batch, channels, time] whose last output attends to the whole of x

@@ -53,6 +53,68 @@ ops:
     lower: {python: recurrence.gru_steps}
     examples: ["op(floats(3, 2, 4), floats(4, 6), floats(2, 6), floats(6), floats(2, 2))"]
 
+  # --- ONNX's nodes take no mask. But most masks only pad an example at its ends, and leave one run of steps.
+
+  - name: mask_runs
+    summary: each example's first step that a mask [time, batch] keeps, and how many it keeps; both as [1, batch]
+    internal: true
+    inputs: [mask]
+    lower: |
+      counts = tensor(sum_over(like(mask != 0, mask), axes=[0], keep=True), "int64")
+      ArgMax(mask, axis=0, keepdims=1), counts
+    gradient: zero
+    examples: ["op(given([[0.0, 1.0], [1.0, 1.0]]))"]
+
+  - name: mask_is_runs
+    summary: whether a mask is 1 on those runs and 0 elsewhere, keeps any step, and has the sizes of x[time, batch, inputs]
+    internal: true
+    inputs: [mask, x]
+    lower: |
+      starts, counts = mask_runs(mask)
+      steps = add_axes(iota(dim(mask, 0)), axes=[1])
+      differences = sum_over(abs(mask - like((steps >= starts) & (steps < starts + counts), mask)))
+      runs = (differences == 0) & (sum_over(mask) > 0)
+      fit = [tensor(dim(mask, at)) == tensor(dim(x, at)) for at in [0, 1] if not same(dim(mask, at), dim(x, at))]
+      runs & fit[0] & fit[1] if len(fit) == 2 else runs & fit[0] if fit else runs
+    gradient: zero
+    examples: ["op(given([[0.0, 1.0], [1.0, 1.0]]), floats(2, 2, 3))"]
+
+  - name: own_steps
+    summary: x[time, batch, features] at steps [any, batch], which differ between examples
+    internal: true
+    inputs: [x, steps]
+    # Whole rows are copied much faster than cells.
+    lower: take(view(x, [-1, dim(x, 2)]), steps * dim(x, 1) + iota(dim(x, 1)))
+    examples: ["op(floats(3, 2, 2), ints(4, 2, low=0, high=3, dtype='int64'))"]
+
+  - name: gather_runs
+    summary: each example's run, in the order in which it is taken; one that is shorter than the longest repeats its end
+    internal: true
+    inputs: [x, mask]
+    args: &direction
+      reverse: bool = False
+    lower: |
+      starts, counts = mask_runs(mask)
+      last = maximum(counts - 1, 0)
+      turns = minimum(add_axes(iota(max_over(counts)), axes=[1]), last)
+      own_steps(x, starts + last - turns if reverse else starts + turns)
+    examples: &runs ["op(floats(2, 2, 3), given([[0.0, 1.0], [1.0, 1.0]]), reverse=True)"]
+
+  - name: spread_runs
+    summary: the results of gathered runs back at their steps, with zeros at the others
+    internal: true
+    inputs: [x, mask]
+    args: *direction
+    lower: |
+      starts, counts = mask_runs(mask)
+      last = maximum(counts - 1, 0)
+      steps = add_axes(iota(dim(mask, 0)), axes=[1])
+      turns = starts + last - steps if reverse else steps - starts
+      own_steps(x, minimum(maximum(turns, 0), last)) * add_axes(mask, axes=[2])
+    examples: *runs
+
+  # --- lstmLayer's activations
+
   - name: lstm_activation
     summary: one of lstmLayer's activations, by its number
     internal: true

@@ -153,6 +153,10 @@ gaps:
     effect: fails
     note: It needs the number of channels when it loads the model.
     remedy: State the inputs' sizes with --input-shape. The batch may stay open.
+  - ops: [If]
+    when: '"Scan" in inner_ops(else_branch) and "LSTM" in inner_ops(else_branch)'
+    effect: wrong
+    note: The branch of a masked LSTM that takes a step at a time gives other values.
   - ops: [Scan]
     when: None in outer_sizes(body)
     effect: wrong

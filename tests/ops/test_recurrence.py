@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nd4j2onnx import ConversionError
-from tests.support.traced import Traced
+from tests.support.traced import Traced, traced_program
 
 TIME, BATCH, INPUTS, UNITS = 5, 3, 4, 2
 NODES = {"rnn_steps": ("RNN", 1), "gru_steps": ("GRU", 3), "lstm_steps": ("LSTM", 4)}
@@ -80,3 +80,44 @@ def test_a_masked_step_gives_zeros_and_clears_the_state():
 def test_an_activation_without_its_alpha_is_refused():
     with pytest.raises(ConversionError, match="take 1 alphas"):
         traced("lstmLayer", operands("lstm_steps", False), "float32", layout=0, direction=0, activations=[2, 4, 0])
+
+
+MASKS = {
+    "padded at the end": ["11111", "11000", "10000"],
+    "padded at the start": ["00111", "00001", "01111"],
+    "padded at both ends": ["01110", "00100", "00000"],
+    "nothing kept": ["00000", "00000", "00000"],
+    "a hole": ["11011", "11111", "01000"],
+    "a weight": ["11100", "12100", "11111"],
+    "weights that add up to a run": ["20000", "11000", "11000"],
+    "one row for all": ["01110"],
+}
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_masked_lstm_is_a_node_that_equals_the_scan(reverse):
+    feed = {name: each.astype("float32") for name, each in operands("lstm_steps", optional=True).items()}
+    weights = {name: feed[name] for name in ("w", "r", "bias", "peepholes")}
+
+    def outputs(g, x, mask):
+        constants = {name: g.tensor(each) for name, each in weights.items()}
+        return g.call("lstm_steps", x, **constants, mask=mask, reverse=reverse)[0]
+
+    example = {"x": feed["x"], "mask": np.ones((TIME, BATCH), "float32")}
+    quick, plain = (Traced(outputs, example, {"x": [0, 1], "mask": [0, 1]}, optimize=each) for each in (True, False))
+    assert ("If" in quick.ops, "Scan" in quick.ops, "Scan" in plain.ops) == (True, False, True)
+    first, second = (node for node in traced_program(outputs, example).block.all_nodes() if node.op == "LSTM")
+    assert first.inputs[1:4] == second.inputs[1:4]
+    for name, rows in MASKS.items():
+        given = {"x": feed["x"], "mask": np.array([list(map(int, row)) for row in rows], "float32").T}
+        np.testing.assert_allclose(quick.run(given), plain.run(given), atol=1e-6, err_msg=name)
+    (empty,) = quick.run({name: each[:, :0] for name, each in example.items()})
+    assert empty.shape == (TIME, 0, UNITS)
+    with pytest.raises(Exception, match="Scan"):
+        quick.run(example | {"mask": example["mask"][1:]})
+
+
+def test_gates_in_double_saturate():
+    feed = operands("lstm_steps", optional=False)
+    feed["x"] *= np.array([1, 1e5, -1e5])[:, None]
+    assert_forms_agree("lstm_steps", feed, order="cfoi")

@@ -188,3 +188,13 @@ def test_tract_gets_a_slice_for_negative_padding():
     model = Traced(lambda g, x: g.Pad(x, [-1, 1, 2, -2]), {"x": X}, target="tract")
     assert "Slice" in model.ops
     np.testing.assert_array_equal(model.run({"x": X})[0], np.pad(X[1:, :-2], [(0, 2), (1, 0)]))
+
+
+@pytest.mark.parametrize(("target", "op"), [("onnxruntime", "If"), ("tract", "Scan")])
+def test_tract_gets_a_masked_lstm_without_a_branch(target, op):
+    feed = {"x": X.reshape(3, 2, 2), "mask": np.ones((3, 2), "float32")}
+    w = X[:2]
+    model = Traced(
+        lambda g, x, mask: g.call("lstm_steps", x, g.tensor(w), g.tensor(w[:1]), mask=mask)[0], feed, target=target
+    )
+    assert model.ops & {"If", "Scan"} == {op}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from nd4j2onnx.emit import ir
@@ -33,7 +34,8 @@ class Rehearsed(NamedTuple):
 class Rehearsal:
     def __init__(self, inputs: Sequence[Value], outputs: Sequence[Value], table: Table, options: Options) -> None:
         self.inputs, self.table = inputs, table
-        self._outputs, self._options = outputs, options
+        # The plain forms show best which sizes must agree.
+        self._outputs, self._options = outputs, replace(options, optimize=False)
 
     @functools.cached_property
     def nodes(self) -> list[Node]:

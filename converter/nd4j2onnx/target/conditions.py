@@ -64,6 +64,7 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "const": _const,
     "dtype": lambda x: x.dtype,
     "from_data": _from_data,
+    "inner_ops": lambda body: [node.op for node in body.all_nodes()],
     "is_const": lambda x: x.array is not None,
     "known_product": _known_product,
     "least": _least,

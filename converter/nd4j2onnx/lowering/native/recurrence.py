@@ -8,16 +8,25 @@ from typing import Any, NamedTuple
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.errors import ConversionError
-from nd4j2onnx.lowering.control import scan
+from nd4j2onnx.lowering.control import cond, scan
+from nd4j2onnx.lowering.fusing import DeclinedError, may_stand_in
 from nd4j2onnx.lowering.native import rule
+from nd4j2onnx.lowering.recurrent_loops.empty import Spare
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import check_ranks
 from nd4j2onnx.rules.tensor import Size, Tensor
+from nd4j2onnx.target.quirks import Quirk
 
 # The name of an op, or that and its args.
 GateFunction = str | tuple[str, Mapping[str, Any]]
 # From a step's projected input and the state, to the next state and the step's outputs.
 StepFunction = Callable[[Tensor, list[Tensor]], tuple[list[Tensor], list[Tensor]]]
+# Those of the input and of the state, and the bias.
+Weights = tuple[Tensor, Tensor, Tensor | None]
+# The same, and a bias of the state's product.
+NodeWeights = tuple[Tensor, Tensor, Tensor | None, Tensor | None]
+# None stands for zeros.
+State = Sequence[Tensor | None]
 
 # The activations of ONNX's recurrent nodes, with the defaults of their alpha and beta.
 _FUSED_ACTIVATIONS: dict[str, dict[str, float]] = {
@@ -71,9 +80,12 @@ class Lstm:
 
     def step(self, g: Tracer, sums: Tensor, cell: Tensor) -> LstmStep:
         """One step, from the weighted sums of all four blocks and the previous cell."""
-        block, peephole = blocks(g, sums, self.order), self.peepholes_by_gate(g)
+        peephole, ready = self.peepholes_by_gate(g), self._gates_at_once(g, sums)
+        block = ready or blocks(g, sums, self.order)
 
         def gate(name: str, seen: Tensor) -> Tensor:
+            if ready:
+                return ready[name]
             return activate(g, self.gate, block[name] + seen * peephole[name] if peephole else block[name])
 
         admitted, kept, candidate = gate("i", cell), gate("f", cell), activate(g, self.candidate, block["c"])
@@ -82,6 +94,16 @@ class Lstm:
             cell = g.minimum(g.maximum(cell, -self.clip), self.clip)
         shown, squashed = gate("o", cell), activate(g, self.output, cell)
         return LstmStep(admitted, cell, kept, shown, candidate, squashed, shown * squashed)
+
+    def _gates_at_once(self, g: Tracer, sums: Tensor) -> dict[str, Tensor]:
+        """DL4J's candidate and its finished gates, if they are doubles: there Sigmoid takes thrice as long as Exp."""
+        if sums.dtype != "float64" or self.order[0] != "c" or self.peepholes is not None or g.differentiated(sums):
+            return {}
+        if _fused_activation(g, self.gate, sums.dtype) != ("Sigmoid", {}):
+            return {}
+        units = sums.dim(-1) // 4
+        candidate, gates = g.call("chop", sums, [units, 3 * units], axis=-1)
+        return {"c": candidate} | blocks(g, 1 / (g.exp(-gates) + 1), self.order[1:])
 
 
 def activate(g: Tracer, activation: GateFunction, x: Tensor) -> Tensor:
@@ -110,14 +132,13 @@ def rnn_steps(
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
     attributes = _fused_attributes(g, timeline, [activation], [w, r, bias, h0])
-    if attributes and (fused := _fused(g, "RNN", timeline, (w, r, bias), [h0], ("h", "h"), attributes)):
-        return fused
+    node = _Node(g, "RNN", (w, r, bias, None), ("h", "h"), attributes) if attributes else None
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         h = activate(g, activation, projected + state[0] @ r)
         return [h], [h]
 
-    return scanned(g, cell, timeline, project(g, x, w, bias), [h0], r.dim(0))
+    return _quickest(g, node, cell, timeline, (w, r, bias), [h0])
 
 
 @rule
@@ -141,18 +162,18 @@ def lstm_steps(
 ) -> list[Tensor]:
     timeline, lstm = Timeline(x, mask, lengths, reverse), Lstm(order, peepholes, clip, gate, candidate, output)
     attributes = _fused_attributes(g, timeline, [gate, candidate, output], [w, r, bias, peepholes, h0, c0])
+    node = None
     # ONNX's clip limits the activations' inputs, not the cell.
     if attributes and not clip:
         if peephole := lstm.peepholes_by_gate(g):
             attributes["P"] = _one_direction(g, g.join(*(peephole[name] for name in "iof")))
-        if fused := _fused(g, "LSTM", timeline, (w, r, bias), [h0, c0], (order, "iofc"), attributes):
-            return fused
+        node = _Node(g, "LSTM", (w, r, bias, None), (order, "iofc"), attributes)
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         step = lstm.step(g, projected + state[0] @ r, state[1])
         return [step.h, step.cell], [step.h]
 
-    return scanned(g, cell, timeline, project(g, x, w, bias), [h0, c0], r.dim(0))
+    return _quickest(g, node, cell, timeline, (w, r, bias), [h0, c0])
 
 
 @rule
@@ -171,10 +192,9 @@ def gru_steps(
     recurrent_bias: Tensor | None = None,
 ) -> list[Tensor]:
     timeline = Timeline(x, mask, lengths, reverse)
-    if attributes := _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0, recurrent_bias]):
-        attributes["linear_before_reset"] = 1
-        if fused := _fused(g, "GRU", timeline, (w, r, bias), [h0], ("ruc", "urc"), attributes, recurrent_bias):
-            return fused
+    attributes = _fused_attributes(g, timeline, [gate, candidate], [w, r, bias, h0, recurrent_bias])
+    attributes = attributes and attributes | {"linear_before_reset": 1}
+    node = _Node(g, "GRU", (w, r, bias, recurrent_bias), ("ruc", "urc"), attributes) if attributes else None
 
     def cell(projected: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         given, recalled = blocks(g, projected, "ruc"), blocks(g, project(g, state[0], r, recurrent_bias), "ruc")
@@ -183,7 +203,51 @@ def gru_steps(
         h = update * state[0] + (1 - update) * proposed
         return [h], [h]
 
-    return scanned(g, cell, timeline, project(g, x, w, bias), [h0], r.dim(0))
+    return _quickest(g, node, cell, timeline, (w, r, bias), [h0])
+
+
+def _quickest(
+    g: Tracer, node: _Node | None, cell: StepFunction, timeline: Timeline, weights: Weights, initial: State
+) -> list[Tensor]:
+    if node and timeline.mask is None and (fused := g.fuse(node.op, lambda: node.run(timeline, initial), [])):
+        return fused
+    w, r, bias = weights
+    outputs, *last = scanned(g, cell, timeline, project(g, timeline.x, w, bias), initial, r.dim(0))
+    # With few ops in a step, as in an RNN, a scan is as quick as the node.
+    if node and node.op == "LSTM" and _suits_runs(g, timeline, initial):
+        # The scan then serves only the last state, and goes if nothing reads that.
+        quicker = g.fuse(node.op, lambda: _masked_lstm(g, node, timeline), [])
+        outputs = outputs if quicker is None else quicker
+    return [outputs, *last]
+
+
+def _suits_runs(g: Tracer, timeline: Timeline, initial: State) -> bool:
+    starts_at_zero = all(each is None for each in initial)
+    is_masked = timeline.mask is not None and timeline.lengths is None and not g.differentiated(timeline.mask)
+    return g.options.optimize and starts_at_zero and is_masked and timeline.x.dtype == "float32"
+
+
+def _masked_lstm(g: Tracer, node: _Node, timeline: Timeline) -> Tensor:
+    """The node takes each example's run of steps at once. Under any other mask it takes a step at a time."""
+    x, mask, units = timeline.x, g.tensor(timeline.mask, timeline.x.dtype), node.attributes["hidden_size"]
+
+    def at_once() -> list[Tensor]:
+        outputs, *_ = node.run(Timeline(g.gather_runs(x, mask, reverse=timeline.reverse)), [None, None])
+        return [g.spread_runs(outputs, mask, reverse=timeline.reverse)]
+
+    def cell(step: Tensor, state: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        _, *after = node.run(Timeline(g.add_axes(step, axes=[0])), state)
+        return after, after[:1]
+
+    def step_by_step() -> list[Tensor]:
+        rows = Spare(g, x.dim(1), is_needed=g.target.has(Quirk.EMPTY_RECURRENCE_FAILS))
+        padded = Timeline(rows.added(x, 1), rows.added(mask, 1), reverse=timeline.reverse)
+        return [rows.removed(scanned(g, cell, padded, padded.x, [None, None], units)[0], 1)]
+
+    (outputs,) = cond(g, g.mask_is_runs(mask, x), at_once, step_by_step)
+    if (branch := outputs.value.producer) and not may_stand_in(branch, g.target):
+        raise DeclinedError
+    return g.assume(outputs, [x.dim(0), x.dim(1), units])
 
 
 def project(g: Tracer, x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
@@ -192,7 +256,7 @@ def project(g: Tracer, x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
 
 
 def scanned(
-    g: Tracer, cell: StepFunction, timeline: Timeline, projected: Tensor, initial: Sequence[Tensor | None], units: Size
+    g: Tracer, cell: StepFunction, timeline: Timeline, projected: Tensor, initial: State, units: Size
 ) -> list[Tensor]:
     """The cell's outputs along time, and then its last state."""
     x, mask, lengths = timeline.x, timeline.mask, timeline.lengths
@@ -235,14 +299,13 @@ def _fused_attributes(
     check_ranks(x=(x, 3), w=(weights, 2), r=(recurrent_weights, 2))
     assert recurrent_weights is not None
     units = recurrent_weights.shape[0]
-    if timeline.mask is not None or isinstance(units, str) or g.differentiated(x, operands):
+    if isinstance(units, str) or g.differentiated(x, operands):
         return None
     found = [fused for each in activations if (fused := _fused_activation(g, each, x.dtype))]
     if len(found) < len(activations):
         return None
     return {
         "hidden_size": units,
-        "direction": "reverse" if timeline.reverse else None,
         "activations": [name for name, _ in found],
         "activation_alpha": [each["alpha"] for _, each in found if "alpha" in each] or None,
         "activation_beta": [each["beta"] for _, each in found if "beta" in each] or None,
@@ -262,39 +325,32 @@ def _fused_activation(g: Tracer, activation: GateFunction, dtype: str) -> tuple[
     return node.op, {name: float(each) for name, each in (_FUSED_ACTIVATIONS[node.op] | node.attributes).items()}
 
 
-def _fused(
-    g: Tracer,
-    op: str,
-    timeline: Timeline,
-    weights: tuple[Tensor, Tensor, Tensor | None],
-    initial: list[Tensor | None],
-    orders: tuple[str, str],
-    attributes: dict[str, Any],
-    recurrent_bias: Tensor | None = None,
-) -> list[Tensor] | None:
-    """None unless the target runs the node.
+class _Node:
+    """ONNX's node. `orders` are the letters of the weights' blocks as they come, and as the node wants them."""
 
-    `orders` are the letters of the weights' blocks as they come, and as ONNX wants them.
-    """
+    def __init__(
+        self, g: Tracer, op: str, weights: NodeWeights, orders: tuple[str, str], attributes: dict[str, Any]
+    ) -> None:
+        def arranged(x: Tensor) -> Tensor:
+            block = blocks(g, x, orders[0])
+            return g.join(*(block[name] for name in orders[1]), axis=-1)
 
-    def arranged(x: Tensor) -> Tensor:
-        block = blocks(g, x, orders[0])
-        return g.join(*(block[name] for name in orders[1]), axis=-1)
+        w, r, bias, recurrent_bias = weights
+        if (either := recurrent_bias if bias is None else bias) is not None:
+            both = (g.zeroslike(either) if each is None else each for each in (bias, recurrent_bias))
+            bias = g.join(*(arranged(g.view(each, [-1])) for each in both))
+        self._g, self.op, self.attributes = g, op, attributes
+        self._weights = [_one_direction(g, each) for each in (g.swap_last(arranged(w)), g.swap_last(arranged(r)), bias)]
 
-    x, (w, r, bias) = timeline.x, weights
-    operands = [_one_direction(g, g.swap_last(arranged(each))) for each in (w, r)]
-    if (either := recurrent_bias if bias is None else bias) is not None:
-        both = (g.zeroslike(either) if each is None else each for each in (bias, recurrent_bias))
-        bias = g.join(*(arranged(g.view(each, [-1])) for each in both))
-    lengths = timeline.lengths
-    if lengths is not None:
-        lengths = g.tensor(g.minimum(g.maximum(g.view(g.tensor(lengths, "int64"), [-1]), 0), x.dim(0)), "int32")
-    operands += [_one_direction(g, bias), lengths, *(_one_direction(g, each) for each in initial)]
-    results = g.fuse(op, lambda: g.call(op, x, *operands, outputs=1 + len(initial), **attributes), operands)
-    if results is None:
-        return None
-    outputs, *last = results
-    return [g.drop_axes(outputs, axes=[1]), *(g.drop_axes(each, axes=[0]) for each in last)]
+    def run(self, timeline: Timeline, initial: State) -> list[Tensor]:
+        """The outputs along time, and then the last state. It takes no mask."""
+        g, x, lengths = self._g, timeline.x, timeline.lengths
+        if lengths is not None:
+            lengths = g.tensor(g.minimum(g.maximum(g.view(g.tensor(lengths, "int64"), [-1]), 0), x.dim(0)), "int32")
+        operands = [x, *self._weights, lengths, *(_one_direction(g, each) for each in initial)]
+        direction = "reverse" if timeline.reverse else None
+        outputs, *last = g.call(self.op, *operands, outputs=1 + len(initial), direction=direction, **self.attributes)
+        return [g.drop_axes(outputs, axes=[1]), *(g.drop_axes(each, axes=[0]) for each in last)]
 
 
 def _one_direction(g: Tracer, x: Tensor | None) -> Tensor | None:

@@ -1,4 +1,4 @@
-"""Convolution and pooling from Pad, Gather, MatMul and reductions, for a target that lacks them.
+"""Convolution and pooling from Pad, Slice, Gather, MatMul and reductions, for a target that lacks them.
 
 Every size may be dynamic, the kernel's too. A composition gives None for a form that it does not cover.
 """
@@ -16,6 +16,7 @@ import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import INTEGERS, OnnxNode, OnnxValue
+from nd4j2onnx.emit.windows import MAX_SLICES, window_cells
 
 Extent: TypeAlias = int | OnnxValue
 Inputs: TypeAlias = list[OnnxValue | None]
@@ -103,32 +104,61 @@ def _correlate(
     batch, (made, taken, *kernel) = _sizes(b, x)[0], _sizes(b, w)
     patches, counts = _patches(b, x, axes)
     depth, rank = _multiply(b, taken, *kernel), len(axes)
-    patches = b.Transpose(patches, perm=[0, 1, *range(2, 2 * rank + 2, 2), *range(3, 2 * rank + 2, 2)])
     columns = _reshape(b, patches, [batch, groups, depth, _multiply(b, *counts)])
-    rows = _reshape(b, w, [groups, _divide(b, made, groups), depth])
+    rows = _reshape(
+        b, _transposed(b, w, [0, 1, rank + 1, *range(2, rank + 1)]), [groups, _divide(b, made, groups), depth]
+    )
     result = _reshape(b, b.MatMul(rows, columns), [batch, made, *counts])
     return result if bias is None else b.Add(result, b.Unsqueeze(bias, list(range(1, rank + 1))))
 
 
 def _reduce(b: Builder, op: str, x: OnnxValue, axes: Sequence[_Axis], padding: float = 0) -> OnnxValue:
-    patches, _ = _patches(b, x, axes, padding)
-    return b.emit(op, patches, list(range(2, 2 * len(axes) + 2, 2)), keepdims=0)[0]
-
-
-def _patches(b: Builder, x: OnnxValue, axes: Sequence[_Axis], padding: float = 0) -> tuple[OnnxValue, list[Extent]]:
-    """x as [batch, channels, kernel 1, windows 1, kernel 2, windows 2, ...], and the numbers of windows."""
-    pads = [0, 0, *(axis.before for axis in axes), 0, 0, *(axis.after for axis in axes)]
-    if any(amount != 0 for amount in pads):
-        x = b.Pad(x, pads, padding or None)
+    x = _padded(b, x, axes, padding)
     sizes = _sizes(b, x)
-    counts: list[Extent] = []
     # The last axis goes first: its Gather copies single cells, and the tensor grows with each step.
     for at, axis in reversed(list(enumerate(axes, start=2))):
-        room = _subtract(b, sizes[at], _reach(b, axis.kernel, axis.dilation))
-        counts.insert(0, _divide(b, _add(b, room, axis.stride - 1), axis.stride))
-        offsets = b.Unsqueeze(_multiples(b, axis.kernel, axis.dilation), [1])
-        x = b.Gather(x, b.Add(offsets, _multiples(b, counts[0], axis.stride)), axis=at)
-    return x, counts
+        x = _gathered(b, x, at, axis, sizes[at])
+    return b.emit(op, x, list(range(2, 2 * len(axes) + 2, 2)), keepdims=0)[0]
+
+
+def _patches(b: Builder, x: OnnxValue, axes: Sequence[_Axis]) -> tuple[OnnxValue, list[Extent]]:
+    """x as [batch, channels, last kernel axis, other kernel axes..., windows...], and the numbers of windows.
+
+    In that order an image needs no transpose, and no step copies single cells.
+    """
+    x = _padded(b, x, axes)
+    sizes, rank, last = _sizes(b, x)[2:], len(axes), axes[-1]
+    if isinstance(last.kernel, int) and last.kernel <= MAX_SLICES:
+        cells = window_cells(b, b.Unsqueeze(x, [2]), rank + 2, last.kernel, last.stride, last.dilation)
+        x = b.Concat(*cells, axis=2) if len(cells) > 1 else cells[0]
+    else:
+        x = _transposed(b, _gathered(b, x, rank + 1, last, sizes[-1]), [0, 1, rank + 1, *range(2, rank + 1), rank + 2])
+    for at in reversed(range(rank - 1)):
+        x = _gathered(b, x, at + 3, axes[at], sizes[at])
+    order = [0, 1, 2, *range(3, 2 * rank + 1, 2), *range(4, 2 * rank + 1, 2), 2 * rank + 1]
+    return _transposed(b, x, order), [_count(b, axis, size) for axis, size in zip(axes, sizes, strict=True)]
+
+
+def _padded(b: Builder, x: OnnxValue, axes: Sequence[_Axis], padding: float = 0) -> OnnxValue:
+    pads = [0, 0, *(axis.before for axis in axes), 0, 0, *(axis.after for axis in axes)]
+    return b.Pad(x, pads, padding or None) if any(amount != 0 for amount in pads) else x
+
+
+def _gathered(b: Builder, x: OnnxValue, at: int, axis: _Axis, size: Extent) -> OnnxValue:
+    """x with [kernel, windows] in place of an axis."""
+    if axis.kernel == axis.stride == 1:
+        return b.Unsqueeze(x, [at])
+    offsets = b.Unsqueeze(_multiples(b, axis.kernel, axis.dilation), [1])
+    return b.Gather(x, b.Add(offsets, _multiples(b, _count(b, axis, size), axis.stride)), axis=at)
+
+
+def _count(b: Builder, axis: _Axis, size: Extent) -> Extent:
+    room = _subtract(b, size, _reach(b, axis.kernel, axis.dilation))
+    return _divide(b, _add(b, room, axis.stride - 1), axis.stride)
+
+
+def _transposed(b: Builder, x: OnnxValue, order: list[int]) -> OnnxValue:
+    return x if order == sorted(order) else b.Transpose(x, perm=order)
 
 
 def _spaced(b: Builder, x: OnnxValue, strides: Sequence[int]) -> OnnxValue:

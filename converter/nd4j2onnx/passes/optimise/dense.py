@@ -9,6 +9,7 @@ from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
 from nd4j2onnx.lazy import storing
+from nd4j2onnx.passes.optimise import doubles
 from nd4j2onnx.passes.optimise.patterns import RESHAPES, Inputs, Uses, inverse, made_by, permutation, permuted, required
 from nd4j2onnx.passes.optimise.views import reshaped
 
@@ -20,6 +21,8 @@ def product(b: Builder, node: OnnxNode, inputs: Inputs, uses: Uses) -> list[Onnx
     is_private = uses.is_read_once(w)
     if uses.can_change(w):
         x, w = _reordered_features(b, x, w) or (x, w)
+    if is_private and (turned := doubles.weights_first(b, x, w)):
+        return turned
     attributes = {}
     if x.dtype == "float32":
         if earlier := _swap(x):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
-from nd4j2onnx.passes.optimise import dense, padding
+from nd4j2onnx.passes.optimise import dense, doubles, padding
 from nd4j2onnx.passes.optimise.patterns import Inputs, Uses, filling
 
 # The inputs for the initial state, which is zero by default.
@@ -29,6 +29,8 @@ class _Fuser(Rewriter):
             return dense.product(self.builder, node, inputs, self._uses)
         if node.op == "Add":
             return dense.biased(self.builder, node, inputs, self._uses)
+        if node.op == "MaxPool" and (maxima := doubles.maximum_of_slices(self.builder, node, inputs, self._uses)):
+            return maxima
         if node.op in padding.WINDOWS:
             return padding.absorbed(self.builder, node, inputs)
         if node.op in _STATES:

@@ -171,7 +171,7 @@ def _capsules(scope: Scope, layer: Settings, x: Signal) -> Signal:
     x = x.expect("NCW", inputs, {2: input_width})
     weights = scope.parameter("weight", (1, inputs, count * width, input_width, 1))
     bias = scope.parameter("bias", (1, 1, count, width, 1)) if layer.flag("hasBias", default=False) else None
-    votes = scope.op("product", scope.op("drop_axes", weights, axes=[4]), scope.op("add_axes", x.value, axes=[3]))
+    votes = scope.op("dl4j_votes", x.value, scope.op("drop_axes", weights, axes=[0, 4]))
     votes, bias = scope.op("view", votes, [-1, inputs, count, width]), bias and scope.op("view", bias, [count, width])
     turns = layer.integer("routings", most=MAX_ROUTINGS)
     if count > 1 and scope.meet(Fault.UNROUTED_CAPSULES):
