@@ -107,8 +107,10 @@ class StatedSizes(NamedTuple):
     enforced: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Graph:
+    """A model as a reader yields it."""
+
     format: str
     inputs: list[Value] = field(default_factory=list)
     # The outputs that are kept when the user names none.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import onnx
 
@@ -27,8 +28,7 @@ from nd4j2onnx.surgery.interface import Interface, rearranged
 from nd4j2onnx.table.table import Table, builtin_table, load_table
 
 
-@dataclass
-class Conversion:
+class Conversion(NamedTuple):
     graph: Graph
     request: Request
     table: Table

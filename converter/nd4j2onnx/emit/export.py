@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap, Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import onnx
 
@@ -21,8 +21,7 @@ MAX_FILE_BYTES = 2_000_000_000
 _TENSOR_HEADER_BYTES = 256
 
 
-@dataclass
-class Exported:
+class Exported(NamedTuple):
     """A model whose weights are kept beside it, so that they can be streamed rather than copied in."""
 
     skeleton: onnx.ModelProto

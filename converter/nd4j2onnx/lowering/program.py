@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections import Counter
+from typing import NamedTuple
 
 from nd4j2onnx.emit import ir
 from nd4j2onnx.emit.signatures import OpsetError
@@ -25,8 +25,7 @@ from nd4j2onnx.table.table import Table
 from nd4j2onnx.target.quirks import Quirk
 
 
-@dataclasses.dataclass
-class Request:
+class Request(NamedTuple):
     """The part of a graph that the options ask for."""
 
     outputs: dict[str, Value]

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 
 # What ModelSerializer and saveWithTrainingConfig write. An application attaches its own data under objects/.
-_OWN = re.compile(
+_OWN = (
     r"(.*/)?(configuration\.json|(coefficients|normalizer|preprocessor|updater|updaterState)\.bin|noParams\.marker"
     r"|objects/.+|samediff\.fb|trainingConfig\.json)"
 )
 # The optimiser's state, and documents.
-_INERT = re.compile(r"(?i)(.*/)?(updater(State)?\.bin|noParams\.marker|(readme|licen[cs]e|notice)(\.\w+)?)")
+_INERT = r"(?i)(.*/)?(updater(State)?\.bin|noParams\.marker|(readme|licen[cs]e|notice)(\.\w+)?)"
 # A graph names the files that it needs, so the rest of TensorFlow's own files are no loss.
-_TENSORFLOW = re.compile(
+_TENSORFLOW = (
     r"saved_model\.pb(txt)?|(variables|assets|assets\.extra|debug)/.+|(fingerprint|keras_metadata|tfhub_module)\.pb"
     r"|[^/]+\.(meta|index|data-\d{5}-of-\d{5})|checkpoint|graph\.pbtxt|(.*/)?events\.out\.tfevents\..+"
 )
@@ -20,8 +20,8 @@ _RESULTS = (".onnx", ".onnx.data", ".ort")
 
 
 def is_own(name: str) -> bool:
-    return bool(_OWN.fullmatch(name) or _TENSORFLOW.fullmatch(name))
+    return bool(re.fullmatch(_OWN, name) or re.fullmatch(_TENSORFLOW, name))
 
 
 def may_matter(name: str) -> bool:
-    return not (_INERT.fullmatch(name) or _TENSORFLOW.fullmatch(name)) and not name.lower().endswith(_RESULTS)
+    return not (re.fullmatch(_INERT, name) or re.fullmatch(_TENSORFLOW, name)) and not name.lower().endswith(_RESULTS)

@@ -47,6 +47,8 @@ class Target:
         # With the version in which each was seen.
         self.quirks = quirks
         self._by_op: dict[str, list[Gap]] = {}
+        # By op, the dtypes that it has no kernel for.
+        self._lacking: dict[str, set[str]] = {}
 
     def has(self, quirk: Quirk) -> bool:
         return quirk in self.quirks
@@ -55,8 +57,11 @@ class Target:
         """Whether ONNX allows the dtype for that input, and the engine has a kernel for it."""
         if dtype not in parameter.dtypes:
             return False
-        lacking = (gap.dtypes or () for gap in self._gaps_in(op) if gap.is_only_of_dtypes)
-        return not _holds_data(parameter) or not any(dtype in dtypes for dtypes in lacking)
+        if op not in self._lacking:
+            self._lacking[op] = {
+                each for gap in self._gaps_in(op) if gap.is_only_of_dtypes for each in gap.dtypes or ()
+            }
+        return dtype not in self._lacking[op] or not _holds_data(parameter)
 
     def refused_dtypes(self, node: OnnxNode, formal: OpSignature) -> dict[str, tuple[FormalParameter, str]]:
         """The node's type variables that are bound to a dtype that will not run."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import warn
-from nd4j2onnx.passes.legalise import doubles, dtypes, oldest, windows
+from nd4j2onnx.passes.legalise import dtypes, oldest
 from nd4j2onnx.passes.legalise.captures import carry_captured
 from nd4j2onnx.passes.legalise.edge_values import mend_edge_values
 from nd4j2onnx.passes.legalise.finished import mend_finished
@@ -27,7 +27,11 @@ def legalise(program: Program, target: Target, replace: Replace) -> Program:
     if target.has(Quirk.SCAN_READS_ONLY_ITS_INPUTS):
         program = carry_captured(program)
     program = mend_edge_values(program, target)
-    program = _fit(program, target, {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS}, replace)
+    if misfits(program, target):
+        from nd4j2onnx.passes.legalise import doubles, windows
+
+        compositions = {**dtypes.COMPOSITIONS, **doubles.COMPOSITIONS, **windows.COMPOSITIONS}
+        program = _fit(program, target, compositions, replace)
     if target.opset < program.opset:
         # Older opsets allow fewer dtypes. The other compositions, and rules, are written for the newer opset.
         program = _fit(Older(program, max(target.opset, oldest.LAST_STEP)).run(), target, dtypes.COMPOSITIONS, None)

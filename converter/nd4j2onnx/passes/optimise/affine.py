@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +35,7 @@ class _Step(NamedTuple):
     centre: Array | float = 0.0
 
 
-@dataclass
-class _Fold:
+class _Fold(NamedTuple):
     # None where the weights stay as they are.
     weights: Array | None
     bias: Array
