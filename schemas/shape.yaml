@@ -113,8 +113,8 @@ ops:
     onnx: Reshape
     lower: |
       # The first size may be the code of an order, 'c' or 'f', negated.
-      listed = sizes[1:] if sizes[:1] in [[-99], [-102]] else sizes
-      given = tensor(listed if shape is None else shape, "int64")
+      stated = shape if shape is not None else sizes[1:] if sizes[:1] in [[-99], [-102]] else sizes
+      given = tensor(stated, "int64")
       target = given if len(known_shape(given) or []) == 1 else view(given, [-1])
       known = const(target) if is_const(target) else []
       # Beside a 0, ONNX cannot tell what remains. ND4J and TensorFlow leave the zeros of both shapes out.

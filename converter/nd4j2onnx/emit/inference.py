@@ -92,10 +92,12 @@ def _check_axes(node: OnnxNode, shape: OnnxShape) -> None:
 def _check_dtypes(node: OnnxNode, signature: OpSignature) -> None:
     bound: dict[str, str] = {}
     for index, value in enumerate(node.inputs):
+        if value is None:
+            continue
         variable = signature.input(index).variable
-        if value is not None and value.dtype == "string" and not value.is_sequence:
+        if value.dtype == "string" and not value.is_sequence:
             require_text(node.op, index, signature.opset)
-        if value is not None and variable and bound.setdefault(variable, value.dtype) != value.dtype:
+        if variable and bound.setdefault(variable, value.dtype) != value.dtype:
             raise ConversionError(f"ONNX's {node.op} cannot mix {bound[variable]} and {value.dtype}")
 
 

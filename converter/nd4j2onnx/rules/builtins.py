@@ -81,7 +81,7 @@ def like(g: Context, value: Any, model: Any) -> Any:
     """`value` in the dtype of `model`; a number is truncated as a cast would. A number has no dtype to give."""
     if not isinstance(model, Tensor) or model.weak:
         return value
-    if tensors_in(value):
+    if isinstance(value, Tensor) or tensors_in(value):
         return g.tensor(value, model.dtype)
     with np.errstate(all="ignore"):
         return g.tensor(np.asarray(value), model.dtype)
@@ -181,7 +181,10 @@ def sizes_of(g: Context, operand: Any) -> list[Size]:
 @builtin
 def integers(operand: Any) -> list[int]:
     """A constant of any rank as a flat list."""
-    numbers = np.ravel(as_constant(operand)).tolist()
+    numbers = as_constant(operand)
+    if isinstance(operand, Tensor) and operand.dtype in ("int32", "int64") and operand.ndim == 1:
+        return list(numbers)
+    numbers = np.ravel(numbers).tolist()
     if odd := [item for item in numbers if not (isinstance(item, int | float) and abs(item) <= 2**63)]:
         raise ConversionError(f"it needs a size, an axis or an index, but is given {odd[0]!r:.80}")
     return [int(item) for item in numbers]
