@@ -27,7 +27,7 @@ MULTIPLY_ADDS = {
     "double_cnn": 62**2 * 9 * 3 * 32 + 29**2 * 9 * 32 * 64 + 12**2 * 9 * 64 * 64 + 2304 * _UNITS + _ONCE,
     "masked_self_attention": _STEPS * _FEATURES * _UNITS + _ATTENTION + _ONCE,
     "masked_recurrent_attention": _RNN + _STEPS * _UNITS**2 + _ATTENTION + _EACH_STEP,
-    "locally_connected": 24**2 * 25 * 8 + 10**2 * 9 * 8 * 16 + 1600 * _CLASSES,
+    "locally_connected": 24**2 * 25 * 8 + 12**2 * 9 * 8 * 16 + 2304 * _CLASSES,
     "capsules": 20**2 * 81 * 32 + 6**2 * 81 * 32 * 64 + 288 * 160 * (8 + 5),
     "rational_tanh_mlp": 784 * 1000 + 1000 * 500 + 500 * _CLASSES,
 }
@@ -43,7 +43,8 @@ def against_dl4j(bench: Bench) -> None:
     output, gains, speeds, bounds = bench.scratch / "model.onnx", {}, [], []
     for case, feed, theirs in zip(cases, inputs, in_dl4j(timings), strict=True):
         masks = ["--masks", "input"] if "input_mask" in feed else []
-        processes.conversion(case / "model.zip", output, "--no-check", *masks, repeats=1)
+        sizes = ["--input-shape", "input=N,1,28,28"] if case.name == "locally_connected" else []
+        processes.conversion(case / "model.zip", output, "--no-check", *masks, *sizes, repeats=1)
         (ours,) = results.latencies([results.checked_session(output, case)], feed)
         gains[case.name] = Ratio(min(theirs) / ours)
         speeds.append([case.name, *(1000 * each for each in (*theirs, ours)), gains[case.name]])
