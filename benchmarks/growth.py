@@ -12,7 +12,8 @@ from benchmarks.bench import ROOT, Bench
 from benchmarks.tables import Ratio, print_table
 
 # The shortest chain stands for the time that starting takes.
-OPS, STEPS = (5, 2_000, 20_000), (0, 200, 2_000)
+OPS, STEPS = (5, 2_000, 20_000), (0, 500, 5_000)
+_REPEATS = (3, 3, 1)
 _TABLE = ROOT / "examples" / "table"
 _GRADIENT = ("--gradient-of", "y", "--wrt", "x")
 
@@ -27,16 +28,16 @@ def chains(bench: Bench) -> None:
     ]
     rows = []
     for kind, lengths, commands in kinds:
-        start, short, long = (_seconds(bench, *command) for command in commands)
+        start, short, long = (_seconds(bench, *pair) for pair in zip(commands, _REPEATS, strict=True))
         growth = Ratio(long / short), Ratio((long - start) / (short - start))
         rows.append([kind, f"{lengths[1]:,} and {lengths[2]:,}", start, short, long, *growth])
         bench.headline(f"Time for ten times the {kind.lower()}", growth[0])
     print_table(["Chain", "Lengths", "Start, s", "Short, s", "Long, s", "Growth", "Without the start"], rows)
 
 
-def _seconds(bench: Bench, model: str | Path, *options: str | Path) -> float:
-    output = bench.scratch / "chain.onnx"
-    return processes.conversion(Path(model), output, "--no-check", *map(str, options)).seconds
+def _seconds(bench: Bench, command: Sequence[str | Path], repeats: int) -> float:
+    (model, *options), output = command, bench.scratch / "chain.onnx"
+    return processes.conversion(Path(model), output, "--no-check", *map(str, options), repeats=repeats).seconds
 
 
 def _recipe(folder: Path, length: int) -> Path:

@@ -13,7 +13,6 @@ import click
 import nd4j2onnx
 from nd4j2onnx.api.summary import Summary, default_name
 from nd4j2onnx.cli.options import as_arguments, gradient_options, reading_options
-from nd4j2onnx.cli.partial_onnx import import_onnx_on_demand
 from nd4j2onnx.cli.sections import SectionedCommand
 from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns
@@ -61,7 +60,6 @@ def convert(models: tuple[str, ...], output: str | None, jobs: int | None, **opt
         raise click.UsageError("Missing argument 'MODEL...'.")
     # Converting has no use for the threads that numpy's OpenBLAS would start, and they spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    import_onnx_on_demand()
     arguments = as_arguments(options)
     if len(models) == 1 and not (output or "").endswith(("/", os.sep)):
         destination = output or "."
