@@ -72,6 +72,7 @@ gaps:
   - ops: [Cast]
     when: to in ["uint32", "uint64"]
     effect: fails
+    note: It has no uint32 or uint64, which bit shifts and bit casts need.
   - ops: [Cast]
     dtypes: [int8, int16, int32, int64, uint8, uint16]
     when: to in ["int8", "int16", "uint8", "uint16"] and source(input) != "Clip"

@@ -27,6 +27,14 @@ gaps:
   - ops: [ConstantOfShape]
     when: from_data(input)
     effect: fails
+    note: Only Range gives it a size that depends on the data. This repeats along one axis, and leaves the others.
+    instead: |
+      sizes = entries(input)
+      axis = [at for at, size in enumerate(sizes) if not is_const(size)][0]
+      take(ConstantOfShape(replaced(sizes, axis, 1), value=value), Min(iota(sizes[axis]), 0), axis=axis)
+  - ops: [RandomNormalLike, RandomUniformLike]
+    when: source(input) == "ConstantOfShape" and from_data(input)
+    effect: fails
     note: A shape may follow from the sizes of the inputs, but not from their content.
     remedy: Make the sizes constants. If they are an input, --set does that.
   - ops: [Expand, Reshape]

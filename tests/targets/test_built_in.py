@@ -198,3 +198,34 @@ def test_tract_gets_a_masked_lstm_without_a_branch(target, op):
         lambda g, x, mask: g.call("lstm_steps", x, g.tensor(w), g.tensor(w[:1]), mask=mask)[0], feed, target=target
     )
     assert model.ops & {"If", "Scan"} == {op}
+
+
+def test_tract_gets_a_fill_of_sizes_from_the_data_but_no_such_reshape():
+    feed = {"x": X, "sizes": np.array([2, 6])}
+    sevens = np.array([7], "float32")
+    model = Traced(lambda g, x, sizes: g.ConstantOfShape(sizes, value=sevens), feed, target="tract")
+    assert "ConstantOfShape" not in model.ops
+    np.testing.assert_array_equal(model.run(feed)[0], np.full((2, 6), 7, "float32"), strict=True)
+    with pytest.raises(ConversionError, match=r"(?s)form of Reshape.*not from their content.*--set"):
+        Traced(lambda g, x, sizes: g.Reshape(x, sizes), feed, target="tract")
+
+
+def test_opencv_gets_positive_scores_in_the_same_order():
+    boxes = np.array([[[0, 0, 1, 1], [0, 0, 1, 1.1], [2, 2, 3, 3], [4, 4, 5, 5]]], "float32")
+    feed = {"boxes": boxes, "scores": np.array([[[-0.5, -0.25, 3, -2]]], "float32")}
+
+    def select(g, boxes, scores):
+        return g.NonMaxSuppression(boxes, scores, [4], g.tensor([0.5], "float32"), g.tensor([-1], "float32"))
+
+    model = Traced(select, feed, target="opencv")
+    assert "TopK" in model.ops
+    assert model.run(feed)[0][:, 2].tolist() == [2, 1]
+
+
+def test_openvino_gets_a_scan_that_reads_nothing_from_outside():
+    case = cases.load("dl4j/masked_attention_recurrent")
+    model = case.convert(target="openvino")
+    (body,) = [each.g for node in model.graph.node for each in node.attribute if each.name == "body"]
+    computed_outside = {name for node in model.graph.node for name in node.output}
+    assert computed_outside.isdisjoint(name for node in body.node for name in node.input)
+    case.check(model)

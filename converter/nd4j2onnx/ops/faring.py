@@ -79,4 +79,4 @@ def own_ops(program: ir.Program, entry: Entry) -> list[str]:
 
 
 def _is_one_node(program: ir.Program, entry: Entry) -> bool:
-    return sum(op != "Cast" for op in own_ops(program, entry)) <= 1
+    return sum(op not in ("Cast", "CastLike") for op in own_ops(program, entry)) <= 1
