@@ -19,6 +19,12 @@ CONFIGURATION = MEMBERS["configuration.json"]
 OTHER_PARAMETERS = (load("dl4j/sample_loose").folder / "model.bin").read_bytes()
 
 
+def long_name_header(size):
+    info = tarfile.TarInfo("././@LongLink")
+    info.type, info.size = tarfile.GNUTYPE_LONGNAME, size
+    return info.tobuf(tarfile.GNU_FORMAT)
+
+
 def tarred():
     stream = io.BytesIO()
     with tarfile.open(fileobj=stream, mode="w:gz") as archive:
@@ -91,6 +97,7 @@ REFUSALS = {
     "bzip2": (zipped(MEMBERS, zipfile.ZIP_BZIP2), "another method than deflate"),
     "other parameters": (zipped(MEMBERS | {"coefficients.bin": OTHER_PARAMETERS}), "belong to another"),
     "xz": (b"\xfd7zXZ\0" + bytes(24), "not zip, tar or gzip"),
+    "tar with an endless name": (long_name_header(1 << 60), "the tar is cut off"),
     "cut-off tar": (gzip.decompress(tarred())[:3000], "the tar is cut off"),
     "two models": (zipped(under("a/") | under("b/")), "holds 2 models"),
     "repeated member": (zipped(MEMBERS | {"./configuration.json": b"{}"}), "'configuration.json' twice"),

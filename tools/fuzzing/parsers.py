@@ -190,8 +190,8 @@ def bundle(data, scratch):
         tensors = Bundle(ModelFiles(source), "v")
         for key in tensors._entries:
             with contextlib.suppress(ConversionError):
-                tensors.type_of(key.decode(errors="replace"))
-                tensors.tensor(key.decode(errors="replace"))
+                shape = tensors.type_of(name := key.decode(errors="replace"))[1]
+                tensors.tensor(name, tuple(slice(0, size) for size in shape))
 
 
 def recipe(data, scratch):

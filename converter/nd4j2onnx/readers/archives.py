@@ -58,7 +58,8 @@ def tar_members(stream: IO[bytes]) -> dict[str, Member]:
     try:
         archive = tarfile.TarFile(fileobj=stream)
         files = [info for info in _counted(archive) if info.isreg() and not info.issparse()]
-    except (tarfile.TarError, *DAMAGE):
+    # tarfile asks for as much memory as a header claims for a long name.
+    except (tarfile.TarError, MemoryError, *DAMAGE):
         raise ConversionError("the tar is cut off or damaged", remedy=COPY_AGAIN) from None
     extract = cast("Callable[[tarfile.TarInfo], IO[bytes]]", archive.extractfile)
     return _tidied(_by_name("tar", [(info.name, Member(info.size, partial(extract, info))) for info in files]))
