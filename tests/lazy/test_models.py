@@ -16,7 +16,9 @@ import pytest
 import nd4j2onnx
 from nd4j2onnx.host import mapping
 from nd4j2onnx.proof import check, stand_in
+from nd4j2onnx.readers.dl4j.arrays import read_array
 from tests.support import cases, flat
+from tests.support.edited import buffer, header
 
 CHOSEN = """dl4j/batchnorm_cnn_nchw_var_locked dl4j/pre_tensorflow_flatten dl4j/lstm_nwc_graves_bidirectional_softsign
     dl4j/type_lstm_half dl4j/type_lstm_double samediff/b7_lstm_layer_lengths_bidir_concat samediff/boolean_and
@@ -157,3 +159,20 @@ def test_the_check_goes_by_the_stand_in_only_if_that_loads(loads, with_stand_ins
     assert "runs in onnxruntime" in nd4j2onnx.convert_file(MODEL, tmp_path / "m.onnx").check
     assert tried == ([True] if loads else [True, False])
     assert [file.name for file in tmp_path.iterdir()] == ["m.onnx"]
+
+
+@pytest.mark.parametrize("count", [12, 500])
+def test_bfloat16_and_booleans_are_decoded_lazily(count, shrink, tmp_path):
+    shrink()
+    values = np.arange(count, dtype=np.float32) % 7
+    halves = (values.view(np.uint32) >> 16).astype("<u2")
+    variables = [
+        flat.variable(name, number, flat.CONSTANT, array=flat.array([count], payload.tobytes()) | {2: code})
+        for name, number, payload, code in [("w", 1, halves, 17), ("b", 2, values.astype(np.uint8), 1)]
+    ]
+    (tmp_path / "m.fb").write_bytes(flat.graph(variables, []))
+    model = nd4j2onnx.convert(tmp_path / "m.fb", outputs=["w", "b"])
+    expected = {halves.tobytes(), (values > 0).tobytes()}
+    assert {tensor.raw_data for tensor in model.graph.initializer} == expected
+    data = mapping.spilled(lambda stream: stream.write(header([count], [1]) + buffer(halves, "BFLOAT16")))
+    np.testing.assert_array_equal(read_array(data).astype(np.float32), values)
