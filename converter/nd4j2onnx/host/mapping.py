@@ -38,8 +38,8 @@ class LargeFile(mmap.mmap):
 
     def release(self, size: int) -> None:
         """Say that a stretch of this size has been read. All pages are dropped every so often, and between files."""
-        last, LargeFile._last_read = LargeFile._last_read and LargeFile._last_read(), weakref.ref(self)
-        if last is not None and last is not self:
+        earlier, LargeFile._last_read = LargeFile._last_read, weakref.ref(self)
+        if earlier is not None and (last := earlier()) is not None and last is not self:
             last._drop_pages()
         self._resident += size + _PAGE_BYTES
         if self._resident >= _RESIDENT_BYTES:

@@ -30,7 +30,7 @@ class Pending(NDArrayOperatorsMixin):
         self.function, self.operands = function, operands
         self.shape, self.ndim, self.size = operands[0].shape, operands[0].ndim, operands[0].size
         # An operand that is used twice is computed twice, so it counts twice.
-        self.steps: int = 1 + sum(each.steps for each in operands if isinstance(each, Pending))
+        self.steps: int = 1 + sum(getattr(each, "steps", 0) for each in operands)
         with np.errstate(all="ignore"):
             self.corner: Array = np.asarray(function(*map(corner, operands)))
         # The corner has the result's dtype, and its strides rank the axes as the result's would.
@@ -51,7 +51,7 @@ class Pending(NDArrayOperatorsMixin):
         return self.viewed(lambda each: each[index])
 
     def __len__(self) -> int:
-        return self.shape[0]
+        return int(self.shape[0])
 
     def __bool__(self) -> bool:
         return bool(np.asarray(self))
@@ -95,17 +95,24 @@ def broadcast(array: Array, shape: tuple[int, ...]) -> Array:
     )
 
 
+def part_of(array: Array, box: Box) -> Array:
+    """A view, even of rank 0, where a plain index would give a number."""
+    index: Any = (*box, ...)
+    part: Array = array[index]
+    return part
+
+
 def corner(array: Array) -> Array:
     """A small array of the same dtype and rank whose axes lie in the same order. None of the values is read."""
     if isinstance(array, Pending):
         return array.corner
-    first = array[(*[slice(2)] * array.ndim, ...)]
+    first = part_of(array, (slice(2),) * array.ndim)
     return np.broadcast_to(np.zeros_like(without_repeats(first)), first.shape)
 
 
 def without_repeats(array: Array) -> Array:
     """A constant that is filled with one value is a view of it, of any size."""
-    return array[(*(slice(None if stride else 1) for stride in array.strides), ...)]
+    return part_of(array, tuple(slice(None if stride else 1) for stride in array.strides))
 
 
 def is_array(operand: object) -> TypeGuard[Array]:
@@ -138,7 +145,7 @@ def blocks(array: Array) -> Iterator[tuple[Box, Array]]:
         yield (slice(None),) * array.ndim, _computed(array)
         return
     for box in for_reading(array.shape, array.itemsize, layouts):
-        part = array[(*box, ...)]
+        part = part_of(array, box)
         try:
             yield box, _computed(part)
         finally:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
 from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
-from nd4j2onnx.lazy.arrays import everywhere, in_memory
+from nd4j2onnx.lazy.arrays import everywhere, in_memory, part_of
 
 Inputs: TypeAlias = list[OnnxValue | None]
 Permutation: TypeAlias = tuple[int, ...]
@@ -91,7 +91,7 @@ def filling(value: OnnxValue | None) -> Any:
         return node.attributes["value"].item() if "value" in node.attributes else 0.0
     if value is None or value.array is None or value.array.size == 0 or value.dtype == "string":
         return None
-    first = in_memory(value.array[(*[0] * value.array.ndim, ...)])
+    first = in_memory(part_of(value.array, (slice(1),) * value.array.ndim))
     return first.item() if value.array.size == 1 or everywhere(lambda block: block == first, value.array) else None
 
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
+from nd4j2onnx.lazy.arrays import part_of
 from nd4j2onnx.lazy.blocks import Box
 from nd4j2onnx.limits import MAX_REREADING
 from nd4j2onnx.readers.tensorflow.messages import Message, parse_binary
 from nd4j2onnx.readers.tensorflow.saved.files import ModelFiles
 from nd4j2onnx.readers.tensorflow.saved.index import checksum, damaged, read_index
-from nd4j2onnx.readers.tensorflow.saved.pieces import Pieces, box_in, part_of, shape_of
+from nd4j2onnx.readers.tensorflow.saved.pieces import Pieces, box_in, shape_of
 from nd4j2onnx.readers.tensorflow.tensors import decoded, dtype_name, stored_dtype, stored_shape
 
 _MOST_LENGTH_BYTES = 5

@@ -11,7 +11,7 @@ import numpy as np
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
 from nd4j2onnx.host import mapping
-from nd4j2onnx.lazy.arrays import loaded
+from nd4j2onnx.lazy.arrays import loaded, part_of
 from nd4j2onnx.lazy.blocks import Box, for_reading
 
 
@@ -74,10 +74,6 @@ def box_in(shape: Sequence[int], extents: Sequence[tuple[int, int]]) -> Box | No
 
 def shape_of(box: Box) -> tuple[int, ...]:
     return tuple(cut.stop - cut.start for cut in box)
-
-
-def part_of(array: Array, box: Box) -> Array:
-    return array[box] if box else array
 
 
 def _moved(box: Box, offsets: Sequence[int]) -> Box:
