@@ -12,7 +12,7 @@ from benchmarks.tables import Ratio, geometric_mean, print_table
 
 # How often DL4J runs each at batch 1, first to warm the JIT compiler and then to be timed.
 REPEATS = {"lenet": 200, "text_generation_lstm": 30, "squeezenet": 8, "resnet50": 5, "tiny_yolo": 5}
-LARGE_BATCH = 32
+LARGE_BATCH = 8
 
 
 def conversions(bench: Bench) -> None:

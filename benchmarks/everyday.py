@@ -31,21 +31,22 @@ MULTIPLY_ADDS = {
     "capsules": 20**2 * 81 * 32 + 6**2 * 81 * 32 * 64 + 288 * 160 * (8 + 5),
     "rational_tanh_mlp": 784 * 1000 + 1000 * 500 + 500 * _CLASSES,
 }
-# How often DL4J runs each, first to warm the JIT compiler and then to be timed. One with steps calls many ops.
-_REPEATS_WITH_STEPS, _REPEATS = 15, 100
+# How often DL4J runs each, first to warm the JIT compiler and then to be timed: by the rank of the input, since a
+# sequence takes thousands of ops in a run, an image dozens, and a row only a few.
+_REPEATS = {3: 10, 4: 40, 2: 500}
 
 
 def against_dl4j(bench: Bench) -> None:
     cases = bench.networks("Everyday.java", "everyday", list(MULTIPLY_ADDS))
     inputs = [results.batch_of(case, 1) for case in cases]
-    repeats = [_REPEATS_WITH_STEPS if each["input"].ndim == 3 else _REPEATS for each in inputs]
+    repeats = [_REPEATS[each["input"].ndim] for each in inputs]
     timings = [Timing(case, 1, count) for case, count in zip(cases, repeats, strict=True)]
     output, gains, speeds, bounds = bench.scratch / "model.onnx", {}, [], []
     for case, feed, theirs in zip(cases, inputs, in_dl4j(timings), strict=True):
         masks = ["--masks", "input"] if "input_mask" in feed else []
         sizes = ["--input-shape", "input=N,1,28,28"] if case.name == "locally_connected" else []
         processes.conversion(case / "model.zip", output, "--no-check", *masks, *sizes, repeats=1)
-        (ours,) = results.latencies([results.checked_session(output, case)], feed)
+        (ours,) = results.latencies([results.checked_session(output, case)], feed, seconds=1)
         gains[case.name] = Ratio(min(theirs) / ours)
         speeds.append([case.name, *(1000 * each for each in (*theirs, ours)), gains[case.name]])
         count, dtype, size = MULTIPLY_ADDS[case.name], feed["input"].dtype, weights_mebibytes(case / "model.zip")
