@@ -299,3 +299,27 @@ def transformer_idioms(x):
         (raised - mean) / tf.sqrt(variance + 1e-5) * gain + bias,
         (2 * raised - keras_mean) * (tf.math.rsqrt(keras_variance + 1e-3) * gain),
     ]
+
+
+@case((None, 2), forms=("functional",))
+def gelu_with_a_shared_tail(x):
+    tail = tf.math.erfc(-(far := x * 5) * 0.5**0.5)
+    return 0.5 * far * tail, tf.math.log(tail)
+
+
+@case((None, 2), forms=("functional",))
+def while_to_extreme_bounds(x):
+    """The distance from each counter to its bound does not fit in int64."""
+    size = tf.shape(x, tf.int64)[0]
+    most = tf.int64.max - size // 100
+
+    def run(first, stride, holds):
+        return tf.while_loop(holds, lambda i, y: (i + stride, y * 2 + 1), (first, x), maximum_iterations=4)
+
+    return [
+        run(tf.constant(0, tf.int64), 1, lambda i, y: i <= most),
+        run(size, -1, lambda i, y: i > tf.int64.min),
+        run(-size, -1, lambda i, y: i >= most),
+        run(-size, 1, lambda i, y: i < most),
+        run(size, -1, lambda i, y: i >= 3),
+    ]

@@ -321,8 +321,13 @@ def _distance(g: Tracer, low: Tensor, high: Tensor, *, inclusive: bool) -> Size:
     # A tensor's size is never negative.
     if same(low, 0) and not inclusive and high.value.sizes is not None and high.value.sizes.item() is not None:
         return limit
-    distance = limit - g.tensor(low, "int64")
-    return g.maximum(distance + 1 if inclusive else distance, 0)
+    start = g.tensor(low, "int64")
+    distance = limit - start
+    if low.dtype != "int64" or (same(low, 0) and not inclusive):
+        return g.maximum(distance + 1 if inclusive else distance, 0)
+    # The greatest or least int64 may stand for no bound. The distance to it wraps round.
+    is_endless = (distance < 0) | g.equals(distance, _MOST_TRIPS)
+    return g.where(limit < start, 0, g.where(is_endless, _MOST_TRIPS, distance + 1 if inclusive else distance))
 
 
 def _with_length(g: Tracer, stack: Tensor, length: Size) -> Tensor:

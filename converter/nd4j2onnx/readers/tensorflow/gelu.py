@@ -5,21 +5,28 @@ An Erfc by itself keeps its digits where it is tiny, which takes 28 nodes. In a 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 
 from nd4j2onnx.graph import Node, Operand, Value
 
 
-def mark_gelus(nodes: Iterable[Node]) -> None:
+def mark_gelus(nodes: Collection[Node]) -> None:
+    found = []
     for node in nodes:
         if node.op == "tf.Mul" and len(node.inputs) == 2 and (erfc := _made_by(node.inputs[1], "tf.Erfc", 1)):
             half, scaled = _made_by(node.inputs[0], "tf.Mul", 2), _made_by(erfc.inputs[0], "tf.Mul", 2)
             if half and scaled and _is_float(half.inputs[0], 0.5) and _is_float(scaled.inputs[1], 0.5**0.5):
                 negation = _made_by(scaled.inputs[0], "tf.Neg", 1)
                 if negation and negation.inputs[0] is half.inputs[1]:
-                    erfc.op = "erfc_of_gelu"
+                    found.append(erfc)
+    # Another reader, such as a logarithm, may need the tail.
+    readers = Counter(value.producer for node in (nodes if found else ()) for value in node.operands())
+    for erfc in found:
+        if readers[erfc] == 1:
+            erfc.op = "erfc_of_gelu"
 
 
 def _made_by(operand: Operand, op: str, inputs: int) -> Node | None:
