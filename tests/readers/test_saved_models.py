@@ -194,6 +194,25 @@ def test_a_write_is_refused_without_state(name):
     assert "--cut-at" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("existing", [False, True])
+def test_verify_starts_from_the_saved_state(tmp_path, existing):
+    case, path = cases.load("saved/streaming"), tmp_path / "model.onnx"
+    np.savez(tmp_path / "run.npz", **{"in:x": case.inputs()["x"], "out:y": case.expected()["y"]})
+    path.write_bytes(nd4j2onnx.convert(case.model, state=True).SerializeToString())
+    with pytest.warns(ConversionWarning) as warned:
+        result = nd4j2onnx.verify(case.model, data=tmp_path / "run.npz", state=True, onnx=path if existing else None)
+    assert result.matches
+    assert any("'memory', so it starts as it was saved" in str(each.message) for each in warned)
+
+
+def test_a_key_may_be_written_as_a_tensor():
+    case = cases.load("saved/state")
+    shape = list(case.inputs()["x"].shape)
+    model = nd4j2onnx.convert(case.model, state=True, cut_at=["x:0"], input_shapes={"x:0": shape}, outputs=["after:0"])
+    assert [each.dim_value for each in model.graph.input[0].type.tensor_type.shape.dim] == shape
+    case.assert_close(cases.run(model, case.inputs())["after:0"], case.expected()["after"])
+
+
 def test_the_saved_state_is_told(tmp_path):
     case = cases.load("saved/state")
     facts = nd4j2onnx.inspect(case.model, state=True, weights=tmp_path / "weights.npz")

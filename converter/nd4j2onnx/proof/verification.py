@@ -65,6 +65,8 @@ def verify(question: Question) -> Verification:
         subject = _subject(question, run, folder)
         session = subject.session
         _complete(run, question, session)
+        if options.state:
+            _start_as_saved(run, subject.graph, session)
         if run.unlabelled:
             warn(f"the model has nothing named {', '.join(map(repr, run.unlabelled))}, which {question.data} holds")
         if original:
@@ -84,6 +86,15 @@ def verify(question: Question) -> Verification:
         if original:
             _warn_of_other_release(subject.graph, original.release)
         return _with_layers(result, question, subject, run, got)
+
+
+def _start_as_saved(run: Recorded, graph: Graph, session: Session) -> None:
+    """A call of a signature does not show the variables, so a recorded run seldom has them."""
+    for name in (each.name for each in session.inputs if each.name not in run.inputs):
+        saved = graph.named.get(f"{name}_saved")
+        if saved and saved.array is not None and graph.named.get(f"{name}_next") in graph.extra_outputs:
+            run.inputs[name] = saved.array
+            warn(f"no values are given for the state {name!r}, so it starts as it was saved")
 
 
 def _warn_of_other_release(graph: Graph, release: str) -> None:

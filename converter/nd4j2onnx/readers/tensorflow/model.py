@@ -87,11 +87,15 @@ def graph_of(form: str, ops: Sequence[Op], nodes: Nodes, options: Options, extra
 def asked_for(nodes: Nodes, options: Options) -> dict[str, Value]:
     """The values that the options name, in either spelling. Other names are refused later, with suggestions."""
     found = {}
-    lists = (options.outputs, options.wrt, options.input_shapes, options.cut_at, options.constants)
-    for name in (*(name for names in lists for name in names or ()), options.gradient_of):
+    for name in names_in(options):
         with contextlib.suppress(ConversionError):
-            found[name or ""] = nodes.value(name or "")
+            found[name] = nodes.value(name)
     return found
+
+
+def names_in(options: Options) -> list[str]:
+    lists = (options.outputs, options.wrt, options.input_shapes, options.cut_at, options.constants)
+    return [*(name for names in lists for name in names or ()), options.gradient_of or ""]
 
 
 def _ends(nodes: Nodes) -> tuple[list[Value], list[str]]:

@@ -14,7 +14,7 @@ from nd4j2onnx.readers.tensorflow import STATEFUL_FORMATS
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
 from nd4j2onnx.readers.tensorflow.large import LargeValues
 from nd4j2onnx.readers.tensorflow.messages import DAMAGED, Message, parse, parse_binary
-from nd4j2onnx.readers.tensorflow.model import asked_for, describe, graph_of, read_graph, read_nodes
+from nd4j2onnx.readers.tensorflow.model import asked_for, describe, graph_of, names_in, read_graph, read_nodes
 from nd4j2onnx.readers.tensorflow.nodes import DISTINCT_SCALARS, Nodes
 from nd4j2onnx.readers.tensorflow.ops import Op, ancestors, node_name
 from nd4j2onnx.readers.tensorflow.ranks import settle_ranks
@@ -164,6 +164,9 @@ class _Reading:
             with located(node=port.key):
                 graph.outputs.append(_copy(nodes.value(port.tensor), self._output_name(graph, port.key, fed)))
         graph.named |= {value.name: value for value in (*graph.outputs, *last)}
+        # tf2onnx's users write a key as a tensor, KEY:0. A node of that name comes first.
+        keys = {f"{key}:0": key for key in fed.keys() ^ self._tensors.keys()}
+        graph.named = {name: graph.named[keys[name]] for name in names_in(options) if name in keys} | graph.named
         if nodes.has_frames:
             frames.structure(graph, nodes.after, TENSORFLOW)
         if options.outputs is None and not options.cut_at:
