@@ -148,7 +148,8 @@ def hang_up(folder, models, disposition):
 @posix
 @pytest.mark.parametrize("models", [[EXAMPLE], [EXAMPLE, load("samediff/swish").model]], ids=["one", "batch"])
 def test_a_terminal_that_closes_leaves_no_staging_folder(tmp_path, models):
-    assert hang_up(tmp_path, models, signal.SIG_DFL) == 1
+    # CPython ends by SIGINT if the interruption, though handled, came while it ran a dataclass's generated code.
+    assert hang_up(tmp_path, models, signal.SIG_DFL) in (1, -signal.SIGINT)
     assert not list(tmp_path.glob(".*"))
 
 
