@@ -7,48 +7,55 @@ ops:
     tensorflow: [FIFOQueueV2, IteratorGetNext, IteratorV2, QueueDequeueManyV2, QueueDequeueUpToV2, QueueDequeueV2]
     unsupported: it belongs to an input pipeline, whose examples an ONNX model takes as inputs. --cut-at makes them so
 
-  - name: cudnn_layer
+  - name: cudnn_layers
     internal: true
-    summary: an LSTM or a GRU whose weights are one buffer of cuDNN; gives the outputs and the last state
+    summary: recurrent layers whose weights are one buffer of cuDNN; gives the outputs and the last state
     inputs: [x, h0, c0, params, lengths=None]
     args:
-      mode: str = "lstm" -- lstm or gru
+      mode: str = "lstm" -- lstm, gru, rnn_tanh or rnn_relu
       input_mode: str = "linear_input" -- with skip_input the input has no weights, which is refused
-      direction: str = "unidirectional" -- any other is refused
+      direction: str = "unidirectional" -- or bidirectional
+      drops: bool = False -- whether there is dropout between layers, which is refused
       time_major: bool = True -- whether the batch is the second axis of the input and of the state, and not the first
-    # Dropout acts only between layers.
     tensorflow:
       - CudnnRNN(x, h, c, params, *, rnn_mode="lstm", input_mode="linear_input", direction="unidirectional", dropout=0.0, seed=0, seed2=0, is_training=True):
-          cudnn_layer(x, h, c, params, mode=rnn_mode, input_mode=input_mode, direction=direction)
+          cudnn_layers(x, h, c, params, mode=rnn_mode, input_mode=input_mode, direction=direction, drops=is_training and dropout > 0)
       - CudnnRNNV2(x, h, c, params, *, rnn_mode="lstm", input_mode="linear_input", direction="unidirectional", dropout=0.0, seed=0, seed2=0, is_training=True):
-          cudnn_layer(x, h, c, params, mode=rnn_mode, input_mode=input_mode, direction=direction)
+          cudnn_layers(x, h, c, params, mode=rnn_mode, input_mode=input_mode, direction=direction, drops=is_training and dropout > 0)
       - CudnnRNNV3(x, h, c, params, lengths, *, rnn_mode="lstm", input_mode="linear_input", direction="unidirectional", dropout=0.0, seed=0, seed2=0, is_training=True, num_proj=0, time_major=True): |
           assert not num_proj, "it has a projection, whose place in cuDNN's buffer is not documented"
-          cudnn_layer(x, h, c, params, lengths, mode=rnn_mode, input_mode=input_mode, direction=direction, time_major=time_major)
-    # The buffer is read as Keras writes it: the weights of the input and of the state, a row for each unit, then a bias for each.
+          cudnn_layers(x, h, c, params, lengths, mode=rnn_mode, input_mode=input_mode, direction=direction, drops=is_training and dropout > 0,
+                       time_major=time_major)
     lower: |
       plain = "Export the model with plain LSTM or GRU layers"
       assert ndim(x) == 3 and ndim(h0) == 3 and ndim(params) == 1, "it takes a sequence and a state of three axes, and a vector"
-      axis, units, width = 0 if time_major else 1, static(h0)[2], static(x)[2]
-      is_single = direction == "unidirectional" and static(h0)[axis] == 1
-      assert is_single and mode in ["lstm", "gru"], f"cuDNN's order of weights is known only for one LSTM or GRU layer in one direction. {plain}"
+      assert direction in ["unidirectional", "bidirectional"], f"cuDNN has no direction {direction}"
+      order, directions = [0, 1, 2] if time_major else [1, 0, 2], 2 if direction == "bidirectional" else 1
+      count, units, width = static(h0)[order[0]], static(h0)[2], static(x)[2]
+      assert count is not None and units is not None and width is not None, "the sizes of its input and of its state must be known during conversion"
+      # TensorFlow gives cuDNN such a state as it lies, though cuDNN takes the layers first.
+      assert time_major or count == 1, f"with the batch first, the order of several layers' states is not known. {plain}"
+      assert count == directions or not drops, "it drops values between its layers at random. Export the model with training=False"
       assert input_mode == "linear_input" or (input_mode == "auto_select" and width != units), f"its input has no weights. {plain}"
-      assert units is not None and width is not None, "the sizes of its input and of its state must be known during conversion"
-      rows = units * (4 if mode == "lstm" else 3)
-      sizes = [rows * width, rows * units, rows, rows]
-      assert same(dim(params, 0), total(sizes)), f"its buffer does not hold the {total(sizes)} weights of its layer"
       warned = warn("The weights of CudnnRNN are read in the order of NVIDIA's cuDNN. TensorFlow for AMD's ROCm orders the gates "
                     "otherwise, and the file does not tell which wrote it. Export a model from there with use_cudnn=False.")
-      flat_w, flat_r, bias, recurrent_bias = chop(params, sizes)
-      w, r = swap_last(view(flat_w, [rows, width])), swap_last(view(flat_r, [rows, units]))
-      order = [0, 1, 2] if time_major else [1, 0, 2]
-      steps, h = reorder(x, perm=order), drop_axes(h0, axes=[axis])
-      results = (lstm_steps(steps, w, r, bias + recurrent_bias, None, h, drop_axes(c0, axes=[axis]), None, lengths) if mode == "lstm"
-                 else gru_steps(steps, w, r, bias, h, None, lengths, recurrent_bias))
-      [reorder(results[0], perm=order)] + [add_axes(each, axes=[axis]) for each in results[1:]]
+      results = cudnn_stack(reorder(x, perm=order), reorder(h0, perm=order), reorder(c0, perm=order) if mode == "lstm" else c0,
+                            params, lengths, mode=mode, directions=directions)
+      [reorder(each, perm=order) for each in results]
     examples:
       - op(floats(3, 2, 1, open=[0, 1]), floats(1, 2, 2, open=[1]), floats(1, 2, 2, open=[1]), floats(40, open=[]))
       - op(floats(2, 3, 1, open=[0, 1]), floats(2, 1, 2, open=[0]), 0, floats(30, open=[]), given([3, 1]), mode="gru", time_major=False)
+
+  - name: cudnn_stack
+    internal: true
+    summary: the same with time first, where each layer takes the outputs of the one before
+    inputs: [x, h0, c0, params, lengths=None]
+    args:
+      mode: str = "lstm" -- lstm, gru, rnn_tanh or rnn_relu
+      directions: int = 1 -- with 2, each layer also runs backwards, and joins both outputs
+    lower: {python: cudnn.stacked_layers}
+    examples:
+      - op(floats(3, 2, 1, open=[0, 1]), floats(4, 2, 1, open=[1]), 0, floats(18, open=[]), mode="rnn_tanh", directions=2)
 
   - name: distorted_box
     internal: true

@@ -190,18 +190,19 @@ def test_a_cell_that_is_scanned_backwards_becomes_a_node(form):
     case.assert_close(cases.run(model, case.inputs())[name], case.expected()[name])
 
 
-def test_cudnns_layers_become_nodes_with_a_warning():
+@pytest.mark.parametrize(("name", "nodes"), [("layers", {"GRU", "LSTM"}), ("stacks", {"GRU", "LSTM", "RNN"})])
+def test_cudnns_layers_become_nodes_with_a_warning(name, nodes):
     with pytest.warns(nd4j2onnx.ConversionWarning, match="ROCm"):
-        types = op_types(nd4j2onnx.convert(cases.load("graphdef/cudnn_layers_functional").model).graph)
-    assert {"GRU", "LSTM", "Loop", "Scan"} & set(types) == {"GRU", "LSTM"}
+        types = op_types(nd4j2onnx.convert(cases.load(f"graphdef/cudnn_{name}_functional").model).graph)
+    assert {"GRU", "LSTM", "RNN", "Loop", "Scan"} & set(types) == nodes
 
 
 @pytest.mark.parametrize(
     ("layers", "count", "attributes", "expected"),
     [
-        (2, 96, {}, "only for one LSTM or GRU layer"),
-        (1, 48, {"direction": 's: "bidirectional"'}, "only for one LSTM or GRU layer"),
-        (1, 12, {"rnn_mode": 's: "rnn_tanh"'}, "only for one LSTM or GRU layer"),
+        (2, 96, {"dropout": "f: 0.5"}, "drops values between its layers"),
+        (1, 48, {"direction": 's: "bidirectional"'}, "does not fit its layers and directions"),
+        (1, 12, {"rnn_mode": 's: "other"'}, "no mode 'other'"),
         (1, 48, {"input_mode": 's: "auto_select"'}, "its input has no weights"),
         (1, 49, {}, "does not hold the 48 weights"),
     ],
@@ -211,6 +212,14 @@ def test_a_buffer_of_cudnn_in_an_unknown_order_is_refused(convert, layers, count
     graph += const("h", [layers, 1, 2], "float_val: 0") + const("w", [count], "float_val: 1")
     with pytest.raises(ConversionError, match=expected):
         convert(graph + node("y", "CudnnRNN", "x", "h", "h", "w", **attributes), outputs=["y"])
+
+
+def test_several_layers_of_cudnn_with_the_batch_first_are_refused(convert):
+    graph = placeholder(shape="dim { size: 2 } dim { size: 3 } dim { size: 2 }")
+    graph += const("h", [2, 2, 2], "float_val: 0") + const("w", [96], "float_val: 1")
+    graph += node("lengths", "Placeholder", dtype="type: DT_INT32", shape="shape { dim { size: 2 } }")
+    with pytest.raises(ConversionError, match="with the batch first"):
+        convert(graph + node("y", "CudnnRNNV3", "x", "h", "h", "w", "lengths", time_major="b: false"), outputs=["y"])
 
 
 def test_joining_strings_names_the_opset_that_works(convert):

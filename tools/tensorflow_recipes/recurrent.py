@@ -238,3 +238,65 @@ PLAIN_LAYERS = on_the_processor(L.LSTM, *LSTM_SHAPES), on_the_processor(L.GRU, *
 )
 def cudnn_layers(x):
     return keras_layers(x, *PLAIN_LAYERS)
+
+
+def stack_of(kind, layers, directions, **settings):
+    """Keras's layers with seeded weights, as a list of directions for each layer."""
+    random, stack = np.random.default_rng(layers), []
+    for width in [2] + [3 * directions] * (layers - 1):
+        shown = {"return_sequences": True, "return_state": True}
+        stack.append([kind(3, go_backwards=bool(at), **shown, **settings) for at in range(directions)])
+        for made in stack[-1]:
+            made.build((None, None, width))
+            made.set_weights([random.uniform(-1, 1, each.shape) for each in made.get_weights()])
+    return stack
+
+
+STACKS = {
+    "lstm": stack_of(L.LSTM, 2, 2, zero_output_for_mask=True),
+    "gru": stack_of(L.GRU, 3, 2),
+    "rnn_tanh": stack_of(L.SimpleRNN, 2, 1),
+    "rnn_relu": stack_of(L.SimpleRNN, 1, 2, activation="relu"),
+}
+
+
+def stacks(x, run):
+    """Each row of the state starts at another value. Only the LSTM has lengths."""
+    results = []
+    for mode, stack in STACKS.items():
+        h = tf.stack([tf.tile(x[:, 0, :1], [1, 3]) / (at + 1) for at in range(len(stack) * len(stack[0]))])
+        results += run(mode, stack, x, [h, -h] if mode == "lstm" else [h], lengths_of(x) % 4 + 1)
+    return results
+
+
+def stack_on_the_processor(mode, stack, x, first, lengths):
+    mask, states = tf.sequence_mask(lengths, 4) if mode == "lstm" else None, []
+    for directions in stack:
+        outputs = []
+        for made in directions:
+            output, *last = made(x, mask=mask, initial_state=[each[len(states)] for each in first])
+            outputs.append(output[:, ::-1] if made.go_backwards else output)
+            states.append(last)
+        x = tf.concat(outputs, 2)
+    return [x, *map(tf.stack, zip(*states, strict=True))]
+
+
+def stack_on_a_gpu(mode, stack, x, first, lengths):
+    """The buffer has all matrices and then all biases, as in JAX and MXNet. A GRU's reset gate comes first."""
+    columns = [3, 4, 5, 0, 1, 2, 6, 7, 8] if mode == "gru" else slice(None)
+    with tf.init_scope():
+        weights = [[each[..., columns] for each in made.get_weights()] for layer in stack for made in layer]
+    biases = [bias if mode == "gru" else np.stack([bias / 4, bias * 0.75]) for _, _, bias in weights]
+    params = np.concatenate([each.T.ravel() for layer in weights for each in layer[:2]] + list(map(np.ravel, biases)))
+    inputs = {"input": tf.transpose(x, [1, 0, 2]), "input_h": first[0], "input_c": first[-1], "params": params}
+    inputs |= {"rnn_mode": mode, "direction": "bidirectional" if len(stack[0]) == 2 else "unidirectional"}
+    if mode == "lstm":
+        outputs, *last = tf.raw_ops.CudnnRNNV3(sequence_lengths=lengths, **inputs)
+    else:
+        outputs, *last = tf.raw_ops.CudnnRNN(dropout=0.5, is_training=False, **inputs)
+    return [tf.transpose(outputs, [1, 0, 2]), *last[: len(first)]]
+
+
+@case((None, 4, 2), forms=("functional",), saved_as=lambda x: stacks(x, stack_on_a_gpu))
+def cudnn_stacks(x):
+    return stacks(x, stack_on_the_processor)
