@@ -330,7 +330,8 @@ ops:
     lower: |
       single = static(x)[axis] == 1
       warned = warn(warning) if single and warning else None
-      view(softmax(view(x, [-1])), dims(x)) if single and faulty else softmax(x, axis=axis)
+      whole, rows = view(softmax(view(x, [-1])), dims(x)), softmax(x, axis=axis)
+      rows if not faulty else whole if single else rows if is_const(dim(x, axis)) else where(dim(x, axis) == 1, whole, rows)
     examples: ["op(floats(2, 3))", "op(floats(3, 1, open=[0]), faulty=True)"]
 
   - name: dl4j_unit_norm

@@ -1,3 +1,5 @@
+import org.deeplearning4j.nn.conf.CNN2DFormat;
+import org.deeplearning4j.nn.conf.ConvolutionMode;
 import org.deeplearning4j.nn.conf.RNNFormat;
 import org.deeplearning4j.nn.conf.graph.MergeVertex;
 import org.deeplearning4j.nn.conf.graph.ReshapeVertex;
@@ -22,6 +24,16 @@ public class LateNetworks extends NetworkRecipe {
                 floats(N, T, 3)).masks(mask(N, T)).labels(floats(N, T, 3));
         network("train_cnn_loss", () -> layers(new Convolution2D.Builder(2, 1).nIn(2).nOut(3).build(),
                         new CnnLossLayer.Builder(new LossMSE()).build()), floats(N, 2, 4, 3)).labels(floats(N, 3, 3, 3));
+
+        group("faults");
+        // These two are recorded with 1.0.0-M1.1.
+        network("causal_pool1d_nwc", () -> {
+            Subsampling1DLayer.Builder pooling = new Subsampling1DLayer.Builder(2, 2).convolutionMode(ConvolutionMode.Causal);
+            Recorder.call(pooling, "setCnn2DFormat", CNN2DFormat.NHWC);
+            return layers(pooling.build(), rnn(2, 2, RNNFormat.NWC));
+        }, floats(N, T, 4)).savedBy();
+        network("pool3d_ncdhw", () -> layers(new Subsampling3DLayer.Builder(PoolingType.MAX).kernelSize(1, 2, 2).build()),
+                floats(N, 2, 3, 4, 4)).savedBy().unsaved();
 
         group("layers");
         network("layouts_that_disagree", () -> layers(Networks.lstm(3, 4), rnn(4, 2, RNNFormat.NWC)), floats(N, 3, T));

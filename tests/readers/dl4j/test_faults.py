@@ -50,10 +50,12 @@ def test_the_manual_lists_every_fault():
         (Fault.MISALIGNED_MASK, "alpha_mask_after_stride"),
         (Fault.ONE_CLASS_YOLO, "b3_yolo_one_class"),
         (Fault.ONE_UNIT_SOFTMAX, "v080_softmax_one_unit"),
+        (Fault.ONE_UNIT_SOFTMAX, "b3_recurrent_softmax_one_unit"),
         (Fault.POOLED_CHANNELS, "m1_pool1d_nwc"),
         (Fault.REVERSAL_KEEPS_MASKED, "alpha_reverse_masked"),
         (Fault.RRELU_CUTOFF, "v072_rrelu"),
         (Fault.SHUFFLED_SLOPES, "b3_prelu_shared"),
+        (Fault.UNCENTRED_MASK, "b3_uncentred_mask"),
         (Fault.UNCOUNTED_PADDING, "b4_padded_average_pool"),
         (Fault.UNROUTED_CAPSULES, "b5_capsules"),
     ],
@@ -91,6 +93,12 @@ def test_a_setting_warns_in_the_releases_that_ignore_it(tmp_path, fault, index, 
     assert warned == [
         each for each in RELEASES[RELEASES.index(row.first) : RELEASES.index(row.last) + 1] if each in releases
     ]
+
+
+def test_the_releases_that_lose_the_layout_of_a_volume_warn():
+    case = cases.load("dl4j/m11_pool3d_ncdhw")
+    assert tells_of(Fault.UNLOADED_VOLUME_LAYOUT, warnings_of(case.convert))
+    assert not tells_of(Fault.UNLOADED_VOLUME_LAYOUT, warnings_of(case.convert, run_by="M2"))
 
 
 def test_the_early_rnn_loss_layer_gets_its_softmax(tmp_path):

@@ -143,6 +143,17 @@ def test_an_activation_that_overwrites_a_shared_input_warns(tmp_path):
         edited.convert()
 
 
+def test_an_early_activation_overwrites_any_shared_value(tmp_path):
+    edited = Edited("v091_graph_fan_18", tmp_path)
+    graph = edited.configuration
+    conf = graph["vertices"]["y"]["LayerVertex"]["layerConf"]
+    conf = conf | {"layer": {"activation": {"activationFn": {"ReLU": {}}}}, "variables": []}
+    graph["vertices"]["c_7"] = {"LayerVertex": {"layerConf": conf}}
+    graph["vertexInputs"]["c_7"] = ["t_0"]
+    with pytest.warns(ConversionWarning, match="'c_7' overwrite 't_0' before 'z_5'"):
+        edited.read()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_loose_configuration_in_any_encoding(tmp_path, encoding):
     case = cases.load("dl4j/sample_loose")

@@ -52,9 +52,12 @@ class Activation:
 
     def on_rows(self, scope: Scope, x: Value) -> Value:
         """Where DL4J hands it a matrix, with a row for each example, step or pixel."""
+        return self.for_rows(scope)(scope, x)
+
+    def for_rows(self, scope: Scope) -> Activation:
         if self.op == "softmax" and (fault := scope.meet_later(Fault.ONE_UNIT_SOFTMAX))["warning"]:
-            return scope.op("dl4j_row_softmax", x, **fault)
-        return self(scope, x)
+            return Activation("dl4j_row_softmax", fault)
+        return self
 
     def as_arg(self) -> list[Any]:
         """In the form that the recurrences take."""

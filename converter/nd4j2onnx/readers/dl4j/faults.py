@@ -125,6 +125,14 @@ class Fault(Enum):
         "applies each slope at its own position",
         Treatment.FOLLOW,
     )
+    UNCENTRED_MASK = Row(
+        "1.0.0-beta2",
+        "1.0.0-beta4",
+        "a strided window in the Same mode",
+        "shrinks the mask without padding its start",
+        "pads the mask as it pads the data",
+        Treatment.FOLLOW,
+    )
     LOCAL_BIAS = Row(
         "1.0.0-beta2",
         "1.0.0-beta5",
@@ -220,6 +228,14 @@ class Fault(Enum):
         "also slides along the channels, by its second stride",
         "slides along time alone",
         Treatment.FOLLOW,
+    )
+    UNLOADED_VOLUME_LAYOUT = Row(
+        "1.0.0-M1",
+        "1.0.0-M1.1",
+        "3D convolution or pooling of channels-first data",
+        "takes the data as channels-last once it has been saved and loaded",
+        "follows the stated layout",
+        Treatment.CORRECT,
     )
 
     def verdict(self, releases: Releases) -> Verdict:

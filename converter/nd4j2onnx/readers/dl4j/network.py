@@ -66,7 +66,7 @@ def read_network(
     with _deferred(graph):
         normalizer = _chosen_normalizer(build, files, network)
     inputs = _add_inputs(build, network, normalizer)
-    _warn_of_overwritten_inputs(network)
+    _warn_of_overwritten_inputs(network, releases)
     signals = dict(build.inputs)
     for previous, vertex in zip([None, *network.vertices], network.vertices, strict=False):
         signals[vertex.key] = _add_vertex(build, vertex, [signals[name] for name in vertex.sources], previous)
@@ -159,8 +159,12 @@ def _add_inputs(build: Build, network: Network, normalizer: Normalizer) -> list[
     return inputs
 
 
-def _warn_of_overwritten_inputs(network: Network) -> None:
-    """At inference these layers work in place on the caller's array, which dropout passes on uncopied."""
+def _warn_of_overwritten_inputs(network: Network, releases: Releases) -> None:
+    """At inference these layers work in place on the caller's array, which dropout passes on uncopied.
+
+    The early releases copy no array at all.
+    """
+    copies_none = releases.running[0].startswith("0.")
     arrays = {name: name for name in network.inputs}
     # By input: the layer that overwrote it. Only that layer's own result is meant to hold the new values.
     writers: dict[str, str] = {}
@@ -177,6 +181,9 @@ def _warn_of_overwritten_inputs(network: Network) -> None:
                 writers[array] = vertex.name
                 current -= {name for name, held in arrays.items() if held == array}
             arrays[vertex.key] = array
+            current.add(vertex.key)
+        elif copies_none:
+            arrays[vertex.key] = vertex.key
             current.add(vertex.key)
 
 

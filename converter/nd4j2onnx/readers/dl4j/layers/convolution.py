@@ -10,8 +10,15 @@ from nd4j2onnx.graph import Value
 from nd4j2onnx.limits import MAX_ROUTINGS
 from nd4j2onnx.readers.dl4j.activations import activated, enumerated
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layers.windows import MODES, WindowSettings, checked_if_strict, window_of, with_shrunk_mask
-from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_first, stated
+from nd4j2onnx.readers.dl4j.layers.windows import (
+    MODES,
+    WindowSettings,
+    checked_if_strict,
+    volume_layout,
+    window_of,
+    with_shrunk_mask,
+)
+from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, channels_first, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -116,7 +123,7 @@ def _convolution_3d(scope: Scope, layer: Settings, x: Signal, sums: Sums) -> Sig
     layer.ignore("cnn2dDataFormat", "mode")
     # 1.0.0-M1 loses a deconvolution's layout on loading, and takes the null that it then saves as channels-last.
     lost = sums is _transposed and "dataFormat" in layer and layer.raw("dataFormat") is None
-    return _slid(scope, layer, x, sums, "NDHWC" if lost else stated(layer, "dataFormat", VOLUME))
+    return _slid(scope, layer, x, sums, "NDHWC" if lost else volume_layout(scope, layer))
 
 
 def _locally_connected(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:

@@ -6,8 +6,14 @@ from dataclasses import replace
 
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layers.windows import WindowSettings, checked_if_strict, window_of, with_shrunk_mask
-from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, pooled_sequence, stated
+from nd4j2onnx.readers.dl4j.layers.windows import (
+    WindowSettings,
+    checked_if_strict,
+    volume_layout,
+    window_of,
+    with_shrunk_mask,
+)
+from nd4j2onnx.readers.dl4j.layouts import IMAGE, channels_first, pooled_sequence, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -70,7 +76,8 @@ def _subsampling_1d(scope: Scope, layer: Settings, x: Signal) -> Signal:
     window = replace(window, mode="Truncate") if window.mode == "Causal" else window
     if layout == "NWC" and _slides_along_channels(layer) and scope.meet(Fault.POOLED_CHANNELS):
         plane = scope.op("add_axes", x.expect(layout).value, axes=[1])
-        pooled = scope.op("drop_axes", _pooled(scope, layer, window_of(layer, 2), plane), axes=[1])
+        both = replace(window_of(layer, 2, is_1d=True), mode=window.mode)
+        pooled = scope.op("drop_axes", _pooled(scope, layer, both, plane), axes=[1])
         result = with_shrunk_mask(scope, window, x, x.alike(pooled, [1, 2]), layout)
     else:
         result = _subsampled(scope, layer, window, x, layout)
@@ -82,7 +89,7 @@ def _subsampling_2d(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 
 def _subsampling_3d(scope: Scope, layer: Settings, x: Signal) -> Signal:
-    window, layout = window_of(layer, 3), stated(layer, "dataFormat", VOLUME)
+    window, layout = window_of(layer, 3), volume_layout(scope, layer)
     kind = layer.choice("poolingType", _KINDS)
     if kind not in ("MAX", "AVG"):
         scope.warn(f"DL4J averages where a Subsampling3DLayer is set to {kind}, and so does the conversion")

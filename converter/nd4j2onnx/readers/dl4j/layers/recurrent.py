@@ -65,8 +65,8 @@ def _lstm_steps(
         r, columns = scope.ops("chop", 2, r, [4 * size, 3], axis=1)
         seen = scope.op("view", scope.op("swap_last", columns), [3 * size])
     bias = scope.vector(f"b{suffix}", 4 * size)
-    cell = activation_of(scope, layer).as_arg()
-    gate = activation_of(scope, layer, "gateActivationFn", "sigmoid").as_arg()
+    cell = activation_of(scope, layer).for_rows(scope).as_arg()
+    gate = activation_of(scope, layer, "gateActivationFn", "sigmoid").for_rows(scope).as_arg()
     args = {"order": "cfoi", "gate": gate, "candidate": cell, "output": cell, "reverse": reverse}
     return scope.ops("lstm_steps", 3, steps, w, r, bias, seen, *state, mask and scope.op("swap_last", mask), **args)
 
@@ -94,7 +94,7 @@ def simple_rnn(scope: Scope, layer: Settings, x: Signal, *, reverse: bool = Fals
     weights = scope.matrix("W", layer.integer("nIn"), size), scope.matrix("RW", size, size), scope.vector("b", size)
     clears_state = x.mask is not None and scope.since(Change.SIMPLE_RNN_MASKS_STATE)
     state, mask = _initial_state(scope, "h", size), scope.op("swap_last", x.mask) if clears_state else None
-    args = {"activation": activation_of(scope, layer).as_arg(), "reverse": reverse}
+    args = {"activation": activation_of(scope, layer).for_rows(scope).as_arg(), "reverse": reverse}
     if layer.flag("hasLayerNorm", default=False):
         outputs, final = scope.ops(
             "dl4j_normalized_rnn", 2, steps, *weights, scope.vector("g", 2 * size), state, mask, **args

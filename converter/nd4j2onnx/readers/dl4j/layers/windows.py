@@ -7,7 +7,7 @@ from typing import Any
 
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layouts import channels_first
+from nd4j2onnx.readers.dl4j.layouts import VOLUME, channels_first, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
@@ -51,8 +51,8 @@ class WindowSettings:
         return args | {"pads": self.padding * 2}
 
 
-def window_of(layer: Settings, rank: int) -> WindowSettings:
-    """A 1D layer states two numbers for each setting, and uses the first."""
+def window_of(layer: Settings, rank: int, *, is_1d: bool = False) -> WindowSettings:
+    """A 1D layer states two numbers for each setting, and uses the first. `is_1d` reads both of them."""
 
     def numbers(name: str, default: int | None, least: int = 1) -> list[int]:
         found = layer.integers(
@@ -64,10 +64,17 @@ def window_of(layer: Settings, rank: int) -> WindowSettings:
 
     # The releases that have convolutionType never used it.
     layer.ignore("convolutionType")
-    mode = layer.choice("convolutionMode", MODES if rank == 1 else MODES[:-1], "Truncate")
+    mode = layer.choice("convolutionMode", MODES if rank == 1 or is_1d else MODES[:-1], "Truncate")
     return WindowSettings(
         numbers("kernelSize", None), numbers("stride", 1), numbers("dilation", 1), numbers("padding", 0, 0), mode
     )
+
+
+def volume_layout(scope: Scope, layer: Settings) -> str:
+    layout = stated(layer, "dataFormat", VOLUME)
+    if layout == "NCDHW":
+        scope.meet(Fault.UNLOADED_VOLUME_LAYOUT)
+    return layout
 
 
 def checked_if_strict(scope: Scope, window: WindowSettings, x: Value) -> Value:
@@ -102,6 +109,10 @@ def with_shrunk_mask(scope: Scope, window: WindowSettings, x: Signal, result: Si
 def _shrunk_mask(scope: Scope, window: WindowSettings, mask: Value, x: Value, layout: str) -> Value:
     """A position counts if its window holds any that does."""
     args = (replace(window, mode="Same") if window.mode == "Causal" else window).args()
+    if window.mode == "Same" and window.is_padded and scope.meet(Fault.UNCENTRED_MASK):
+        settings = zip(window.kernel, window.dilations, window.padding, strict=True)
+        ends = [max((size - 1) * dilation - start, 0) for size, dilation, start in settings]
+        args |= {"same": False, "pads": window.padding + ends}
     if len(layout) == 3:
         pooled = scope.op("pool", scope.op("add_axes", mask, axes=[1]), kind="max", kernel=window.kernel, **args)
         return scope.op("drop_axes", pooled, axes=[1])
