@@ -38,6 +38,7 @@ ops:
       quantised(x, like(bottom, x), like(top, x), bits=bits, narrow_range=narrow_range)
     notes: &steps
       - The function is a staircase, so its gradient for x is zero. TensorFlow trains with a straight-through estimate instead.
+      - In float16, ND4J moves a negative lower bound to 0. Here the bounds hold.
     examples: ["op(floats(2, 3), floats(high=-1), floats(low=1), bits=3)"]
 
   - name: fake_quant_with_min_max_args

@@ -149,7 +149,9 @@ ops:
     lower: |
       first = view(ids, [-1] + [1] * (ndim(x) - 1)) == view(narrow(view(ids, [-1]), 0, 1, axis=0), [])
       lone = first & (sum_over(as_type(first, to="int64")) == 1)
-      where(lone, like(filler, x), x) if ndim(x) == 1 or ndim(x) == 2 and static(x)[1] == 1 else x
+      width = 1 if ndim(x) == 1 else dim(x, 1) if ndim(x) == 2 else 0
+      (where(lone & (width == 1), like(filler, x), x) if not is_const(width) else
+       where(lone, like(filler, x), x) if width == 1 else x)
     examples: ["op(floats(3), given([0, 1, 1]), filler=1)"]
 
   # --- Whole rows

@@ -24,6 +24,7 @@ ops:
       - op(floats(2, 3))
       - op(floats(2, 3, 2), axes=[0, -1], corrected=False)
       - op(floats(2, 3), axes=[1], keep=True, corrected=True)
+      - op(floats(2, 1), axes=[1], corrected=False)
 
   - name: std
     summary: the standard deviation along axes
@@ -33,6 +34,12 @@ ops:
     tensorflow: null
     onnx: null
     lower: like(sqrt(var(widened(x), axes=axes, keep=keep, corrected=corrected)), as_real(x))
+    gradient:
+      # Where all are equal, as along an axis of size 1, it is 0 and not 0 / 0.
+      x: |
+        wide, count = widened(x), count_over(x, axes=axes)
+        rate = restore_axes(widened(grad) / widened(where(result > 0, result, 1)), x, axes=axes, keep=keep)
+        like(rate * (wide - mean_over(wide, axes=axes, keep=True)) / (greatest(count - 1, 1) if corrected else count), x)
     examples: *spread
 
   - name: reduce_variance

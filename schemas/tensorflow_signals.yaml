@@ -54,7 +54,10 @@ ops:
     tensorflow: [RFFT, RFFT2D, RFFT3D]
     lower: |
       sizes = entries(lengths)
-      fourier(as_complex(*fourier_parts(with_last_sizes(x, sizes))), axes=span(-len(sizes), -1))
+      real, imaginary = fourier_parts(with_last_sizes(x, sizes))
+      # The last bin of an even length is real. A rounding error there would decide between the angles pi and -pi.
+      imaginary = where(2 * iota(dim(imaginary, -1)) == sizes[-1], 0, imaginary)
+      fourier(as_complex(real, imaginary), axes=span(-len(sizes), -1))
     examples: ["parts_of(op(floats(2, 3, 5), [3, 4]))"]
 
   - name: inverse_real_fourier

@@ -9,5 +9,6 @@ public class Differences extends SameDiffRecipe {
                 op("segment_" + kind, floats(3, 2), vector(0, 1, 1)),
             });
         }
+        graph("segment_max_lone_first_open_width", () -> op("segment_max", positive(3, Data.axis(1, 2)), vector(0, 2, 2)));
     }
 }

@@ -20,6 +20,8 @@ for op in ("FFT", "IFFT"):
 for length in (8, 6, 5):
     parts("RFFT", floats(N, 8), [length])
     call("IRFFT", complexes(N, 5), [length])
+for length in (4, 6):
+    call("Imag", node("RFFT", given([[3e9, 0, 0, 1e9, 0, 0]]), [length]))
 parts("RFFT", floats(N, 8), given([7]))
 call("IRFFT", complexes(N, 5), each(given([7]), given([8])))
 call("ComplexAbs", node("RFFT", floats(1, 1100, low=-0.1, high=0.1), [1100]))
