@@ -1,107 +1,64 @@
-"""Compare the converter with the real 1.0.0-M2.1 on seeded random models. See docs/recording.md.
+"""Compare the converter with DL4J, SameDiff and TensorFlow on seeded random models. See docs/recording.md.
 
-python tools/differential.py [--kind graph|network] [--first SEED] [--count N] [--keep DIR [--again]]
+python tools/differential.py FOLDER --until 20000       add cases until that many are compared
+python tools/differential.py FOLDER --again [CASE...]   compare kept cases again; by default the open findings
+python tools/differential.py FOLDER                     print the tally
 """
 
 from __future__ import annotations
 
 import argparse
+import fnmatch
 import sys
-import tempfile
-import warnings
-from collections import Counter
 from pathlib import Path
 
-import jars
-import record
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from comparing import judging
+from comparing.series import SERIES
+from comparing.tally import Tally, Verdict
 
 import nd4j2onnx
-from nd4j2onnx.limits import DEFAULT_OPSET
-
-sys.path.insert(0, str(record.TOOLS.parent))
-from tests.support import cases
-
-GENERATORS = {"graph": "GraphGenerator.java", "network": "NetworkGenerator.java"}
-AGREES, NOT_RUN = "agrees", "M2.1 could not build or run it"
 
 
-def generate(kind: str, first: int, count: int, into: Path) -> None:
-    """Write a case for each seed, or a failure.txt where M2.1 gave no values."""
-    with tempfile.TemporaryDirectory() as scratch:
-        recipe, seeds = record.TOOLS / "generators" / GENERATORS[kind], (f"-Dfirst={first}", f"-Dcount={count}")
-        for source in record.run_recipe(recipe, jars.LATEST, "*", Path(scratch), *seeds):
-            if (source / "result.json").exists():
-                record.write_case(source, jars.LATEST, into)
-            else:
-                (into / source.name).mkdir(parents=True, exist_ok=True)
-                (into / source.name / "failure.txt").write_text(record.failures(source)[0].strip())
+def compare(tally: Tally, names: list[str]) -> None:
+    for name, (verdict, details) in zip(names, judging.judge_all([tally.folder / name for name in names]), strict=True):
+        tally.add(name, verdict, details)
+        if verdict.is_finding:
+            print(f"{name}: {verdict.value}", *details.splitlines(), sep="\n    ", flush=True)
 
 
-def judge(case: cases.Case, opset: int) -> tuple[str, str]:
-    """The verdict, and its details."""
-    if not (case.folder / "case.json").exists():
-        return NOT_RUN, (case.folder / "failure.txt").read_text()
-    try:
-        case.check(case.convert(opset=opset))
-    except nd4j2onnx.ConversionError as error:
-        return "refused", str(error).removeprefix(f"{case.model}: ")
-    except AssertionError as error:
-        return "differs", f"{' '.join(str(error).split())[:300]}\n{culprit(case, opset)}"
-    # ONNX's checker and onnxruntime have no common base class for their errors.
-    except Exception as error:
-        return "invalid or crashed", repr(error)[:500]
-    return AGREES, ""
-
-
-def culprit(case: cases.Case, opset: int) -> str:
-    """The first value that differs from what M2.1 gave as the model grew, step by step."""
-    trials = sorted(path.stem for path in case.folder.glob("trial*.npz"))
-    for file, trial in zip(case.runs, trials, strict=False):
-        for step, (name, expected) in enumerate(case.arrays(trial, "out:").items()):
-            try:
-                model = case.convert(outputs=[name], opset=opset, optimize=False)
-                case.assert_close(cases.run(model, case.inputs(file))[name], expected)
-            except Exception:
-                return f"It begins at value {step + 1}, {name}, in {file}."
-    return "Unoptimised, each step agrees with its trial: see the optimiser, or M2.1's loader." if trials else ""
-
-
-def compare(kind: str, seeds: range, folder: Path, opset: int, *, verbose: bool) -> Counter[str]:
-    verdicts, used = Counter[str](), set()
-    for seed in seeds:
-        case = cases.Case(folder / f"{kind}_{seed}")
-        verdict, details = judge(case, opset)
-        verdicts[verdict] += 1
-        facts = {} if verdict == NOT_RUN else case.facts
-        used.update(facts.get("uses", ()))
-        if verdict != AGREES and (verbose or verdict != NOT_RUN):
-            print(f"{case.folder.name}: {verdict}", *details.splitlines(), *facts.get("steps", ()), sep="\n    ")
-    print(f"{kind}s: {', '.join(f'{count} {verdict}' for verdict, count in verdicts.most_common())}", end="; ")
-    print(f"they use {len(used)} different ops or classes", flush=True)
-    return verdicts
+def extend(tally: Tally, pattern: str, until: int, batch: int, python: str) -> None:
+    """Each batch goes to the series that is furthest behind its share."""
+    chosen = fnmatch.filter(SERIES, pattern) or sys.exit(f"No series matches {pattern}. They are {', '.join(SERIES)}.")
+    while (before := tally.compared()) < until:
+        name = min(chosen, key=lambda each: tally.compared(each) / SERIES[each].share)
+        first = tally.next_seed(name)
+        seeds = range(first, first + min(batch, until - before))
+        SERIES[name].generate(seeds, tally.folder / name, python)
+        compare(tally, [f"{name}/{seed}" for seed in seeds])
+        if tally.compared() == before and len(seeds) > 10:
+            sys.exit(f"The framework ran no case of {name}. See the failure.txt files in {tally.folder / name}.")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--kind", choices=GENERATORS, help="only SameDiff graphs, or only DL4J networks")
-    parser.add_argument("--first", type=int, default=0, metavar="SEED")
-    parser.add_argument("--count", type=int, default=100, metavar="N", help="how many of each kind")
-    parser.add_argument("--opset", type=int, default=DEFAULT_OPSET)
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the cases here")
-    parser.add_argument("--again", action="store_true", help="compare the kept cases again, without Java")
-    parser.add_argument("--verbose", action="store_true", help="also say why M2.1 could not run a case")
+    parser.add_argument("folder", type=Path, help="where the cases and the tally are kept")
+    parser.add_argument("--until", type=int, default=0, metavar="N", help="how many cases to have compared in all")
+    parser.add_argument("--series", default="*", metavar="GLOB", help=f"only some of {', '.join(SERIES)}")
+    parser.add_argument("--batch", type=int, default=500, metavar="N", help="cases for each start of a framework")
+    parser.add_argument("--tensorflow", default=sys.executable, metavar="PYTHON", help="a Python that has TensorFlow")
+    parser.add_argument("--again", nargs="*", metavar="CASE", help="such as graph/17 or 'network-*/*'")
+    parser.add_argument("--dismiss", nargs="+", metavar=("REASON", "CASE"), help="findings that are not our faults")
     args = parser.parse_args()
-    if args.again and not args.keep:
-        parser.error("--again needs --keep")
-    warnings.simplefilter("ignore", nd4j2onnx.ConversionWarning)
-    verdicts, seeds = Counter[str](), range(args.first, args.first + args.count)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = args.keep or Path(scratch)
-        for kind in [args.kind] if args.kind else GENERATORS:
-            if not args.again:
-                generate(kind, args.first, args.count, folder)
-            verdicts += compare(kind, seeds, folder, args.opset, verbose=args.verbose)
-    return int(not verdicts[AGREES] or bool(verdicts.keys() - {AGREES, NOT_RUN}))
+    tally = Tally(args.folder.resolve())
+    for name in tally.matching(args.dismiss[1:]) if args.dismiss else ():
+        tally.add(name, Verdict.DISMISSED, args.dismiss[0])
+    if args.again is not None:
+        compare(tally, tally.matching(args.again) if args.again else tally.open_findings())
+    extend(tally, args.series, args.until, args.batch, args.tensorflow)
+    print(tally.table())
+    return int(bool(tally.open_findings()))
 
 
 if __name__ == "__main__":

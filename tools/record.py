@@ -34,11 +34,11 @@ ROUTES = {
 }
 
 
-def compile_recipe(recipe: Path, library: Path, classes: Path) -> None:
+def compile_recipe(recipe: Path, library: Path, classes: Path, *others: Path) -> None:
     sources = os.pathsep.join(map(str, (TOOLS / "recording", java.RECORDER.parent, recipe.parent)))
     paths = ["-d", str(classes), "-cp", str(library / "*"), "-sourcepath", sources]
     options = ["-proc:none", "-nowarn", "-encoding", "UTF-8", *paths]
-    command = [java.jdk_tool("javac"), *(f"-J{option}" for option in QUICK_START), *options, str(recipe)]
+    command = [java.jdk_tool("javac"), *(f"-J{option}" for option in QUICK_START), *options, recipe, *others]
     process = subprocess.run(command, capture_output=True, text=True, check=False)
     if process.returncode:
         sys.exit(process.stderr)
@@ -91,7 +91,9 @@ def failures(source: Path) -> list[str]:
     markers = [marker for route in ROUTES if (marker := source / f"{route}.started").exists()]
     if (source / "result.json").exists():
         markers.pop()
-    reasons = [" ".join(marker.read_text().split())[:400] or "the JVM crashed or hung" for marker in markers]
+    # Each report of progress starts with a form feed, and only the last counts.
+    texts = [marker.read_text().rpartition("\f")[2] for marker in markers]
+    reasons = [" ".join(text.split())[:400] or "the JVM crashed or hung" for text in texts]
     return [f"  {marker.stem}: {reason}" for marker, reason in zip(markers, reasons, strict=True)]
 
 

@@ -36,7 +36,7 @@ class ElementwiseSteps extends Steps {
         exact("to float", REAL.negate(), () -> x.castTo(pick(DataType.FLOAT, DataType.FLOAT, DataType.DOUBLE)));
         exact("like", ANY, () -> pick(0, 1, 2) == 0 ? sd.zerosLike(x) : coin() ? sd.onesLike(x) : sd.onesLike(x, DataType.DOUBLE));
         exact("identity", ANY, () -> coin() ? sd.identity(x) : op("stop_gradient", x));
-        step("fake quant", REAL, () -> op("fake_quant_with_min_max_vars", x, given(data().range(-2, 0.3)), given(data().range(0.5, 2)))
+        step("fake quant", QUANTISABLE, () -> op("fake_quant_with_min_max_vars", x, given(data().range(-2, 0.3)), given(data().range(0.5, 2)))
                 .iArgs(between(2, 8)).bArgs(coin()));
     }
 

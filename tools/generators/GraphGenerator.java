@@ -17,7 +17,7 @@ public class GraphGenerator extends SameDiffRecipe {
 
     private final List<Steps.Step> steps = Stream.of(
                     new ElementwiseSteps(), new ReductionSteps(), new ShapeSteps(), new WindowSteps(), new NetworkSteps(), new NativeSteps())
-            .flatMap(family -> family.offer(this).stream()).toList();
+            .flatMap(family -> family.offer(this).stream()).filter(this::offers).toList();
     private final Dice dice = new Dice();
     /** The input and each step's results, and the variables that stand for them in the graph that is being built. */
     private final List<Sample> samples = new ArrayList<>();
@@ -33,14 +33,19 @@ public class GraphGenerator extends SameDiffRecipe {
         }
     }
 
+    boolean offers(Steps.Step step) {
+        return true;
+    }
+
     private List<SDVariable> grow(long seed) throws Exception {
-        dice.seed(seed);
+        dice.seed(seed ^ getClass().getName().hashCode());
         samples.clear();
         List<Move> moves = new ArrayList<>();
         List<String> told = new ArrayList<>(), declined = new ArrayList<>();
         Steps.Step first = steps.get((int) (seed % steps.size()));
         for (int trial = 0, length = dice.between(1, 6); trial < TRIALS && moves.size() < length; trial++) {
-            if (moves.isEmpty()) drawInput(first);
+            if (moves.isEmpty() && !drawInput(first)) first = dice.among(steps);
+            if (moves.isEmpty() && !first.fits().test(samples.get(0))) continue;
             int input = dice.chance(0.85) ? samples.size() - 1 : dice.between(0, samples.size() - 1);
             List<Steps.Step> fitting = steps.stream().filter(step -> step.fits().test(samples.get(input))).toList();
             Move move = new Move(moves.isEmpty() ? first : dice.among(fitting), dice.nextSeed(), input);
@@ -56,26 +61,40 @@ public class GraphGenerator extends SameDiffRecipe {
         if (moves.isEmpty()) throw new IllegalStateException(first.name() + " passed no trial: " + declined.stream().limit(1).toList());
         current.progress(String.join("; ", told));
         current.fact("steps", told).fact("declined", declined);
+        if (samples.stream().anyMatch(each -> each.dtype.equals("HALF"))) current.tolerance(1e-2, 1e-2);
         return assemble(moves);
     }
 
-    private void drawInput(Steps.Step step) {
-        do {
+    /** Whether an input was found that the step fits. */
+    private boolean drawInput(Steps.Step step) {
+        for (int draw = 0; draw < 300; draw++) {
             long[] shape = Dice.list(dice.several(dice.pick(0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5), () -> dice.pick(1, 2, 2, 3, 3, 4, 4, 5, 6)));
-            if (shape.length > 0 && dice.chance(0.6)) shape[0] = N;
+            if (shape.length > 0 && dice.chance(0.6)) shape[0] = dice.chance(0.75) ? N : dice.chance(0.85) ? Data.axis(1, 3) : Data.axis(2, 0);
             for (int axis = 1; axis < shape.length; axis++) if (dice.chance(0.12)) shape[axis] = dice.pick(T, U);
-            Data data = switch (dice.word("FLOAT FLOAT FLOAT FLOAT FLOAT DOUBLE DOUBLE INT LONG BOOL tied narrow")) {
-                case "FLOAT" -> floats(shape);
-                case "DOUBLE" -> doubles(shape);
-                case "INT" -> ints(shape);
-                case "LONG" -> longs(shape);
-                case "BOOL" -> bools(shape);
-                case "narrow" -> dice.coin() ? ints(shape).as(dice.word("BYTE SHORT")) : ints(shape).range(0, 9).as("UBYTE");
-                default -> floats(shape).values(Arrays.stream(dice.several(97, -5, 5)).mapToObj(half -> half / 2.0).toArray(Number[]::new));
-            };
+            Data data = drawData(shape);
+            Sample drawn = Sample.of(data, dice.nextSeed());
             samples.clear();
-            samples.add(Sample.of(data, dice.nextSeed()));
-        } while (!step.fits().test(samples.get(0)) || !samples.get(0).usable());
+            samples.add(drawn.real() && !drawn.within(-3, 3) ? drawn.rounded(4 * drawn.largest()) : drawn);
+            if (step.fits().test(samples.get(0)) && samples.get(0).usable()) return true;
+        }
+        return false;
+    }
+
+    Data drawData(long[] shape) {
+        double power = Math.pow(10, dice.pick(1, 2, 2, 3, 5, 9));
+        return switch (dice.word("FLOAT FLOAT FLOAT FLOAT DOUBLE HALF INT LONG BOOL tied narrow unsigned large tiny")) {
+            case "FLOAT" -> floats(shape);
+            case "DOUBLE" -> doubles(shape);
+            case "HALF" -> floats(shape).as("HALF");
+            case "INT" -> ints(shape);
+            case "LONG" -> longs(shape);
+            case "BOOL" -> bools(shape);
+            case "narrow" -> ints(shape).as(dice.word("BYTE SHORT"));
+            case "unsigned" -> ints(shape).range(0, 9).as(dice.word("UBYTE UINT16 UINT32 UINT64"));
+            case "large" -> floats(shape).range(dice.pick(-power, power / 10), power).as(dice.word("FLOAT FLOAT DOUBLE"));
+            case "tiny" -> floats(shape).range(dice.pick(-1, 0.1).doubleValue() / power, 1 / power).as(dice.word("FLOAT FLOAT DOUBLE"));
+            default -> floats(shape).values(Arrays.stream(dice.several(97, -5, 5)).mapToObj(half -> half / 2.0).toArray(Number[]::new));
+        };
     }
 
     private boolean passes(Move move) throws Exception {
@@ -91,7 +110,7 @@ public class GraphGenerator extends SameDiffRecipe {
             Map<String, INDArray> values = graph.evaluate(Recorder.arrays(feed), names);
             for (int at = 0; at < names.size(); at++) results[at][variant] = Recorder.Tensor.of(values.get(names.get(at)));
         }
-        List<Sample> found = Arrays.stream(results).map(Sample::new).map(each -> move.step.exact() ? each : each.rounded()).toList();
+        List<Sample> found = Arrays.stream(results).map(Sample::new).map(each -> move.step.exact() ? each : each.rounded(0.5)).toList();
         return found.stream().allMatch(Sample::usable) && samples.addAll(found);
     }
 

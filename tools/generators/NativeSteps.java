@@ -18,7 +18,7 @@ class NativeSteps extends Steps {
         step("polygamma", REAL, () -> op("polygamma", given(data(shape).values(1, 2, 3)), positive().add(0.5)));
         step("incomplete beta", REAL, () -> op("betainc", above(0.5, shape), above(0.5, shape), sd.nn().sigmoid(x)));
         exact("bit counts", WHOLE.and(WIDE), () -> coin() ? op("toggle_bits", x) : op("bits_hamming_distance", x, twin()));
-        step("quantised channels", REAL.and(from(1)), () -> op("fake_quant_with_min_max_vars_per_channel",
+        step("quantised channels", QUANTISABLE.and(from(1)), () -> op("fake_quant_with_min_max_vars_per_channel",
                 x, given(data(size(-1)).range(-2, 0)), above(0.5, size(-1))).iArgs(between(2, 8)).bArgs(coin()));
         step("global norm", REAL.and(from(1)), () -> op("clip_by_global_norm", x, like(3)).tArgs(real(0.5, 5)));
         step("normalised moments", REAL.and(from(1)), () -> sd.math().normalizeMoments(above(1), x, above(0.5, shape), pick(0.0, 0.5)));

@@ -1,12 +1,9 @@
 import java.util.*;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.deeplearning4j.nn.conf.CNN2DFormat;
-import org.deeplearning4j.nn.conf.RNNFormat;
 import org.deeplearning4j.nn.conf.layers.*;
 import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.activations.IActivation;
-import org.nd4j.linalg.activations.impl.*;
 
 /** A family of parts for NetworkGenerator: layers, preprocessors or vertices with random settings, to follow `x`. */
 abstract class Parts extends Dice {
@@ -14,6 +11,9 @@ abstract class Parts extends Dice {
     static final Predicate<NetworkGenerator.Signal> SPATIAL = SEQUENCE.or(IMAGE).or(VOLUME), ANY = ROWS.or(SPATIAL);
     /** Every size but the batch's is fixed. */
     static final Predicate<NetworkGenerator.Signal> FIXED = x -> Arrays.stream(x.sample().shape).skip(1).allMatch(size -> size > 0);
+    /** In a graph, some layers overwrite an input of the network, even through a view, before other vertices read it. */
+    static final Predicate<NetworkGenerator.Signal> UNSHARED = ANY.and(
+            x -> !x.network().isGraph || x.origin().matches("dense|.*convolution.*|recurrent|merge|elementwise|pooling.*"));
 
     record Part(Parts family, String name, Predicate<NetworkGenerator.Signal> fits, Supplier<Object> body) {}
 
@@ -50,6 +50,28 @@ abstract class Parts extends Dice {
         parts.add(new Part(this, name, fits, body));
     }
 
+    void vertex(String name, Predicate<NetworkGenerator.Signal> fits, Supplier<Object> body) {
+        part(name, fits.and(x -> x.network().isGraph), body);
+    }
+
+    /** Adds sources that have the shape of `x`, but for one axis. */
+    void join(int count, int freeAxis) {
+        List<NetworkGenerator.Signal> alike = earlier.stream().filter(other -> other.layout().equals(layout)
+                && Arrays.equals(x.sample().shape, freeAxis < 0 ? other.sample().shape : with(other.sample().shape, freeAxis, x.sample().shape[freeAxis])))
+                .toList();
+        List<NetworkGenerator.Signal> others = alike.stream().filter(other -> other != x).toList();
+        for (int i = 0; i < count; i++) sources.add(between(0, sources.size()), among(others.isEmpty() || i > 0 ? alike : others));
+    }
+
+    String input() {
+        return "in" + between(0, x.network().inputs.length - 1);
+    }
+
+    /** A random divisor. */
+    int factor(int product) {
+        return Arrays.stream(permutation(product)).map(each -> each + 1).filter(each -> product % each == 0).findFirst().getAsInt();
+    }
+
     <V> V giving(String layout, V part) {
         this.layout = layout;
         return part;
@@ -67,32 +89,19 @@ abstract class Parts extends Dice {
         return x.sample().least(x.layout().indexOf(axis));
     }
 
-    RNNFormat sequenceFormat() {
-        return RNNFormat.valueOf(x.layout());
-    }
-
-    CNN2DFormat imageFormat() {
-        return CNN2DFormat.valueOf(x.layout());
-    }
-
-    Convolution3D.DataFormat volumeFormat() {
-        return Convolution3D.DataFormat.valueOf(x.layout());
-    }
-
     Activation named() {
         return pick(Activation.values());
     }
 
     IActivation activation() {
-        if (chance(0.8)) return (chance(0.3) ? pick(Activation.IDENTITY, Activation.RELU, Activation.TANH) : named()).getActivationFunction();
-        return pick(new ActivationELU(real(0.1, 2)), new ActivationLReLU(real(-0.5, 1.5)), new ActivationGELU(true),
-                new ActivationRReLU(real(0, 0.2), real(0.2, 0.6)), new ActivationThresholdedReLU(real(-0.5, 0.5)),
-                new ActivationReLU(pick(null, real(0.5, 2)), pick(null, real(0, 0.4)), pick(null, real(0, 0.5))));
+        return (chance(0.3) ? pick(Activation.IDENTITY, Activation.RELU, Activation.TANH) : named()).getActivationFunction();
     }
 
     /** Gives a layer its sizes and an activation. */
     <B extends FeedForwardLayer.Builder<?>> B sized(B builder) {
-        builder.nIn(channels).nOut(between(1, 5)).activation(activation());
+        builder.nIn(channels);
+        builder.nOut(between(1, 5));
+        builder.activation(activation());
         if (chance(0.1)) builder.dropOut(0.7);
         return builder;
     }

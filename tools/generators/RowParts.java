@@ -1,5 +1,4 @@
 import java.util.Arrays;
-import java.util.function.Predicate;
 import org.deeplearning4j.nn.conf.RNNFormat;
 import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.misc.*;
@@ -11,7 +10,7 @@ import org.deeplearning4j.nn.conf.preprocessor.*;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
 /** Dense layers, layers of any rank, output layers and preprocessors. */
-class RowParts extends Parts {
+class RowParts extends LayoutParts {
     void parts() {
         dense();
         anyRank();
@@ -39,14 +38,11 @@ class RowParts extends Parts {
     }
 
     void anyRank() {
-        // In a graph, these two overwrite an input of the network, even through a view, before other vertices read it.
-        Predicate<NetworkGenerator.Signal> unshared = ANY.and(
-                x -> !x.network().isGraph || x.origin().matches("dense|.*convolution.*|recurrent|merge|elementwise|pooling.*"));
-        part("activation", unshared, () -> new ActivationLayer(activation()));
+        part("activation", UNSHARED, () -> new ActivationLayer(activation()));
         // It applies a mask to its input in place, which other vertices then read.
         part("dropout", ANY.and(x -> !x.network().isGraph || x.network().masks[0] == null), () -> new DropoutLayer.Builder(0.5).activation(activation()));
         part("mask", ANY, MaskLayer::new);
-        part("prelu", unshared.and(FIXED), () -> {
+        part("prelu", UNSHARED.and(FIXED), () -> {
             int rank = layout.length();
             PReLULayer.Builder layer = new PReLULayer.Builder().inputShape(Arrays.copyOfRange(x.sample().shape, 1, rank));
             return coin() ? layer : layer.sharedAxes(Arrays.stream(permutation(rank - 1)).limit(between(1, rank - 1)).mapToLong(axis -> axis + 1).toArray());
@@ -84,11 +80,6 @@ class RowParts extends Parts {
             int boxes = channels > 11 && channels % 2 == 0 ? 2 : 1;
             return new Yolo2OutputLayer.Builder().boundingBoxPriors(Recipe.positive(boxes, 2).sample(nextSeed(), 0).array());
         });
-    }
-
-    /** A random divisor. */
-    int factor(int product) {
-        return Arrays.stream(permutation(product)).map(each -> each + 1).filter(each -> product % each == 0).findFirst().getAsInt();
     }
 
     void preprocessors() {

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  */
 class Sample {
     static final int VARIANTS = 6;
-    private static final double LARGEST = 40, LARGEST_INTEGER = 1e6;
+    private static final double LARGEST = 1e30, LARGEST_INTEGER = 1e6;
 
     /** Variant v belongs to run v % 2. */
     final Recorder.Tensor[] variants;
@@ -55,6 +55,10 @@ class Sample {
         return IntStream.range(0, 2).allMatch(run -> Arrays.stream(values(run)).allMatch(value -> low <= value && value <= high));
     }
 
+    double largest() {
+        return Arrays.stream(values(0)).map(Math::abs).max().orElse(0);
+    }
+
     double[] values(int variant) {
         ByteBuffer bytes = ByteBuffer.wrap(variants[variant].data);
         return IntStream.range(0, bytes.capacity() / 8).mapToDouble(at -> real() ? bytes.getDouble(8 * at) : bytes.getLong(8 * at)).toArray();
@@ -68,14 +72,14 @@ class Sample {
         return Arrays.stream(values(run)).boxed().toArray(Number[]::new);
     }
 
-    /** Adds the errors of one more rounding. */
-    Sample rounded() {
-        double unit = dtype.equals("HALF") ? 5e-4 : 2e-7;
+    /** Adds the errors of one more rounding, as of a number that is larger by `floor`. */
+    Sample rounded(double floor) {
+        double unit = dtype.equals("HALF") ? 1e-3 : 2e-7;
         for (int variant = 2; variant < VARIANTS && real(); variant++) {
             Random signs = new Random(variant % 2);
             ByteBuffer bytes = ByteBuffer.allocate(variants[variant].data.length);
             for (double value : values(variant)) {
-                bytes.putDouble(value + (signs.nextBoolean() == variant < 4 ? unit : -unit) * (Math.abs(value) + 0.5));
+                bytes.putDouble(value + (signs.nextBoolean() == variant < 4 ? unit : -unit) * (Math.abs(value) + floor));
             }
             variants[variant].data = bytes.array();
         }
@@ -89,7 +93,7 @@ class Sample {
         if (!within(-largest, largest)) return false;
         for (int variant = 2; variant < VARIANTS; variant++) {
             double[] exact = values(variant % 2), shaken = values(variant);
-            if (exact.length == 0 || exact.length > 6000 || exact.length != shaken.length) return false;
+            if (exact.length == 0 && variant % 2 == 0 || exact.length > 6000 || exact.length != shaken.length) return false;
             for (int at = 0; at < exact.length; at++) {
                 double allowed = real() ? absolute + relative * Math.abs(exact[at]) : 0;
                 if (!(Math.abs(exact[at] - shaken[at]) <= allowed)) return false;

@@ -6,7 +6,7 @@ import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.activations.IActivation;
 
 /** Recurrent layers with their wrappers, attention and capsules. */
-class SequenceParts extends Parts {
+class SequenceParts extends LayoutParts {
     void parts() {
         for (int i = 0; i < 3; i++) part("recurrent", SEQUENCE, this::recurrent);
         for (int i = 0; i < 2; i++) part("bidirectional", SEQUENCE, () -> bidirectional(chance(0.85) ? recurrent() : new LastTimeStep(recurrent())));

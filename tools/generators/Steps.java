@@ -14,6 +14,8 @@ abstract class Steps extends Dice {
     static final Predicate<Sample> NUMBER = BOOL.negate();
     /** Arithmetic on small types overflows, and a converted model need not overflow alike. */
     static final Predicate<Sample> WIDE = REAL.or(value -> List.of("INT", "LONG").contains(value.dtype));
+    /** In float16, ND4J's fake quantisation moves the lower bound to 0. */
+    static final Predicate<Sample> QUANTISABLE = REAL.and(value -> !value.dtype.equals("HALF"));
 
     record Step(Steps family, String name, Predicate<Sample> fits, boolean exact, Callable<Object> body) {}
 
@@ -87,7 +89,8 @@ abstract class Steps extends Dice {
 
     /** As a placeholder, a constant or a variable. */
     SDVariable given(Data data) {
-        if (data.varies() || chance(0.3)) return graph.in(data.named(name()));
+        // M2.1 loads a constant of uint16 with its bytes swapped.
+        if (data.varies() || data.dtype.equals("UINT16") || chance(0.3)) return graph.in(data.named(name()));
         return List.of("FLOAT", "DOUBLE").contains(data.dtype) && coin() ? graph.variable(data.named(name())) : constant(data);
     }
 

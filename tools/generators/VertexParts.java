@@ -1,31 +1,11 @@
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.deeplearning4j.nn.conf.graph.*;
 import org.deeplearning4j.nn.conf.graph.rnn.*;
 import org.deeplearning4j.nn.conf.layers.DenseLayer;
 
 /** The vertices of a ComputationGraph. */
-class VertexParts extends Parts {
-    void vertex(String name, Predicate<NetworkGenerator.Signal> fits, Supplier<Object> body) {
-        part(name, fits.and(x -> x.network().isGraph), body);
-    }
-
-    /** Adds sources that have the shape of `x`, but for one axis. */
-    void join(int count, int freeAxis) {
-        List<NetworkGenerator.Signal> alike = earlier.stream().filter(other -> other.layout().equals(layout)
-                && Arrays.equals(x.sample().shape, freeAxis < 0 ? other.sample().shape : with(other.sample().shape, freeAxis, x.sample().shape[freeAxis])))
-                .toList();
-        List<NetworkGenerator.Signal> others = alike.stream().filter(other -> other != x).toList();
-        for (int i = 0; i < count; i++) sources.add(between(0, sources.size()), among(others.isEmpty() || i > 0 ? alike : others));
-    }
-
-    String input() {
-        return "in" + between(0, x.network().inputs.length - 1);
-    }
-
+class VertexParts extends LayoutParts {
     boolean asLongAsInputs() {
         NetworkGenerator.Signal first = earlier.get(0);
         return first.layout().contains("W") && first.size('W') == x.size('W');
@@ -36,7 +16,7 @@ class VertexParts extends Parts {
             vertex("merge", ANY, () -> {
                 join(between(1, 2), layout.indexOf('C'));
                 MergeVertex merge = new MergeVertex();
-                merge.setMergeAxis(layout.indexOf('C'));
+                if (layout.indexOf('C') > 1) Recorder.call(merge, "setMergeAxis", layout.indexOf('C'));
                 return merge;
             });
             vertex("elementwise", ANY, () -> {

@@ -5,7 +5,7 @@ import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.convolutional.*;
 
 /** Convolutions, pooling, and the layers that resize. */
-class WindowParts extends Parts {
+class WindowParts extends LayoutParts {
     ConvolutionMode mode;
     int[] kernel, strides, pads, dilations;
 
@@ -77,7 +77,7 @@ class WindowParts extends Parts {
         for (int i = 0; i < 2; i++) {
             part("pooling 1d", SEQUENCE, () -> {
                 Subsampling1DLayer.Builder layer = slid(new Subsampling1DLayer.Builder(kind())).pnorm(between(1, 3)).avgPoolIncludePadInDivisor(coin());
-                layer.setCnn2DFormat(layout.equals("NCW") ? CNN2DFormat.NCHW : CNN2DFormat.NHWC);
+                if (layout.equals("NWC")) Recorder.call(layer, "setCnn2DFormat", CNN2DFormat.NHWC);
                 return layer;
             });
             part("pooling", IMAGE, () -> slid(new SubsamplingLayer.Builder(kind())).dilation(dilations)

@@ -56,7 +56,8 @@ class WindowSteps extends Steps {
                 return op(rank == 3 ? "conv1d" : rank == 4 ? "conv2d" : "conv3dnew", x, filters(layout, channels, outputs), bias(outputs)).iArgs(arguments);
             });
         }
-        step("configured convolution", IMAGE, () -> {
+        // ONNX needs the number of groups of a depthwise convolution, so the converter asks for fixed channels.
+        step("configured convolution", IMAGE.and(value -> value.fixed(1, 3)), () -> {
             window(coin());
             Conv2DConfig config = Conv2DConfig.builder().kH(kernel[0]).kW(kernel[1]).sH(strides[0]).sW(strides[1]).pH(pads[0]).pW(pads[1])
                     .dH(dilations[0]).dW(dilations[1]).paddingMode(same ? PaddingMode.SAME : PaddingMode.VALID).dataFormat(last ? "NHWC" : "NCHW").build();

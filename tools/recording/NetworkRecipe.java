@@ -47,7 +47,7 @@ public abstract class NetworkRecipe extends Recipe {
         private final Data[] inputs;
         private Data[] masks = {}, labels;
         private Normalizer<?> normalizer;
-        private boolean separate, loose, serialised, stepped, activations;
+        private boolean separate, loose, serialised, stepped, sloped, activations;
 
         NetworkCase(String name, Callable<Object> builder, Data[] inputs) {
             super("dl4j", name, builder);
@@ -95,6 +95,12 @@ public abstract class NetworkRecipe extends Recipe {
             return this;
         }
 
+        /** Adds slopes.npz: finite differences of the last output by the inputs, for a network of doubles. */
+        NetworkCase slopes() {
+            sloped = true;
+            return this;
+        }
+
         /** Adds layers.npz: every layer's activation in the first run. */
         NetworkCase activations() {
             activations = true;
@@ -134,6 +140,7 @@ public abstract class NetworkRecipe extends Recipe {
                 keep("layers", "in:", job.runs.get(0));
                 keep("layers", "out:", runs.get(0).activations);
             }
+            if (sloped) recordSlopes(model, job, bare.inputs, bare.outputs.get(bare.outputs.size() - 1));
             if (stepped) recordSteps(model, byName(bare.inputs, inputs, ""));
             if (labels != null) recordTraining(model, job.runs.get(0), sample(byName(bare.outputs, labels, ""), 0));
         }
@@ -196,6 +203,16 @@ public abstract class NetworkRecipe extends Recipe {
             try (ObjectOutputStream out = new ObjectOutputStream(new FileOutputStream(file))) {
                 for (Object each : objects) if (each != null) out.writeObject(each);
             }
+        }
+
+        private void recordSlopes(Recorder.Model model, Recorder.Job job, List<String> names, String output) {
+            Map<String, Recorder.Tensor> feed = job.runs.get(0), points = new TreeMap<>(feed);
+            points.keySet().retainAll(names);
+            Slopes.record(this, output, points, (name, moved) -> {
+                Map<String, INDArray> arrays = Recorder.arrays(feed);
+                arrays.put(name, moved.array());
+                return Recorder.Tensor.of(model.outputs(arrays, job).get(output));
+            });
         }
 
         private void recordSteps(Recorder.Model model, Map<String, Data> described) {

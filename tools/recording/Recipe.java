@@ -4,6 +4,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.nio.file.StandardOpenOption;
 import java.util.*;
 import java.util.concurrent.Callable;
 import org.nd4j.linalg.factory.Nd4j;
@@ -108,7 +109,7 @@ public abstract class Recipe {
 
         /** Leaves word of what is under way, for the report of a native crash. */
         void progress(String doing) throws IOException {
-            Files.writeString(marker, "the JVM crashed or hung at " + doing);
+            Files.writeString(marker, "\fthe JVM crashed or hung at " + doing, StandardOpenOption.APPEND);
         }
 
         long seed(String purpose) {

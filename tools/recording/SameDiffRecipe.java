@@ -4,6 +4,7 @@ import java.util.concurrent.Callable;
 import org.nd4j.autodiff.functions.DifferentialFunction;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
+import org.nd4j.autodiff.samediff.VariableType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
@@ -88,6 +89,7 @@ public abstract class SameDiffRecipe extends Recipe {
 
     class GraphCase extends Case<GraphCase> {
         private List<String> wrt;
+        private boolean sloped;
 
         GraphCase(String name, Callable<Object> builder) {
             super("samediff", name, builder);
@@ -98,6 +100,12 @@ public abstract class SameDiffRecipe extends Recipe {
         /** Adds ND4J's own gradients of the first output's sum. They are often wrong, so check them. */
         GraphCase gradient(String... wrt) {
             this.wrt = List.of(wrt);
+            return this;
+        }
+
+        /** Adds slopes.npz: finite differences of the last output, by the placeholders and variables of doubles. */
+        GraphCase slopes() {
+            sloped = true;
             return this;
         }
 
@@ -140,6 +148,25 @@ public abstract class SameDiffRecipe extends Recipe {
                 };
             };
             keepRuns("run", job, Recorder.record(model, job));
+            if (sloped) recordSlopes((Recorder.Graph) model, job.runs.get(0), job.outputs.get(outputs.size() - 1));
+        }
+
+        private void recordSlopes(Recorder.Graph model, Map<String, Recorder.Tensor> feed, String output) {
+            SameDiff graph = (SameDiff) model.graph;
+            Map<String, Recorder.Tensor> points = new TreeMap<>(feed);
+            for (SDVariable each : graph.variables()) {
+                if (each.getVariableType() == VariableType.VARIABLE) points.put(each.name(), Recorder.Tensor.of(each.getArr()));
+            }
+            points.values().removeIf(point -> !point.dtype.equals("DOUBLE"));
+            boolean any = Slopes.record(this, output, points, (name, moved) -> {
+                Map<String, INDArray> arrays = Recorder.arrays(feed);
+                INDArray point = arrays.containsKey(name) ? arrays.get(name) : graph.getVariable(name).getArr();
+                point.assign(moved.array());
+                Recorder.Tensor result = Recorder.Tensor.of(model.evaluate(arrays, List.of(output)).get(output));
+                point.assign(points.get(name).array());
+                return result;
+            });
+            if (!any) throw new IllegalStateException("the output has no slope");
         }
     }
 }
