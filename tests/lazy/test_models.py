@@ -17,6 +17,7 @@ import nd4j2onnx
 from nd4j2onnx.host import mapping
 from nd4j2onnx.proof import check, stand_in
 from nd4j2onnx.readers.dl4j.arrays import read_array
+from nd4j2onnx.readers.samediff.flatbuffers import FlatTable
 from tests.support import cases, flat
 from tests.support.edited import buffer, header
 
@@ -176,3 +177,13 @@ def test_bfloat16_and_booleans_are_decoded_lazily(count, shrink, tmp_path):
     assert {tensor.raw_data for tensor in model.graph.initializer} == expected
     data = mapping.spilled(lambda stream: stream.write(header([count], [1]) + buffer(halves, "BFLOAT16")))
     np.testing.assert_array_equal(read_array(data).astype(np.float32), values)
+
+
+def test_walking_a_samediff_files_tables_gives_back_their_pages(shrink, monkeypatch):
+    shrink()
+    released = []
+    monkeypatch.setattr(mapping, "release", released.append)
+    variables = [{63: at} for at in range(40)]
+    data = memoryview(flat.graph(variables, []))
+    assert len(FlatTable.root(data).tables(1)) == 40
+    assert len(released) >= len(data) // mapping.BLOCK_BYTES // 2 > 5

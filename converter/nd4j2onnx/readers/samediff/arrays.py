@@ -10,7 +10,6 @@ import numpy as np
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Array
-from nd4j2onnx.host import mapping
 from nd4j2onnx.lazy.arrays import converted, elementwise
 from nd4j2onnx.limits import MAX_RANK
 from nd4j2onnx.readers.samediff.flatbuffers import FlatTable, damaged
@@ -47,8 +46,6 @@ def read_array(flat: FlatTable) -> Array:
         raise damaged(f"the strides of an array of shape {shape} lead outside its data")
     steps = [stride * elements.itemsize for stride in strides]
     array = np.lib.stride_tricks.as_strided(elements, shape, steps, writeable=False)
-    # Reading the header brought in the pages around it.
-    mapping.release(payload[:0])
     if dtype == "bfloat16":
         return elementwise(lambda block: block.astype("uint16").view(ml_dtypes.bfloat16), array)
     return converted(array, bool) if dtype == "bool" else array

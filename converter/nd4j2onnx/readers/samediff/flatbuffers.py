@@ -6,6 +6,7 @@ import struct
 from typing import Any
 
 from nd4j2onnx.errors import ConversionError
+from nd4j2onnx.host import mapping
 from nd4j2onnx.limits import MAX_REREADING
 
 
@@ -29,6 +30,13 @@ class _File:
 
     def __init__(self, data: memoryview) -> None:
         self.data, self._unspent = data, MAX_REREADING * len(data)
+        self._block = 0
+
+    def visit(self, at: int) -> None:
+        """Tables lie between the weights, and reading one brings in the pages around it."""
+        if (block := at // mapping.BLOCK_BYTES) != self._block:
+            self._block = block
+            mapping.release(self.data[:0])
 
     def spend(self, size: int) -> None:
         self._unspent -= size
@@ -41,6 +49,7 @@ class FlatTable:
 
     def __init__(self, file: _File, start: int) -> None:
         self._file, self._data, self._start = file, file.data, start
+        file.visit(start)
         vtable = start - self._unpack("<i", start)[0]
         slots = min(max(self._unpack("<H", vtable)[0] - 4, 0) // 2, 64)
         self._offsets = self._unpack(f"<{slots}H", vtable + 4)
@@ -95,6 +104,7 @@ class FlatTable:
         if not field:
             return 0, 0
         header = self._follow(field)
+        self._file.visit(header)
         (count,) = self._unpack("<I", header)
         if header + 4 + count * item_size > len(self._data):
             raise damaged("a list runs past its end")
