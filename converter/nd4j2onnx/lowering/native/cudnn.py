@@ -60,8 +60,8 @@ def _layer(
 ) -> list[Tensor]:
     w, r, bias, recurrent_bias = weights
     if mode == "gru":
-        return g.call("gru_steps", x, w, r, bias, *state, None, lengths, recurrent_bias, reverse=reverse)
+        return list(g.call("gru_steps", x, w, r, bias, *state, None, lengths, recurrent_bias, reverse=reverse))
     bias = bias + recurrent_bias
     if mode == "lstm":
-        return g.call("lstm_steps", x, w, r, bias, None, *state, None, lengths, reverse=reverse)
-    return g.call("rnn_steps", x, w, r, bias, *state, None, lengths, activation=mode[4:], reverse=reverse)
+        return list(g.call("lstm_steps", x, w, r, bias, None, *state, None, lengths, reverse=reverse))
+    return list(g.call("rnn_steps", x, w, r, bias, *state, None, lengths, activation=mode[4:], reverse=reverse))
