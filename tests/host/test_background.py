@@ -1,7 +1,10 @@
 """Work that a thread does beside the conversion."""
 
 import hashlib
+import signal
+import sys
 import threading
+import time
 
 import pytest
 
@@ -45,3 +48,23 @@ def test_the_end_of_the_block_stops_the_work():
     with Background(endless()):
         began.wait()
     assert closed.is_set()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_while_the_result_is_awaited_is_not_masked():
+    began, main = threading.Event(), threading.get_ident()
+
+    def interrupted():
+        began.set()
+        time.sleep(0.05)
+        signal.pthread_kill(main, signal.SIGINT)
+        time.sleep(0.05)
+        yield
+
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), Background(interrupted()) as work:
+            began.wait()
+            work.result()
+    finally:
+        signal.signal(signal.SIGINT, earlier)

@@ -15,37 +15,44 @@ class Background(Generic[T]):
 
     def __init__(self, steps: Generator[None, None, T]) -> None:
         self._steps, self._stopped = steps, False
-        self._thread = threading.Thread(target=self._run, daemon=True)
+        # Held by the thread. Thread.join will not do: once Ctrl-C has cut it short, it takes the thread for ended.
+        self._working = threading.Lock()
         self._end: Exception | None = None
 
     def __enter__(self) -> Self:
         # Where no thread can be started, `result` does the work.
         with contextlib.suppress(RuntimeError):
-            self._thread.start()
+            threading.Thread(target=self._work, daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stopped = True
-        self._wait()
+        self._stop_thread()
         self._steps.close()
+        self._end = self._end or RuntimeError("the block has ended")
 
     def result(self) -> T:
         """What the generator returns, or raises."""
-        self._wait()
-        self._run()
-        assert self._end is not None, "the block has ended"
+        # The caller does the rest itself, because on Windows no signal ends a wait for a thread.
+        self._stop_thread()
+        while self._end is None:
+            self._step()
         if not isinstance(self._end, StopIteration):
             raise self._end
         returned: T = self._end.value
         return returned
 
-    def _wait(self) -> None:
-        if self._thread.is_alive():
-            self._thread.join()
+    def _stop_thread(self) -> None:
+        self._stopped = True
+        with self._working:
+            pass
 
-    def _run(self) -> None:
-        try:
+    def _work(self) -> None:
+        with self._working:
             while self._end is None and not self._stopped:
-                next(self._steps)
+                self._step()
+
+    def _step(self) -> None:
+        try:
+            next(self._steps)
         except Exception as end:
             self._end = end
