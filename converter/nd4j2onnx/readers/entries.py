@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-# What ModelSerializer and saveWithTrainingConfig write. An application attaches its own data under objects/.
+# What ModelSerializer, saveWithTrainingConfig and RL4J write. An application attaches its own data under objects/.
 _OWN = (
-    r"(.*/)?(configuration\.json|(coefficients|normalizer|preprocessor|updater|updaterState)\.bin|noParams\.marker"
+    r"(.*/)?(configuration\.json|(coefficients|normalizer|preprocessor|updater|updaterState|dqn)\.bin|noParams\.marker"
     r"|objects/.+|samediff\.fb|trainingConfig\.json)"
 )
 # The optimiser's state, and documents.

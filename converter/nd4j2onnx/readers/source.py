@@ -135,9 +135,11 @@ class Source:
         self._checksum = self._files.enter_context(Background(self._hashing()))
 
     def _hashing(self) -> Generator[None, None, str]:
-        own = {name: member for name, member in self._members.items() if is_own(name)}
-        files = (own or self._members) if self.is_folder else {self.path: file_member(Path(self.path))}
-        return _sha256(files)
+        if not self.is_folder:
+            return _sha256({self.path: file_member(Path(self.path))})
+        # Reading may add the members of an inner zip, before or while these are hashed.
+        files = {name: member for name, member in self._members.items() if member.path}
+        return _sha256({name: member for name, member in files.items() if is_own(name)} or files)
 
     def _unwrap(self) -> None:
         if self.is_folder:

@@ -1,6 +1,7 @@
 """Networks and normalizers in Java's object streams, and in the files of Weka, KNIME and RL4J."""
 
 import gzip
+import hashlib
 import struct
 import zipfile
 
@@ -191,6 +192,16 @@ LOOSE = {"mln_config": entries(DENSE)["configuration.json"], "mln_params": entri
 )
 def test_the_network_in_another_tools_zip_converts(saved, case, members):
     case.check(nd4j2onnx.convert(saved(zipped(members))))
+
+
+@pytest.mark.parametrize(("inner", "others"), [("mln_model", KNIME), ("dqn.bin", {"configuration.json": b"{}"})])
+def test_the_checksum_of_an_unpacked_file_covers_its_inner_zip(tmp_path, inner, others):
+    files = others | {inner: DENSE.model.read_bytes()}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    expected = hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()
+    assert expected in {each.value for each in nd4j2onnx.convert(tmp_path).metadata_props}
+    assert nd4j2onnx.inspect(tmp_path)["sha256"] == expected
 
 
 def test_what_an_inner_zip_holds_besides_is_named(saved):
