@@ -4,6 +4,7 @@ import numpy as np
 import onnxruntime
 import pytest
 
+from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.emit.writer import write
@@ -82,3 +83,13 @@ def test_values_that_are_not_finite_are_counted_in_every_block(in_file):
 def test_kept_rows(in_file):
     table, rows = X.reshape(60, 7), np.array([0, 1, 9, 10, 11, 40, 59])
     np.testing.assert_array_equal(storing.kept_rows(in_file(table), rows), table[rows], strict=True)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [lambda b, x: b.Neg(b.Less(x, 0)), lambda b, x: b.Cast(x, to="float16", saturate=1)],
+    ids=["dtype", "attribute"],
+)
+def test_a_form_that_numpy_refuses_is_left_to_the_runtime(function, in_file):
+    b = Builder(21)
+    assert function(b, b.constant(in_file(X))).producer

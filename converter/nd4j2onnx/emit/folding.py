@@ -131,6 +131,8 @@ _ELEMENTWISE = (UNARY | BROADCASTING | COMPARISONS | {"Cast", "Where"}) & _ARITH
 _VIEWS = frozenset({"Expand", "Identity", "Slice", "Split", "Transpose"})
 # Pending arithmetic is done anew for each use of its result, so a longer chain is stored.
 _MOST_PENDING_STEPS = 8
+# Folding is optional: a form that numpy does not take is left to the runtime.
+_NUMPY_REFUSALS = (ValueError, IndexError, TypeError)
 
 
 class Allowance:
@@ -191,8 +193,7 @@ def _compute(node: OnnxNode, arrays: list[Array | None], result_shapes: list[tup
     try:
         with np.errstate(all="ignore"):
             result = function(*arrays, **node.attributes)
-    except (ValueError, IndexError, TypeError):
-        # Folding is optional: a form that numpy does not take is left to the runtime.
+    except _NUMPY_REFUSALS:
         return None
     if result is None:
         return None
@@ -228,7 +229,10 @@ def _compute_lazily(node: OnnxNode, arrays: list[Any], result_shapes: list[tuple
         return [rows]
     # numpy refuses an integer to a negative power, which would show only when that block is written.
     if op in _ELEMENTWISE and dtype != "string" and (op != "Pow" or dtype in FLOATS):
-        result: Any = elementwise(lambda *blocks: _typed(_ARITHMETIC[op](*blocks, **attributes), dtype), *arrays)
+        try:
+            result: Any = elementwise(lambda *blocks: _typed(_ARITHMETIC[op](*blocks, **attributes), dtype), *arrays)
+        except _NUMPY_REFUSALS:
+            return None
         is_long = isinstance(result, Pending) and result.steps > _MOST_PENDING_STEPS
         return [stored(result) if is_long else result]
     if op not in _MOVES and op not in _ARITHMETIC and result_shapes[0]:
