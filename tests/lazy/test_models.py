@@ -84,6 +84,16 @@ def test_a_refusal_that_is_kept_holds_no_file(call, mappings, tmp_path):
     assert mappings() == (True, 0)
 
 
+def test_a_refusal_spares_the_traceback_of_an_error_that_the_caller_is_handling(shrink):
+    shrink()
+    try:
+        raise KeyError("the caller's own")
+    except KeyError as own:
+        with pytest.raises(nd4j2onnx.ConversionError):
+            nd4j2onnx.convert(MODEL, outputs=["nothing"])
+        assert own.__traceback__ is not None
+
+
 def test_a_returned_model_outlives_its_file(shrink, tmp_path):
     shrink()
     case = cases.load(CHOSEN[5])

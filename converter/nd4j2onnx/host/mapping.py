@@ -7,6 +7,7 @@ import gc
 import io
 import mmap
 import os
+import sys
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
@@ -109,12 +110,13 @@ def unmapping(call: Callable[P, T]) -> Callable[P, T]:
 
     @functools.wraps(call)
     def unmapped(*arguments: P.args, **keywords: P.kwargs) -> T:
+        callers_own = sys.exception()
         try:
             return call(*arguments, **keywords)
         except ConversionError as refusal:
             if _open_files:
                 for each in (refusal, *single_refusals(refusal)):
-                    _forget_frames(each)
+                    _forget_frames(each, callers_own)
             raise
         finally:
             if _open_files and not ends_soon.get():
@@ -123,8 +125,8 @@ def unmapping(call: Callable[P, T]) -> Callable[P, T]:
     return unmapped
 
 
-def _forget_frames(error: BaseException | None) -> None:
-    """They hold the graph for as long as the caller keeps the error."""
-    while error is not None:
+def _forget_frames(error: BaseException | None, callers_own: BaseException | None) -> None:
+    """They hold the graph while the caller keeps the error. An error that it was handling before keeps its frames."""
+    while error is not None and error is not callers_own:
         error.__traceback__ = None
         error = error.__cause__ or error.__context__
