@@ -1,6 +1,7 @@
 """What the table says of each op on each target, held to the engines themselves.
 
-Each op is tried in one engine, and those that have shown a gap in all. ND4J2ONNX_EVERY_OP=1 tries every op in each.
+Each op is tried in one engine, and those that have shown a gap in all.
+ND4J2ONNX_EVERY_OP=1 tries every op in each, and DataVec's steps too.
 """
 
 import csv
@@ -24,7 +25,7 @@ from tests.support.command import invoke
 from tests.support.engines import run_all
 
 TABLE = builtin_table()
-CONVERTED = [entry for entry in (*listed(TABLE), *datavec_entries(TABLE)) if not entry.unsupported]
+CONVERTED = [entry for entry in listed(TABLE) if not entry.unsupported]
 LACKING = ["lrn", "matrix_determinant", "mish", "pnormpool2d", "reverse_sequence", "unique", "fill", "number_to_text"]
 MENDED = """batch_to_space_nd col2im count_by_row countNonZero ctc_loss cyclic_shift_bits floormod lstmLayer neg
     non_max_suppression_v3 qr random_crop real_fourier reverse roll""".split()
@@ -44,7 +45,8 @@ def sample_for(engine):
     """The ops, each with its verdict."""
     turn = [entry.name for entry in CONVERTED[list(ENGINES).index(engine) :: len(ENGINES)]]
     everything = os.environ.get("ND4J2ONNX_EVERY_OP")
-    entries = [entry for entry in CONVERTED if everything or entry.name in {*turn, *LACKING, *MENDED}]
+    chosen = [entry for entry in CONVERTED if entry.name in {*turn, *LACKING, *MENDED}]
+    entries = [*CONVERTED, *(each for each in datavec_entries(TABLE) if not each.unsupported)] if everything else chosen
     for entry, composition in zip(entries, compositions(TABLE, entries), strict=True):
         # An op that takes text apart has thousands of nodes, and takes seconds to build.
         if everything or "omitted" not in (composition.example or {}):
