@@ -12,6 +12,7 @@ import pytest
 import nd4j2onnx
 from nd4j2onnx import ConversionError, ConversionWarning
 from nd4j2onnx.api.batch import destinations
+from nd4j2onnx.host import child
 from nd4j2onnx.proof import check
 from tests.support.cases import load
 from tests.support.command import COMMAND, EXAMPLE, spawn
@@ -156,3 +157,17 @@ def test_a_terminal_that_closes_leaves_no_staging_folder(tmp_path, models):
 @posix
 def test_nohup_is_heeded(tmp_path):
     assert hang_up(tmp_path, [EXAMPLE], signal.SIG_IGN) == 0
+
+
+def test_a_spare_process_that_has_died_is_replaced(tmp_path, monkeypatch):
+    real = child._start
+
+    def start(modules):
+        process = real(modules)
+        if modules:
+            process.kill()
+            process.wait()
+        return process
+
+    monkeypatch.setattr(child, "_start", start)
+    assert "runs in onnxruntime" in checked(tmp_path)

@@ -40,7 +40,9 @@ class Child:
 
     def __init__(self, function: Callable[..., Iterator[Any]], /, **arguments: Any) -> None:
         request = _line([function.__module__, function.__name__, arguments])
-        self._process = spare.pop() if (spare := _spare.get()) else _start([])
+        # The spare may have died while it waited, and a write to it would kill a program that heeds SIGPIPE.
+        spare = _spare.get()
+        self._process = spare.pop() if spare and spare[-1].poll() is None else _start([])
         _send(self._process, request)
 
     def __enter__(self) -> Child:
