@@ -52,12 +52,19 @@ abstract class Steps extends Dice {
     }
 
     void step(String name, Predicate<Sample> fits, Callable<Object> body) {
-        steps.add(new Step(this, name, fits, false, body));
+        steps.add(new Step(this, name, fits.and(value -> survives(name, value)), false, body));
     }
 
     /** A step that does not round, so that ties stay ties. */
     void exact(String name, Predicate<Sample> fits, Callable<Object> body) {
-        steps.add(new Step(this, name, fits, true, body));
+        steps.add(new Step(this, name, fits.and(value -> survives(name, value)), true, body));
+    }
+
+    /** On an empty array, many of ND4J's kernels crash the JVM. */
+    private boolean survives(String name, Sample value) {
+        if (value.variants[1].data.length > 0) return true;
+        boolean plain = this instanceof ElementwiseSteps || this instanceof ShapeSteps || this instanceof ReductionSteps;
+        return plain && !name.matches("bias|crelu|is max|.* norm|gather.*");
     }
 
     static Predicate<Sample> rank(int low, int high) {
