@@ -50,7 +50,8 @@ class VertexParts extends LayoutParts {
         // Over the channels of an image M2.1 mixes the examples of a batch.
         vertex("normalize", ANY, () -> coin() ? new L2NormalizeVertex() : new L2NormalizeVertex(IntStream.range(1, layout.length()).toArray(), pick(1e-8, 1.5)));
         vertex("pool helper", of("NCHW").and(x -> x.sample().least(2) > 1 && x.sample().least(3) > 1), PoolHelperVertex::new);
-        vertex("reshape", ANY.and(FIXED), () -> {
+        // It leaves a mask of another length: see docs/dl4j.md.
+        vertex("reshape", ANY.and(FIXED).and(x -> x.network().masks[0] == null), () -> {
             int total = (int) Arrays.stream(x.sample().shape).skip(1).reduce(1, (a, b) -> a * b);
             layout = word("NC NCW NCHW");
             int[] sizes = Arrays.copyOf(layout.length() == 2 ? new int[] {-1, total} : new int[] {-1, total / channels, channels, 1}, layout.length());

@@ -232,7 +232,7 @@ class Fault(Enum):
     UNLOADED_VOLUME_LAYOUT = Row(
         "1.0.0-M1",
         "1.0.0-M1.1",
-        "3D convolution or pooling of channels-first data",
+        "a 3D layer on channels-first data",
         "takes the data as channels-last once it has been saved and loaded",
         "follows the stated layout",
         Treatment.CORRECT,

@@ -8,6 +8,7 @@ from nd4j2onnx.graph import Value, constant
 from nd4j2onnx.readers.dl4j.activations import activation_of
 from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layers.dense import weighted_sums
+from nd4j2onnx.readers.dl4j.layers.windows import volume_layout
 from nd4j2onnx.readers.dl4j.layouts import IMAGE, SEQUENCE, VOLUME, channels_last, stated
 from nd4j2onnx.readers.dl4j.losses import Head
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -59,7 +60,7 @@ def _loss(scope: Scope, layer: Settings, x: Signal) -> Signal:
 
 
 def _loss_per_position(scope: Scope, layer: Settings, x: Signal, name: str, layouts: tuple[str, str]) -> Signal:
-    layout = stated(layer, name, layouts)
+    layout = volume_layout(scope, layer) if layouts == VOLUME else stated(layer, name, layouts)
     sums = scope.arranged(x.value, layout, channels_last(layout))
     mask = x.mask if layouts == SEQUENCE else x.mask and scope.arranged(x.mask, layout, channels_last(layout))
     return x.expect(layout).alike(_head(scope, layer, sums, layout, mask=mask)).with_mask(None)

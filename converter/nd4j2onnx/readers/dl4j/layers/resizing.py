@@ -6,7 +6,8 @@ from functools import partial
 
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.faults import Fault
-from nd4j2onnx.readers.dl4j.layouts import IMAGE, VOLUME, channels_first, stated
+from nd4j2onnx.readers.dl4j.layers.windows import volume_layout
+from nd4j2onnx.readers.dl4j.layouts import IMAGE, channels_first, stated
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
 from nd4j2onnx.readers.dl4j.settings import Settings
 from nd4j2onnx.readers.dl4j.signals import Signal, Span, unknown_layout
@@ -44,7 +45,7 @@ def _cropping(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:
 
 
 def _upsampling(scope: Scope, layer: Settings, x: Signal, rank: int) -> Signal:
-    layout = "NCW" if rank == 1 else stated(layer, *(("format", IMAGE) if rank == 2 else ("dataFormat", VOLUME)))
+    layout = "NCW" if rank == 1 else stated(layer, "format", IMAGE) if rank == 2 else volume_layout(scope, layer)
     factors = layer.integers("size") if isinstance(layer.raw("size"), list) else [layer.integer("size")] * rank
     if len(factors) < rank:
         raise layer.invalid("size", f"a list of {rank} factors")
