@@ -90,7 +90,7 @@ def test_recorded_values_in_every_form(tmp_path, form):
         (b"10%,20%\n3,4\n", "line 1: '10%' is not a number"),
         (b"1,2,3\n", "do not fit input"),
         (npy(np.zeros((2, 3))), "do not fit the input"),
-        (npy(np.array([{}], object)), "not a plain NumPy array"),
+        (npy(np.array([{}], object)), "(?s)not a plain NumPy array.*astype"),
         (npy(np.zeros(2, "<f4")).replace(b"'<f4'", b"(   )"), "not a plain NumPy array"),
         (npy(X)[:-5], "not a plain NumPy array"),
     ],

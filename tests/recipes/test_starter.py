@@ -70,3 +70,26 @@ def test_an_edited_recipe_is_not_overwritten(tmp_path):
 def test_inspect_says_what_it_found():
     assert "has an image input. --starter-recipe" in invoke("inspect", EXAMPLES / "image" / "model.zip").output
     assert "recipe" not in invoke("inspect", EXAMPLE).output.partition("\n")[2]
+
+
+def test_a_convolution_over_words_is_offered_text(tmp_path):
+    _, recipe, _ = starter(cases.load("systems/text_two_convolutions").model, tmp_path)
+    assert "#- text: {vectors: FILE, tokenizer: TOKENIZER, feed: image}" in recipe
+
+
+def test_a_recipe_without_a_normalizer_is_noted(tmp_path):
+    image = "version: 1\nbefore:\n  - image: {height: 16, width: 16, channels: 3}\n"
+    example, recipe, result = EXAMPLES / "image", tmp_path / "recipe.yaml", tmp_path / "m.onnx"
+    given = (example / "model.zip", "--recipe", recipe)
+    recipe.write_text(image)
+    assert "No normalizer is applied" in invoke("convert", *given, "-o", result).stdout
+    recipe.write_text((example / "recipe.yaml").read_text())
+    assert "No normalizer" not in invoke("convert", *given, "-o", tmp_path / "right.onnx").stdout
+
+
+def test_a_mismatch_says_that_an_edited_recipe_did_not_count(tmp_path):
+    example, result = EXAMPLES / "image", tmp_path / "m.onnx"
+    (tmp_path / "earlier.yaml").write_text((example / "recipe.yaml").read_text().replace("[0, 1]", "[0, 2]"))
+    invoke("convert", example / "model.zip", "--recipe", tmp_path / "earlier.yaml", "-o", result)
+    options = ("--recipe", example / "recipe.yaml", "--onnx", result, "--data", example / "run.npz")
+    assert "convert again" in invoke("verify", example / "model.zip", *options, status=1).stderr

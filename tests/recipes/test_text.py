@@ -113,6 +113,7 @@ def test_last_step_without_text_follows_the_mask(tmp_path):
     [
         ("text_mean", step(vectors="vectors.table.txt"), "so it is whitespace"),
         ("text_two_convolutions", step(), "unit_vectors is assumed to be true"),
+        ("text_two_convolutions", step("unit_vectors: true"), "tokenizer is assumed to be common"),
         ("text_indexes", step("tokenizer: common", "vectors.plain.txt"), "not save the words in the order"),
     ],
 )

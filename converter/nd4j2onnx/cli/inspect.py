@@ -18,7 +18,9 @@ from nd4j2onnx.cli.status import status_line
 from nd4j2onnx.cli.text import columns, labelled
 from nd4j2onnx.errors import ConversionError, printable
 
-_MAX_PARTS = 200
+_MAX_LAYERS = 200
+# Most nodes of a graph are plumbing, and a long list would push the inputs and outputs off the screen.
+_MAX_NODES = 40
 
 
 @click.command(cls=SectionedCommand, short_help="Show what a model contains, and whether it converts.")
@@ -63,7 +65,8 @@ def _text(facts: Mapping[str, Any]) -> str:
     blockers = [f"- {ConversionError(**each)}".replace("\n", "\n  ") for each in facts["blockers"]]
     verdict = "\n".join(["It does not convert:", *blockers]) if blockers else "Nothing blocks its conversion."
     head = f"{printable(facts['file'])}: {facts['format']}\n{labelled(sections)}"
-    return "\n\n".join(filter(None, [head, _parts(facts["parts"]), verdict]))
+    most = _MAX_LAYERS if facts["format"].startswith("DL4J") else _MAX_NODES
+    return "\n\n".join(filter(None, [head, _parts(facts["parts"], most), verdict]))
 
 
 def _own_classes(uses: Sequence[Mapping[str, Any]]) -> list[str]:
@@ -78,8 +81,8 @@ def _signature(key: str, sides: Mapping[str, Sequence[Mapping[str, Any]]]) -> li
     return [key, *(f"  {mark} {TensorInfo(**each)}" for side, mark in marks.items() for each in sides[side])]
 
 
-def _parts(parts: Sequence[Mapping[str, Any]]) -> str:
-    if len(parts) <= _MAX_PARTS:
+def _parts(parts: Sequence[Mapping[str, Any]], most: int) -> str:
+    if len(parts) <= most:
         rows = [[part["name"], part["kind"], f"{part['parameters']:,}"] for part in parts]
         return columns([["name", "kind", "parameters"], *rows]) if rows else ""
     parameters: Counter[str] = Counter()

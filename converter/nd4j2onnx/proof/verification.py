@@ -83,6 +83,8 @@ def verify(question: Question) -> Verification:
             run.save(question.save)
         if result.matches:
             return result
+        if question.onnx and (options.recipe or options.normalizer):
+            warn(f"{question.onnx} ran as it is. If you have changed the recipe or the normalizer, convert again")
         if original:
             _warn_of_other_release(subject.graph, original.release)
         return _with_layers(result, question, subject, run, got)
@@ -206,7 +208,9 @@ def _compare_outputs(
     if not numbers and all(each.matches for each in results):
         raise ConversionError("every output is empty or NaN, so nothing was compared", remedy="Give other inputs.")
     if unchecked := [name for name in got if name not in expected]:
-        warn(f"no expected values are given for {', '.join(unchecked)}")
+        wide = [name for name in unchecked if got[name].ndim > 1 and question.data and not is_npz(question.data)]
+        advice = f". Add the columns {wide[0]}[0], {wide[0]}[1] and so on" if wide else ""
+        warn(f"no expected values are given for {', '.join(unchecked)}{advice}")
     for each in results:
         if each.doubt:
             warn(f"the output {each.name!r} {each.doubt}, so agreement proves little; try other inputs with --input")

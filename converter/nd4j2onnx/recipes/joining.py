@@ -34,6 +34,8 @@ def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Grap
         system.feeds[name] = _run(system, _withdraw(system, name), steps)
         # The inputs that the steps added take the place of the network's.
         graph.inputs[:] = [*graph.inputs[:place], *graph.inputs[count:], *graph.inputs[place:count]]
+    if isinstance(graph, NetworkGraph) and not graph.normalizer and options.normalizer is not False:
+        _note_no_normalizer(graph, recipe.before)
     if recipe.autoencoder:
         with recipe.autoencoder.field.blamed():
             recipe.autoencoder.apply(system, lambda name: chains.get(name, []))
@@ -54,6 +56,13 @@ def join(source: Source, recipe: Recipe, options: Options, table: Table) -> Grap
         run_texts_alone(system)
     graph.companions += recipe.files.used
     return graph
+
+
+def _note_no_normalizer(graph: Graph, steps: Sequence[Before]) -> None:
+    """Applications often keep the normalizer outside the zip. Word vectors seldom have one."""
+    kinds = {step.field.key for step in steps}
+    if "scale" not in kinds and kinds != {"text"}:
+        graph.notes.append("No normalizer is applied. If your code has one, give --normalizer or the step `scale`.")
 
 
 def _stated_shape(value: Value, options: Options) -> Shape | None:

@@ -111,19 +111,28 @@ def _before(graph: Graph, value: Value, is_named: bool, attached: _Attached) -> 
         yield image
         scalers = "range: [0, 1]", "If your code scales the pixels: ImagePreProcessingScaler, or `means: vgg16`."
     else:
-        scalers = "standardize: [mean.bin, std.bin]", "If your code loads a normalizer's statistics; or `minmax`."
+        remark = "For a normalizer's load(files); or `minmax`. A NormalizerSerializer file goes to --normalizer."
+        scalers = "standardize: [mean.bin, std.bin]", remark
     if not image and len(value.shape or ()) == 2:
         for name in attached.transforms or ["transform.json"]:
             step = f"table: {{transform: {_quoted(name)}, label_column: COLUMN{which}}}"
             remark = "The zip holds a TransformProcess." if attached.transforms else "If a TransformProcess feeds it."
             found = "a TransformProcess" if attached.transforms else ""
             yield Suggestion("before", step, f"{remark} Name the column that was the label.", found=found)
-    if graph.layouts.get(value.name) in ("NCW", "NWC", "NW"):
-        feed = "indexes" if graph.layouts[value.name] == "NW" else "sequence"
-        step = f"text: {{vectors: FILE, tokenizer: common, feed: {feed}{which}}}"
-        yield Suggestion("before", step, "If it takes the words of a text. Name your word vectors.")
+    if feed := _text_feed(graph, value):
+        step = f"text: {{vectors: FILE, tokenizer: TOKENIZER, feed: {feed}{which}}}"
+        remark = "If it takes text: your word vectors, and `whitespace`, `lowercase` or `common` as in your code."
+        yield Suggestion("before", step, remark)
     if not graph.normalizer and (value.dtype or "").startswith("float"):
         yield Suggestion("before", f"scale: {{{scalers[0]}{which}}}", scalers[1])
+
+
+def _text_feed(graph: Graph, value: Value) -> str | None:
+    layout, shape = graph.layouts.get(value.name, ""), value.shape or ()
+    if layout in ("NCHW", "NHWC") and len(shape) == 4:
+        # A convolution over word vectors looks like one over grey images.
+        return "image" if shape[layout.index("C")] == 1 else None
+    return {"NCW": "sequence", "NWC": "sequence", "NW": "indexes", "NC": "mean"}.get(layout)
 
 
 def _image(graph: Graph, value: Value, which: str) -> Suggestion | None:

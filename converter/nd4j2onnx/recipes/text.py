@@ -41,6 +41,11 @@ class Text(Before):
     def feed(self, system: System, port: Port, earlier: Feed | None) -> Feed:
         feed = self._feed or _likely_feed(port)
         self._check_settings(feed, port, system)
+        if feed == "image" and "tokenizer" not in self.settings.given and self._tokenizer != "whitespace":
+            warn(
+                f"{self.field.place}: tokenizer is assumed to be {self._tokenizer}, as in the vectors' file, but "
+                "CnnSentenceDataSetIterator uses whitespace unless it is given a tokenizerFactory. Set it in the recipe"
+            )
         layout, unit = self._layout(feed, port), self._scales(feed, system.graph)
         steps = None if feed == "mean" else self._trained_steps(port, layout.index("W"), system.graph)
         texts = system.add_input(system.free_name("text", port.name), "string", ("batch",))
