@@ -64,8 +64,8 @@ class Tally:
             last, found = verdicts[-1], any(verdict.is_finding for verdict in verdicts)
             column = "mended" if found and last is Verdict.AGREED else last.value
             rows[case.rpartition("/")[0]].update([column, *["compared"] * last.counts])
-            if last.counts:
-                streak = 0 if found else streak + 1
+            if last is not Verdict.DISMISSED:
+                streak = 0 if found else streak + last.counts
         columns = ["compared", "agreed", "mended", *(verdict.value for verdict in list(Verdict)[1:])]
         totals = [*sorted(rows.items()), ("all", sum(rows.values(), Counter[str]()))]
         lines = [f"{'':16}" + "  ".join(columns)]
