@@ -82,8 +82,8 @@ gaps:
     dtypes: [int8, int16, int32, int64, uint8, uint16, uint32, uint64]
     when: fmod == 1
     effect: wrong
-    note: It takes the integers through floating point.
-    instead: Sub(A, Mul(Div(A, B), B))
+    note: It takes the integers through floating point. Abs spares Div the least integer over -1, on which it crashes.
+    instead: Sub(A, Mul(Div(A, Abs(B)), Abs(B)))
   - ops: [Range]
     dtypes: [float32, float64]
     effect: wrong
