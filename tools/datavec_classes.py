@@ -6,11 +6,14 @@ from nd4j2onnx.table.table import builtin_table
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "datavec.md"
 MARK = "<!-- tools/datavec_classes.py writes the rest of this page from the table. -->\n"
+# The page is about datavec-api. The table may hold steps of other libraries too.
+REGISTRY = set((PAGE.parents[1] / "tests" / "registry" / "datavec-api.txt").read_text().split())
 
 
 def page():
     entries = sorted(
-        (each for each in builtin_table() if each.datavec), key=lambda each: (each.topic, each.datavec.name)
+        (each for each in builtin_table() if each.datavec and each.datavec.name in REGISTRY),
+        key=lambda each: (each.topic, each.datavec.name),
     )
     lines = ["", "| Converts | What it gives |", "|---|---|"]
     lines += [f"| `{each.datavec.name}` | {each.summary} |" for each in entries if not each.unsupported]

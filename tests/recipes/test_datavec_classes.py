@@ -10,12 +10,11 @@ import pytest
 
 from nd4j2onnx import ops
 from nd4j2onnx.table.table import builtin_table
-from tests.support.command import REPOSITORY
 from tests.support.tables import RECORDED
 from tools import datavec_classes, jars
 
 ENTRIES = {entry.datavec.name: entry for entry in builtin_table() if entry.datavec}
-REGISTRY = set((REPOSITORY / "tests" / "registry" / "datavec-api.txt").read_text().split())
+REGISTRY = datavec_classes.REGISTRY
 # What a DataAction can hold, and joins.
 STEPS = {"Transform", "Condition", "Filter", "SequenceSplit", "IAssociativeReducer", "IStringReducer"}
 STEPS |= {"ConvertToSequence", "ConvertFromSequence", "CalculateSortedRank", "Join"}
@@ -48,17 +47,19 @@ def test_the_registry_has_the_steps_of_the_real_jar(release):
     assert found == REGISTRY if release == jars.LATEST else found <= REGISTRY
 
 
-def test_the_table_has_each_step_and_no_other():
-    assert set(ENTRIES) == REGISTRY
+def test_the_table_has_each_step():
+    assert set(ENTRIES) >= REGISTRY
 
 
 def test_each_step_that_converts_is_in_a_recorded_chain():
-    recorded = gzip.decompress((RECORDED / f"{jars.LATEST}.jsonl.gz").read_bytes()).decode()
-    assert [name for name, entry in ENTRIES.items() if not entry.unsupported and f'.{name}\\"' not in recorded] == []
+    recorded = "".join(gzip.decompress(file.read_bytes()).decode() for file in RECORDED.iterdir())
+    words = set(re.findall(r'"(\w+\.[\w.$]+)\\"', recorded))
+    named = words | {word.rpartition(".")[2] for word in words}
+    assert [name for name, entry in ENTRIES.items() if not entry.unsupported and name not in named] == []
 
 
 def test_the_manual_lists_them():
-    assert datavec_classes.PAGE.read_text(encoding="utf-8") == datavec_classes.page()
+    assert datavec_classes.PAGE.read_text(encoding="utf-8") == datavec_classes.page(), "run tools/datavec_classes.py"
 
 
 def test_queries_answer_for_a_class():

@@ -10,6 +10,7 @@ import click
 
 from nd4j2onnx.advice import shape_option
 from nd4j2onnx.limits import DEFAULT_OPSET, NEWEST_OPSET, OLDEST_OPSET
+from nd4j2onnx.target.builtin import DEFAULT_TARGET, builtin_targets
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -135,8 +136,8 @@ reading_options = together(
         "--target",
         metavar="ENGINE",
         help=(
-            "The engine that will run the model: "
-            "onnxruntime (the default), openvino, opencv or tract. Or a YAML file that describes one."
+            f"The engine that will run the model: {', '.join(builtin_targets())}, or a YAML file that describes one. "
+            f"The default is {DEFAULT_TARGET}."
         ),
     ),
     click.option(
