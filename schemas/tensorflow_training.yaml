@@ -53,9 +53,49 @@ ops:
     args:
       mode: str = "lstm" -- lstm, gru, rnn_tanh or rnn_relu
       directions: int = 1 -- with 2, each layer also runs backwards, and joins both outputs
-    lower: {python: cudnn.stacked_layers}
+    # A layer in two directions counts as two, the forward one first. The buffer has each layer's matrices, and after
+    # all of those each layer's two biases. NVIDIA does not document that order. JAX, MXNet and Keras fill it so.
+    lower: |
+      count, units, width = static(h0)[0], static(h0)[2], static(x)[2]
+      assert None not in [count, units, width], "the sizes of its input and of its state must be known during conversion"
+      assert mode in ["lstm", "gru", "rnn_tanh", "rnn_relu"], f"cuDNN has no mode '{mode}'"
+      assert count > 0 and count % directions == 0, f"a state of {count} rows does not fit its layers and directions"
+      has_cell = mode == "lstm"
+      rows = units * (4 if has_cell else 3 if mode == "gru" else 1)
+      size = rows * (width + units)
+      matrices = directions * size + (count - directions) * rows * (directions + 1) * units
+      whole = matrices + 2 * rows * count
+      assert same(dim(params, 0), whole), f"its buffer does not hold the {whole} weights of its layers"
+      biases = view(narrow(params, matrices), [count, 2, rows])
+      passes = [cudnn_pass(x, narrow(params, at * size, (at + 1) * size), take(biases, at), take(h0, at),
+                           take(c0, at) if has_cell else None, lengths, mode=mode, reverse=at > 0) for at in span(directions)]
+      y = join(*[each[0] for each in passes], axis=2)
+      states = [pile(*[each[at] for each in passes]) for at in span(1, len(passes[0]))]
+      later = None if count == directions else cudnn_stack(
+        y, narrow(h0, directions), narrow(c0, directions) if has_cell else c0,
+        join(narrow(params, directions * size, matrices), narrow(params, matrices + 2 * rows * directions)),
+        lengths, mode=mode, directions=directions)
+      [y, *states] if later is None else [later[0], *[join(own, rest) for own, rest in zip(states, later[1:])]]
     examples:
       - op(floats(3, 2, 1, open=[0, 1]), floats(4, 2, 1, open=[1]), 0, floats(18, open=[]), mode="rnn_tanh", directions=2)
+
+  - name: cudnn_pass
+    internal: true
+    summary: one layer in one direction, whose matrices for the input and for the state have a row for each unit
+    inputs: [x, matrices, biases, h0, c0=None, lengths=None]
+    args:
+      mode: str -- lstm, gru, rnn_tanh or rnn_relu
+      reverse: bool = False -- whether it runs from the last step
+    lower: |
+      rows, width, units = dim(biases, 1), dim(x, 2), dim(h0, 1)
+      w = swap_last(view(narrow(matrices, 0, rows * width), [rows, width]))
+      r = swap_last(view(narrow(matrices, rows * width), [rows, units]))
+      bias, recurrent_bias = take(biases, 0), take(biases, 1)
+      (gru_steps(x, w, r, bias, h0, None, lengths, recurrent_bias, reverse=reverse) if mode == "gru" else
+       lstm_steps(x, w, r, bias + recurrent_bias, None, h0, c0, None, lengths, reverse=reverse) if mode == "lstm" else
+       rnn_steps(x, w, r, bias + recurrent_bias, h0, None, lengths, activation=mode[4:], reverse=reverse))
+    examples:
+      - op(floats(3, 2, 1, open=[0, 1]), floats(2, open=[]), floats(2, 1, open=[]), floats(2, 1), mode="rnn_tanh")
 
   - name: distorted_box
     internal: true
