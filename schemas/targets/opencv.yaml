@@ -75,13 +75,13 @@ gaps:
     note: It has no uint32 or uint64, which bit shifts and bit casts need.
   - ops: [Cast]
     dtypes: [int8, int16, int32, int64, uint8, uint16]
-    when: to in ["int8", "int16", "uint8", "uint16"] and source(input) != "Clip"
+    when: to in ["int8", "int16", "uint8", "uint16"]
     effect: wrong
-    note: It clamps an integer that does not fit, where ONNX keeps the low bits.
+    note: It clamps an integer that does not fit, where ONNX keeps the low bits. Every such result is exact in float32.
     instead: |
       count = 256 if to in ["int8", "uint8"] else 65536
       low = -count // 2 if to in ["int8", "int16"] else 0
-      Cast(Clip((tensor(input, "int64") - low) % count + low, low, low + count - 1), to=to)
+      Cast(Cast((tensor(input, "int64") - low) % count + low, to="float32"), to=to)
   - ops: [Bernoulli, Multinomial, RandomNormal, RandomNormalLike, RandomUniform, RandomUniformLike]
   - ops: [ml.LabelEncoder]
 

@@ -110,6 +110,15 @@ gaps:
       flipped = take(data, count - 1 - iota(count), axis=along[0])
       Slice(flipped, first[1:], last[1:], along[1:], step[1:]) if along[1:] else flipped
   - ops: [Slice]
+    when: >-
+      steps is not None and axes is not None and is_const(steps) and is_const(axes) and is_const(starts) and
+      is_const(ends) and len(const(steps)) > 1 and least(const(steps)) < 0 and None in static(data)
+    effect: fails
+    note: A later axis may be the open one. This takes the first axis alone, so that the gap above sees the next.
+    instead: |
+      first, last, along, step = const(starts), const(ends), const(axes), const(steps)
+      Slice(Slice(data, first[:1], last[:1], along[:1], step[:1]), first[1:], last[1:], along[1:], step[1:])
+  - ops: [Slice]
     when: from_data(starts) or from_data(ends)
     effect: fails
     note: It does not clamp such bounds, nor count them from the end. This takes the first axis, and leaves the others to a Slice.
@@ -135,6 +144,8 @@ gaps:
     effect: fails
     note: It needs the value as a constant.
     instead: where(Pad(full_like(data, 1), pads, None, axes) == 1, Pad(data, pads, None, axes), constant_value)
+  - ops: [Pad]
+    dtypes: [bool]
   - ops: [Round]
     dtypes: [float64]
   - ops: [NonMaxSuppression]
@@ -174,6 +185,15 @@ gaps:
     when: is_const(initial_state_and_scan_inputs[-1]) and dtype(initial_state_and_scan_inputs[-1]) == "int64"
     effect: fails
     note: Its optimiser can fail on a body that steps through constant indices, as in a QR decomposition.
+  - ops: [Mod]
+    dtypes: [int8, int16, int32, int64]
+    from_opset: 15
+    when: fmod == 0 and (from_data(A) or from_data(B))
+    effect: wrong
+    note: It gives the sign of the dividend. Abs spares Div the least integer over -1.
+    instead: |
+      rest = Sub(A, Mul(Div(A, Abs(B)), Abs(B)))
+      where((rest != 0) & ((rest < 0) != (B < 0)), Add(rest, B), rest)
   - ops: [Mod]
     dtypes: [int8, int16, int32, int64]
     when: fmod == 0

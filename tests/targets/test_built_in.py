@@ -5,6 +5,7 @@ import pytest
 
 import nd4j2onnx
 from nd4j2onnx import ConversionError, ConversionWarning
+from nd4j2onnx.api.pitfalls import wrong_elsewhere
 from nd4j2onnx.errors import collected_warnings
 from tests.support import cases
 from tests.support.traced import Traced, traced_program
@@ -229,3 +230,50 @@ def test_openvino_gets_a_scan_that_reads_nothing_from_outside():
     computed_outside = {name for node in model.graph.node for name in node.output}
     assert computed_outside.isdisjoint(name for node in body.node for name in node.input)
     case.check(model)
+
+
+def test_opencv_gets_integers_that_fit_after_a_wider_clip():
+    feed = {"x": np.array([300, -3, 5], "int32")}
+    model = Traced(lambda g, x: g.Cast(g.Clip(x, -1000, 1000), to="uint8"), feed, target="opencv")
+    assert "Mod" in model.ops
+    np.testing.assert_array_equal(model.run(feed)[0], feed["x"].astype("uint8"), strict=True)
+
+
+def test_tract_gets_a_remainder_that_does_not_overflow():
+    feed = {"x": np.array([2**62 + 5, -(2**63), 7, -7]), "y": np.array([2**62 + 9, -1, -(2**63), 3])}
+    model = Traced(lambda g, x, y: g.Mod(x, y), feed, target="tract")
+    assert model.run(feed)[0].tolist() == [2**62 + 5, 0, 7 - 2**63, 2]
+
+
+def test_tract_gets_a_gather_for_an_open_axis_after_a_fixed_one():
+    def reverse(g, x):
+        return g.Slice(x, [-1, -1], [-(2**63)] * 2, [0, 1], [-1, -1])
+
+    model = Traced(reverse, {"x": X}, {"x": [1]}, target="tract")
+    assert "Range" in model.ops
+    np.testing.assert_array_equal(model.run({"x": X})[0], X[::-1, ::-1])
+
+
+def test_tract_gets_booleans_padded_as_numbers():
+    model = Traced(lambda g, x: g.Pad(x, [1, 0, 0, 2]), {"x": X > 0}, target="tract")
+    assert "Cast" in model.ops
+    np.testing.assert_array_equal(model.run({"x": X > 0})[0], np.pad(X > 0, [(1, 0), (0, 2)]), strict=True)
+
+
+def test_tract_gets_a_sum_for_a_product_of_vectors():
+    feed = {"x": X[0], "y": X[2]}
+    model = Traced(lambda g, x, y: g.MatMul(x, y), feed, target="tract")
+    assert "MatMul" not in model.ops
+    np.testing.assert_allclose(model.run(feed)[0], X[0] @ X[2], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("function", "op"),
+    [
+        (lambda g, x: wide(g, x) + 2**40, "Add"),
+        (lambda g, x: g.tensor(2**40), "Constant"),
+        (lambda g, x: g.tensor(np.zeros((1, 0, 2), "float32")), "Constant"),
+    ],
+)
+def test_a_default_result_names_what_openvino_s_quirks_make_wrong(function, op):
+    assert wrong_elsewhere(traced_program(function, {"x": X})) == {"openvino": [op]}

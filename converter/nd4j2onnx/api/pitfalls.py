@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from nd4j2onnx.emit.ir import Program
+from collections.abc import Iterator
+
+from nd4j2onnx.emit.ir import Block, Program
 from nd4j2onnx.emit.signatures import signature
+from nd4j2onnx.passes.legalise.narrow_integers import is_beyond_int32, needs_wide_integers
 from nd4j2onnx.target.builtin import DEFAULT_TARGET, builtin_targets
 from nd4j2onnx.target.files import load_target
+from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
 
@@ -18,4 +22,14 @@ def wrong_elsewhere(program: Program) -> dict[str, list[str]]:
 def _wrong_ops(program: Program, target: Target) -> list[str]:
     suspects = {op for gap in target.gaps if gap.effect == "wrong" for op in gap.ops}
     nodes = (node for node in program.block.all_nodes() if node.op in suspects)
-    return sorted({node.op for node in nodes if target.gets_wrong(node, signature(node.op, program.opset))})
+    in_gaps = {node.op for node in nodes if target.gets_wrong(node, signature(node.op, program.opset))}
+    return sorted(in_gaps.union(_wrong_by_quirk(program.block, target)))
+
+
+def _wrong_by_quirk(block: Block, target: Target) -> Iterator[str]:
+    if target.has(Quirk.INTEGERS_IN_32_BITS):
+        yield from (node.op for node in block.all_nodes() if needs_wide_integers(node))
+        if any(map(is_beyond_int32, block.outputs)):
+            yield "Constant"
+    if target.has(Quirk.EMPTY_CONSTANT_IS_SCALAR):
+        yield from ("Constant" for value in block.outputs if value.array is not None and not value.array.size)

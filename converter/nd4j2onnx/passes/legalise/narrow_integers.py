@@ -24,11 +24,10 @@ def check_integers(program: Program, engine: str) -> None:
     cause, remedy = f"{engine} computes integers in 32 bits", "Choose another --target."
     block = program.block
     for node in block.all_nodes():
-        shifts_wide = node.op == "BitShift" and node.outputs[0].dtype in _WIDE
-        if shifts_wide or (node.op not in _TAKE_LIMITS and any(map(_is_beyond_int32, node.inputs))):
+        if needs_wide_integers(node):
             raise ConversionError(f"{cause}, and this {node.op} needs more", remedy=remedy, node=node.origin)
     for name, value in zip(program.output_names, block.outputs, strict=True):
-        if _is_beyond_int32(value):
+        if is_beyond_int32(value):
             raise ConversionError(f"{cause}, and the output {name!r} needs more", remedy=remedy)
     for name, value in zip(program.input_names, block.inputs, strict=True):
         if value.dtype in _WIDE:
@@ -41,11 +40,16 @@ def check_integers(program: Program, engine: str) -> None:
         warn(f"{cause}, so the result of {_named(growing)} must stay within int32")
 
 
+def needs_wide_integers(node: OnnxNode) -> bool:
+    shifts_wide = node.op == "BitShift" and node.outputs[0].dtype in _WIDE
+    return shifts_wide or (node.op not in _TAKE_LIMITS and any(map(is_beyond_int32, node.inputs)))
+
+
 def _named(node: OnnxNode) -> str:
     return f"the {node.op} of {node.origin!r}" if node.origin else f"a {node.op}"
 
 
-def _is_beyond_int32(value: OnnxValue | None) -> bool:
+def is_beyond_int32(value: OnnxValue | None) -> bool:
     if value is None or value.array is None or value.dtype not in _WIDE or not value.array.size:
         return False
     return int(value.array.min()) < _INT32.min or int(value.array.max()) > _INT32.max
@@ -54,7 +58,7 @@ def _is_beyond_int32(value: OnnxValue | None) -> bool:
 def _makes_any_size(node: OnnxNode) -> bool:
     if node.op == "Cast":
         return next(operands(node)).dtype in FLOATS
-    return node.op in ("Max", "Min", "Where") and any(map(_is_beyond_int32, node.inputs))
+    return node.op in ("Max", "Min", "Where") and any(map(is_beyond_int32, node.inputs))
 
 
 def _of_any_size(block: Block) -> list[OnnxNode]:
