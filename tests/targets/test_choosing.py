@@ -53,3 +53,18 @@ def test_the_target_file_is_not_overwritten(tmp_path):
     path.write_bytes(VERSION_1.read_bytes())
     invoke("convert", cases.load("dl4j/lrn_nchw_odd").model, "-o", path, "--target", path, "--no-check", status=1)
     assert path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_a_rule_that_leads_back_to_its_gap_is_named(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text("version: 1\nname: mine\nseen: 1\ngaps:\n  - ops: [Tanh]\n    instead: -Tanh(-input)\n")
+    with pytest.raises(ConversionError, match=r"mine.yaml:5 leads back"):
+        Traced(lambda g, x: g.Tanh(x), {"x": X}, target=path)
+
+
+def test_a_refusal_for_a_dtype_has_the_gap_s_note_and_remedy(tmp_path):
+    path = tmp_path / "mine.yaml"
+    gap = "{ops: [MatMul], dtypes: [float32, float64], note: It has integers only., remedy: Quantize first.}"
+    path.write_text(f"version: 1\nname: mine\nseen: 1\ngaps: [{gap}]\n")
+    with pytest.raises(ConversionError, match=r"mine cannot compute MatMul in float32\nIt has integers only. Quantize"):
+        Traced(lambda g, x: g.MatMul(x, x), {"x": X}, target=path)

@@ -77,6 +77,10 @@ class Target:
             (gap for gap in self._gaps_in(node.op) if not gap.is_only_of_dtypes and _is_in(gap, node, formal)), None
         )
 
+    def dtype_gap(self, op: str, dtype: str) -> Gap | None:
+        """The first gap that leaves the op without a kernel for the dtype."""
+        return next((gap for gap in self._gaps_in(op) if gap.is_only_of_dtypes and dtype in (gap.dtypes or ())), None)
+
     def gets_wrong(self, node: OnnxNode, formal: OpSignature) -> bool:
         """Whether the engine runs the node without an error, and gives other values."""
         gap = self.gap(node, formal) or next((g for g in self._gaps_in(node.op) if _is_in(g, node, formal)), None)

@@ -51,5 +51,5 @@ def _fit(
         for op, dtype, used in sorted(rewriter.casting.narrowed):
             warn(f"{target.name} cannot compute {op} in {dtype}, so that step runs in {used} and has its precision")
     for node in misfits(program, target):
-        raise refusal(node, target.gap(node, signature(node.op, program.opset)), target)
+        raise refusal(node, target.gap(node, signature(node.op, program.opset)), target, ruled=replace is not None)
     return program

@@ -62,6 +62,9 @@ class Casting:
             if self._target.takes(op, parameter, candidate):
                 self.narrowed.add((op, dtype, candidate))
                 return candidate
+        if dtype in parameter.dtypes and (gap := self._target.dtype_gap(op, dtype)):
+            remedy = f"{gap.note} {gap.remedy or f'Choose another --target. The gap is at {gap.place}.'}".lstrip()
+            raise ConversionError(f"{self._target.name} cannot compute {op} in {dtype}", remedy=remedy)
         raise ConversionError(f"ONNX's {op} cannot be computed in {dtype}")
 
 

@@ -29,12 +29,16 @@ def misfits(program: Program, target: Target) -> list[OnnxNode]:
     ]
 
 
-def refusal(node: OnnxNode, gap: Gap | None, target: Target) -> ConversionError:
+def refusal(node: OnnxNode, gap: Gap | None, target: Target, *, ruled: bool = False) -> ConversionError:
+    """`ruled` says that the gaps' rules have been applied, and the node is still there."""
     if gap is None:
         return ConversionError(f"no form of ONNX's {node.op} was found that {target.name} runs", node=node.origin)
     cause = f"{target.name} {_VERBS[gap.effect]} {'this form of ' if gap.when else ''}{node.op}"
     if gap.dtypes:
         cause += f" in {next(each.dtype for each in node.inputs if each and each.dtype in gap.dtypes)}"
+    if gap.instead and ruled:
+        remedy = f"The `instead` rule of the gap at {gap.place} leads back to such a node. Write it with other ops."
+        return ConversionError(cause, remedy=remedy, node=node.origin)
     if gap.opsets.start > OLDEST_OPSET:
         cause += f" after opset {gap.opsets.start - 1}"
         remedy = f"Convert with --opset {gap.opsets.start - 1} or an earlier one."
