@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from nd4j2onnx import ConversionError
-from tests.support.traced import evaluate
+from nd4j2onnx.lowering.autodiff import gradients
+from tests.support.traced import Traced, evaluate
 
 assert_close = functools.partial(np.testing.assert_allclose, rtol=1e-9, atol=1e-11)
 RECTANGLES = [(1, 1), (4, 1), (1, 4), (2, 9, 9), (2, 3, 12, 5), (5, 12), (0, 3, 3)]
@@ -73,6 +74,24 @@ def test_singular_values_of_low_rank_in_float(scale):
     x = (normal(40, 3) @ normal(3, 31) * scale).astype("float32")
     expected = np.linalg.svd(x.astype("float64"), compute_uv=False)
     np.testing.assert_allclose(evaluate("svd", x)[0], expected, atol=2e-6 * expected[0])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("shape", [(3, 2), (2, 5), (4, 4)], ids=str)
+def test_the_slope_of_singular_values_along_a_change_that_keeps_them_zero(shape, dtype):
+    def gradient(g, x):
+        x = g.track(x)
+        values = g.svd(x)
+        return gradients(g, [(values, g.full_like(values, 1))], [x])
+
+    def total(x):
+        return np.linalg.svd(x, compute_uv=False).sum(axis=-1)
+
+    x, change = np.repeat(normal(2, 20, 1, shape[1]), shape[0], axis=2)
+    feed = {"x": x.astype(dtype)}
+    (result,) = Traced(gradient, feed).run(feed)
+    slopes = (total(x + 1e-6 * change) - total(x - 1e-6 * change)) / 2e-6
+    np.testing.assert_allclose((result * change).sum(axis=(1, 2)), slopes, atol=1e-4)
 
 
 @pytest.mark.parametrize("shape", [(9, 4), (4, 9)], ids=str)

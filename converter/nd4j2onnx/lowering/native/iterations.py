@@ -34,7 +34,9 @@ def singular_values_gradient(g: Tracer, x: Tensor, grad: Tensor) -> Tensor:
     lengths, order = _longest_rows(g, g.narrow(rotated, 0, a.dim(-1), axis=-1), a)
     places = g.broadcast(g.add_axes(order, axes=[-1]), [rotated.dim(-1)])
     right, left = g.call("chop", g.take_along(rotated, places, axis=-2), [a.dim(-1), a.dim(-2)], axis=-1)
-    weights = g.tensor(grad, a.dtype) / g.where(lengths > 0, lengths, 1)
+    # A row this short is a rounding error that the rotations gave up on, so it need not be orthogonal to the others.
+    is_sound = lengths > float(np.finfo(a.dtype).eps) ** 1.5
+    weights = g.where(is_sound, g.tensor(grad, a.dtype) / g.where(is_sound, lengths, 1), 0)
     result = g.swap_last(left) @ (right * g.add_axes(weights, axes=[-1]))
     return g.assume(g.tensor(g.swap_last(result) if _is_tall(x) else result, x.dtype), x.shape)
 
