@@ -144,3 +144,22 @@ def test_batch_normalization_warns_only_on_a_sequence(tmp_path):
     assert tells_of(Fault.SEQUENCE_BATCH_NORM, on_steps)
     assert not warnings_of(edited.convert, run_by="beta7", input_shapes={"input": [None, 2]})
     assert not warnings_of(edited.convert, run_by="M2.1", input_shapes={"input": [None, 2, 5]})
+
+
+def test_a_mask_layer_follows_a_merged_mask_and_warns(tmp_path):
+    edited = Edited("masked_merge", tmp_path)
+    edited.configuration["vertices"]["y"]["layerConf"]["layer"] = {
+        "@class": "org.deeplearning4j.nn.conf.layers.util.MaskLayer"
+    }
+    feed = edited.case.inputs()
+    options = {"masks": ["a", "b"], "input_shapes": {name: list(feed[name].shape) for name in "ab"}}
+    with collected_warnings() as texts:
+        output = cases.run(edited.convert(**options), feed)["y"]
+    assert tells_of(Fault.BOOLEAN_MASK, texts)
+    # The recorded network sums the steps that the merged mask keeps.
+    edited.case.assert_close(output.sum(axis=2), edited.case.expected("run0")["y"])
+    edited.configuration["vertices"]["both"] = {
+        "@class": "org.deeplearning4j.nn.conf.graph.ElementWiseVertex",
+        "op": "Add",
+    }
+    assert not warnings_of(edited.read, masks=["a", "b"])

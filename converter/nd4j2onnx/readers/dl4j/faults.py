@@ -189,6 +189,14 @@ class Fault(Enum):
         "counts its padding",
         Treatment.FOLLOW_AND_WARN,
     )
+    BOOLEAN_MASK = Row(
+        "1.0.0-beta4",
+        "1.0.0-M2.1",
+        "MaskLayer after a MergeVertex of masked sequences or images",
+        "reads the merged mask of booleans as floats, and gives arbitrary values",
+        "sets masked steps to 0",
+        Treatment.CORRECT,
+    )
     UNORDERED_SOFTMAX = Row(
         "1.0.0-beta5",
         "1.0.0-beta5",

@@ -78,6 +78,8 @@ class Build:
     heads: dict[str, Head] = field(default_factory=dict)
     # Those of the autoencoder layers, likewise.
     decoders: dict[str, Decoder] = field(default_factory=dict)
+    # The masks that a MergeVertex joined, which DL4J leaves as booleans.
+    merged_masks: set[Value] = field(default_factory=set)
 
     def batch(self) -> Value:
         """The size of the minibatch, which DL4J takes from the first input."""

@@ -62,7 +62,10 @@ def _merge(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
     vertex.ignore("modified")
     axis = vertex.integer("mergeAxis", 1, least=-8, most=8) if "mergeAxis" in vertex else _unsaved_axis(scope, sources)
     merged = scope.op("join", *(each.value for each in sources), axis=axis)
-    return _with_joined_masks(scope, sources, _of_one_rank(sources, merged, [axis] if len(sources) > 1 else []))
+    result = _with_joined_masks(scope, sources, _of_one_rank(sources, merged, [axis] if len(sources) > 1 else []))
+    if result.mask is not None and len(sources) > 1:
+        scope.build.merged_masks.add(result.mask)
+    return result
 
 
 def _unsaved_axis(scope: Scope, sources: list[Signal]) -> int:

@@ -49,6 +49,8 @@ def _identity(scope: Scope, layer: Settings, x: Signal) -> Signal:
 def _mask_layer(scope: Scope, layer: Settings, x: Signal) -> Signal:
     if x.mask is not None and x.layout == "NWC":
         scope.warn_of_channels_last("MaskLayer")
+    if x.mask in scope.build.merged_masks and x.rank != 2:
+        scope.meet(Fault.BOOLEAN_MASK)
     return _masking(scope, layer, x)
 
 
