@@ -117,5 +117,6 @@ quirks:
   - name: integers_saturate
   - name: pool_pads_only_below_kernel
   - name: pooling_only_for_small_images
+  - name: quotient_overflow_traps
   - name: scan_needs_a_step
   - name: sigmoid_loses_tail

@@ -71,6 +71,19 @@ def test_a_product_of_sizes_stays_one_node():
     assert ops(lambda b, x: b.ReduceProd(b.Shape(x)), "N", "T") == ["Shape", "ReduceProd"]
 
 
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda b, x: b.Div(x, 3),
+        lambda b, x: b.Div(7, x),
+        lambda b, x: b.Div(x, b.Add(b.ReduceProd(b.Shape(x)), 1)),
+        lambda b, x: b.Div(b.Shape(x), x),
+    ],
+)
+def test_a_division_that_cannot_overflow_gets_no_guard(build):
+    assert "Equal" not in ops(build, "N", dtype="int64")
+
+
 def test_halves_get_no_casts_without_a_step():
     def leaky(b, x):
         y = b.Div(x, 3)

@@ -17,6 +17,7 @@ class Quirk(StrEnum):
     EMPTY_VOLUME_CRASHES = auto()
     EXTREMES_DROP_NAN = auto()
     HALVES_ROUND_ONCE = auto()
+    QUOTIENT_OVERFLOW_TRAPS = auto()
     SIGMOID_LOSES_TAIL = auto()
     # passes/legalise/finished.py deals with these.
     DOUBLES_IN_FLOAT32 = auto()

@@ -29,6 +29,10 @@ _SIGN_BLIND = frozenset(
 )
 
 
+def _is_sign_blind(node: OnnxNode) -> bool:
+    return node.op in _SIGN_BLIND or (node.op == "Unique" and not node.attributes.get("sorted", 1))
+
+
 class Casting:
     def __init__(self, builder: Builder, target: Target) -> None:
         self._builder, self._target = builder, target
@@ -38,7 +42,7 @@ class Casting:
     def through_other_dtypes(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
         b, formal = self._builder, signature(node.op, self._builder.opset)
         refused = self._target.refused_dtypes(node, formal)
-        chosen = {variable: self._stand_in(node.op, *each) for variable, each in refused.items()}
+        chosen = {variable: self._stand_in(node, *each) for variable, each in refused.items()}
 
         def retyped(parameter: FormalParameter, value: OnnxValue) -> str:
             return chosen.get(parameter.variable, value.dtype)
@@ -48,8 +52,9 @@ class Casting:
         results = b.add(node.op, cast, node.attributes, outputs)
         return [b.Cast(result, to=old.dtype) for result, old in zip(results, node.outputs, strict=True)]
 
-    def _stand_in(self, op: str, parameter: FormalParameter, dtype: str) -> str:
-        exact = ("int64",) if dtype == "uint64" and op in _SIGN_BLIND else HOLDERS.get(dtype, ())
+    def _stand_in(self, node: OnnxNode, parameter: FormalParameter, dtype: str) -> str:
+        op = node.op
+        exact = ("int64",) if dtype == "uint64" and _is_sign_blind(node) else HOLDERS.get(dtype, ())
         # An index of another integer type is only ever widened.
         if parameter.dtypes <= {"int32", "int64"} and dtype != "string":
             return max(parameter.dtypes)

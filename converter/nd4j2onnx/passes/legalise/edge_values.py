@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
-from nd4j2onnx.passes.legalise import halves, scales, tails, undefined, volumes
+from nd4j2onnx.passes.legalise import halves, quotients, scales, tails, undefined, volumes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
@@ -36,6 +36,7 @@ _EDGES = (
         Quirk.EMPTY_VOLUME_CRASHES, ("ConvTranspose",), volumes.volumes_that_may_be_empty, volumes.with_a_spare_slice
     ),
     _Edge(Quirk.DIVISOR_FUSED_INTO_PRODUCT, ("Div",), scales.divided_products_before_steps, scales.unfused_division),
+    _Edge(Quirk.QUOTIENT_OVERFLOW_TRAPS, ("Div",), quotients.divisions_that_may_overflow, quotients.wrapping_division),
     _Edge(Quirk.HALVES_ROUND_ONCE, None, halves.halves_before_steps, halves.rounded),
 )
 
