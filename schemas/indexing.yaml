@@ -124,6 +124,8 @@ ops:
     notes:
       - In a batch of one vector, ND4J takes a length of 0 for the whole length. Here it reverses nothing, as in any
         batch.
+      - ND4J takes a matrix of one column for a single sequence, whatever the axes. So a first length of 0 reverses a
+        batch of one-step sequences. Here the axes hold.
     examples: ["op(floats(3, 4), given([4, 0, 2]), time_axis=1)", "op(floats(4, 2, 2), given([3, 2]), time_axis=0, batch_axis=2)"]
 
   - name: roll

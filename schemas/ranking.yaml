@@ -144,6 +144,9 @@ ops:
       places = add_axes(iota(dim(merged, axis)), axes=span(1, ndim(merged) - axis))
       tensor(unmerge_axes(first == places, x, axes=named), to or dtype(x))
     gradient: zero
+    notes:
+      - For a single row or column, ND4J reads only the first of the axes, and gives 1 everywhere if that has size 1.
+        Here all the axes count.
     examples: ["op(floats(2, 3))", 'op(floats(2, 3, 2), axes=[0, 2], to="bool")', "op(floats(2, 3), axes=[0])"]
 
   - name: ranked

@@ -72,7 +72,9 @@ class ReductionSteps extends Steps {
     void rankings() {
         exact("arg", NUMBER.and(from(1)), () -> api(sd, word("argmax argmin"), x, coin(), chance(0.7) ? new int[] {axis()} : reduced(false)));
         exact("index", REAL.and(from(1)), () -> api(sd.math(), word("firstIndex lastIndex"), x, condition(), coin(), sortedAxes()));
-        exact("is max", REAL.and(from(1)), () -> coin() ? sd.math().isMax(x) : op("ismax", x).iArgs(list(sortedAxes())));
+        // For a single row or column, ND4J reads only the first of the axes.
+        exact("is max", REAL.and(from(1)), () -> coin() || rank == 2 && (in.least(0) == 1 || in.least(1) == 1)
+                ? sd.math().isMax(x) : op("ismax", x).iArgs(list(sortedAxes())));
         exact("top k", WIDE.and(from(1)), () -> op("top_k", x).iArgs(between(1, in.least(-1))).bArgs(coin()));
         exact("in top k", REAL.and(rank(2, 2)), () -> op("in_top_k", x, indices(in.least(1), size(0))).iArgs(between(1, in.least(1))));
         exact("nth element", WIDE.and(from(1)), () -> op("nth_element", x, scalar(between(0, in.least(-1) - 1))).iArgs(between(0, 1)));

@@ -39,8 +39,8 @@ class ShapeSteps extends Steps {
         exact("reverse", from(1), () -> sd.reverse(x, axes()));
         exact("reverse sequence", from(2), () -> {
             int[] order = permutation(rank);
-            // In a batch of one, ND4J takes a length of 0 for the whole length.
-            Data lengths = Recipe.ints(size(order[1])).range(in.least(order[1]) > 1 ? 0 : 1, in.least(order[0]));
+            // In a single row or column, ND4J takes a length of 0 for the whole length.
+            Data lengths = Recipe.ints(size(order[1])).range(in.least(order[1]) > 1 && in.least(order[0]) != 1 ? 0 : 1, in.least(order[0]));
             return sd.reverseSequence(x, given(lengths), order[0], order[1]);
         });
         // Along an axis, and for most other shifts, ND4J moves the elements by another amount.
