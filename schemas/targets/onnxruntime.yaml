@@ -76,8 +76,8 @@ gaps:
     note: It copies only the first string of each slice.
     instead: Gather(view(data, [-1]), Gather(view(iota(prod(dims(data))), dims(data)), indices, axis=axis))
   - ops: [LRN]
-    when: ndim(X) != 4 or alpha <= 0 or beta <= 0
-    effect: fails
+    effect: wrong
+    note: It slides one sum along the channels, so the rounding error of a large value spoils the small ones after it.
   - ops: [Mod]
     dtypes: [int8, int16, int32, int64, uint8, uint16, uint32, uint64]
     when: fmod == 1

@@ -23,17 +23,17 @@ def ops(model):
 
 @pytest.mark.parametrize("target", ["openvino", VERSION_1], ids=["name", "file"])
 def test_the_option_and_the_argument_choose_the_target(target, tmp_path):
-    case = cases.load("dl4j/lrn_nchw_odd")
+    case = cases.load("samediff/mish")
     invoke("convert", case.model, "-o", tmp_path / "model.onnx", "--target", target, "--no-check")
     for model in (onnx.load(tmp_path / "model.onnx"), case.convert(target=target)):
-        assert "LRN" not in ops(model)
+        assert "Mish" not in ops(model)
         case.check(model)
 
 
 def test_the_default_is_onnxruntime():
-    case = cases.load("dl4j/lrn_nchw_odd")
+    case = cases.load("samediff/mish")
     assert case.convert() == case.convert(target="onnxruntime")
-    assert "LRN" in ops(case.convert())
+    assert "Mish" in ops(case.convert())
 
 
 def test_a_file_of_version_1_keeps_its_meaning():
@@ -51,7 +51,7 @@ def test_a_file_of_version_1_keeps_its_meaning():
 def test_the_target_file_is_not_overwritten(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_bytes(VERSION_1.read_bytes())
-    invoke("convert", cases.load("dl4j/lrn_nchw_odd").model, "-o", path, "--target", path, "--no-check", status=1)
+    invoke("convert", cases.load("samediff/mish").model, "-o", path, "--target", path, "--no-check", status=1)
     assert path.read_bytes() == VERSION_1.read_bytes()
 
 

@@ -37,7 +37,6 @@ def nodes(conversion):
 @pytest.mark.parametrize(
     ("op", "name"),
     [
-        ("LRN", "dl4j/lrn_nchw_odd"),
         ("Mish", "samediff/mish"),
         ("SpaceToDepth", "dl4j/space_to_depth_nhwc_alone"),
         ("DepthToSpace", "samediff/depth_to_space_double"),
@@ -58,6 +57,14 @@ def test_a_target_without_an_op_gives_the_recorded_values_without_it(op, name, t
     assert op in {node.op for node in nodes(converted(case, None))}
     conversion = converted(case, onnxruntime_with(tmp_path, {"ops": [op]}))
     assert op not in {node.op for node in nodes(conversion)}
+    case.check(conversion.exported.whole())
+
+
+def test_lrn_is_one_node_only_for_an_engine_that_computes_it_well(tmp_path):
+    case = CASES["dl4j/lrn_nchw_odd"]
+    assert "LRN" not in {node.op for node in nodes(converted(case, None))}
+    conversion = converted(case, target_file(tmp_path, "gaps: []"))
+    assert "LRN" in {node.op for node in nodes(conversion)}
     case.check(conversion.exported.whole())
 
 
@@ -85,15 +92,17 @@ def test_fused_gives_what_lower_gives(entry, dtype, tolerance, tmp_path):
     found = set()
     for example in examples(entry):
         results = []
-        for target in (None, onnxruntime_with(tmp_path, {"ops": [op]})):
-            options = Options(target=target, opset=24)
+        # No built-in target takes LRN, which onnxruntime runs well enough on such small floats.
+        trusting = target_file(tmp_path, "gaps: []") if (op, dtype) == ("LRN", "float32") else None
+        for lacks in (False, True):
+            options = Options(target=onnxruntime_with(tmp_path, {"ops": [op]}) if lacks else trusting, opset=24)
             sample = build_sample(TABLE, entry, example, options, dtype=dtype, dynamic=True)
-            found |= {(node.op, target is None) for node in sample.program.block.all_nodes()}
+            found |= {(node.op, not lacks) for node in sample.program.block.all_nodes()}
             results.append(Session(export(finish(sample.program, options), {}).whole()).run(sample.feed))
         for name, result in results[0].items():
             np.testing.assert_allclose(result, results[1][name], tolerance, tolerance, strict=True)
     assert (op, False) not in found
-    assert (op, True) in found or dtype == "float64"
+    assert (op, True) in found or dtype == "float64" or (op, dtype) == ("LRN", "float16")
 
 
 @pytest.mark.parametrize(("opset", "fused"), [(13, False), (18, False), (24, True), (25, False)])
