@@ -10,7 +10,7 @@ import nd4j2onnx
 from tests.support.command import REPOSITORY
 
 PACKAGE = Path(nd4j2onnx.__file__).parent
-BASE = {"advice", "decoding", "errors", "host", "limits", "options", "progress"}
+BASE = {"advice", "decoding", "errors", "host", "limits", "options", "progress", "reach"}
 # What each part may import of the package, and of the heavy libraries.
 MAY_IMPORT = {
     "rules": {"emit", "numpy", "ml_dtypes"},

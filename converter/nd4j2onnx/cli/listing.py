@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from nd4j2onnx.cli import op_text
-from nd4j2onnx.cli.op_text import Op
+from nd4j2onnx.cli.op_text import OpFacts
 from nd4j2onnx.cli.text import columns
 from nd4j2onnx.errors import printable
 from nd4j2onnx.target.builtin import DEFAULT_TARGET, builtin_targets
@@ -18,13 +18,13 @@ _FACTS = ("name", "ids", "tensorflow", "onnx", "status", "emits", "differentiabl
 _HEADINGS = (*_FACTS, *builtin_targets())
 
 
-def _row(op: Op) -> list[str]:
+def _row(op: OpFacts) -> list[str]:
     cells = {**op, "ids": op_text.ids(op, hashes=False), "differentiable": "yes" if op["differentiable"] else "no"}
     cells |= {target: op["targets"].get(target) for target in builtin_targets()}
     return [printable(", ".join(cells[key]) if isinstance(cells[key], list) else cells[key] or "") for key in _HEADINGS]
 
 
-def coverage(ops: Sequence[Op]) -> str:
+def coverage(ops: Sequence[OpFacts]) -> str:
     counts = Counter(op["status"] for op in ops)
     lacking = sum(op["internal"] and not op["datavec"] for op in ops)
     return (
@@ -37,7 +37,7 @@ def coverage(ops: Sequence[Op]) -> str:
     )
 
 
-def _text(ops: Sequence[Op]) -> str:
+def _text(ops: Sequence[OpFacts]) -> str:
     rows = [["name", "ids", "ONNX alias", "TensorFlow", "status", "emits", "targets"]]
     for op in ops:
         name, ids, tensorflow, onnx, status, emitted, *_ = _row(op)
@@ -47,7 +47,7 @@ def _text(ops: Sequence[Op]) -> str:
     return f"{columns(rows)}\n\n{coverage(ops)}"
 
 
-def _fares(op: Op) -> str:
+def _fares(op: OpFacts) -> str:
     """The default target's verdict, and then each that differs from it."""
     usual = op["targets"].get(DEFAULT_TARGET, "")
     return "; ".join([usual, *(f"{target}: {each}" for target, each in op["targets"].items() if each != usual)])
@@ -57,7 +57,7 @@ def _short(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def _csv(ops: Sequence[Op]) -> str:
+def _csv(ops: Sequence[OpFacts]) -> str:
     import csv
     import io
 
@@ -68,7 +68,7 @@ def _csv(ops: Sequence[Op]) -> str:
     return stream.getvalue().removesuffix("\n")
 
 
-def _markdown(ops: Sequence[Op]) -> str:
+def _markdown(ops: Sequence[OpFacts]) -> str:
     def escaped(cell: str) -> str:
         return re.sub(r"[\\`*\[\]<>|&~!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", cell)
 
@@ -76,13 +76,13 @@ def _markdown(ops: Sequence[Op]) -> str:
     return "\n".join([*(f"| {' | '.join(row)} |" for row in rows), "", coverage(ops)])
 
 
-def _for_the_page(op: Op) -> Op:
+def _for_the_page(op: OpFacts) -> OpFacts:
     derived = {"families": list(op["ids"]), "ids": op_text.ids(op, hashes=False), "text": op_text.one_op(op)}
     # The text holds the example already.
     return {**op, **derived, "example": None}
 
 
-def _html(ops: Sequence[Op]) -> str:
+def _html(ops: Sequence[OpFacts]) -> str:
     with open(os.path.join(os.path.dirname(__file__), "listing.html"), encoding="utf-8") as stream:
         page = stream.read()
     data = {
@@ -94,7 +94,7 @@ def _html(ops: Sequence[Op]) -> str:
     return page.replace("{{data}}", json.dumps(data).replace("<", "\\u003c"))
 
 
-FORMATS: dict[str, Callable[[Sequence[Op]], str]] = {
+FORMATS: dict[str, Callable[[Sequence[OpFacts]], str]] = {
     "text": _text,
     "json": lambda ops: json.dumps(ops, indent=1),
     "csv": _csv,

@@ -10,7 +10,7 @@ from typing import Any
 from nd4j2onnx.cli.text import labelled
 from nd4j2onnx.errors import printable
 
-Op = Mapping[str, Any]
+OpFacts = Mapping[str, Any]
 _PROSE_WIDTH = 100
 _MAX_NODE_LINES = 40
 _INDENT = "    "
@@ -18,12 +18,12 @@ _STATUSES = {"direct": "direct (one ONNX op)", "composed": "composed (several ON
 _VERDICTS = {"node": "one node", "composed": "several nodes"}
 
 
-def ids(op: Op, *, hashes: bool = True) -> str:
+def ids(op: OpFacts, *, hashes: bool = True) -> str:
     shown = {family: None if family == "custom" and not hashes else number for family, number in op["ids"].items()}
     return ", ".join(family if number is None else f"{family} {number}" for family, number in shown.items())
 
 
-def one_op(op: Op) -> str:
+def one_op(op: OpFacts) -> str:
     status = _STATUSES.get(op["status"], op["status"])
     sections = {
         "aliases": [", ".join(op["aliases"])],
@@ -46,7 +46,7 @@ def one_op(op: Op) -> str:
     return printable(f"{op['name']}: {op['summary']}") + "\n" + labelled(lines)
 
 
-def _targets(op: Op) -> Iterator[str]:
+def _targets(op: OpFacts) -> Iterator[str]:
     groups: dict[tuple[str, str], list[str]] = {}
     for target, verdict in op["targets"].items():
         groups.setdefault((verdict, op["target_refusals"].get(target, "")), []).append(target)
@@ -64,7 +64,7 @@ def _argument(name: str, arg: Mapping[str, Any]) -> list[str]:
     return [", ".join(facts), *(_INDENT + line for line in meaning)]
 
 
-def _tensorflow(op: Op) -> Iterator[str]:
+def _tensorflow(op: OpFacts) -> Iterator[str]:
     """The names that pass their inputs to the op, and then those with a rule or a refusal of their own."""
     rules, refused = op["tensorflow_rules"], {} if op["reason"] else op["tensorflow_refused"]
     if plain := [name for name in op["tensorflow"] if name not in rules and name not in refused]:

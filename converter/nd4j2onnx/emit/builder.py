@@ -11,7 +11,7 @@ import numpy as np
 
 from nd4j2onnx.emit.folding import Allowance, fold
 from nd4j2onnx.emit.inference import SMALL, Answers, infer
-from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, OnnxNode, OnnxValue, dtype_of
+from nd4j2onnx.emit.ir import FLOATS, INTEGERS, RANDOM_OPS, Array, Block, Inputs, OnnxNode, OnnxValue, dtype_of
 from nd4j2onnx.emit.signatures import FormalParameter, OpSignature, check_setting, require_attribute, signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lazy.arrays import in_memory, is_array, settled
@@ -154,8 +154,8 @@ class Builder:
         self.block.nodes.append(node)
         return node.outputs
 
-    def _typed_inputs(self, op: str, formal: OpSignature, operands: list[Any]) -> list[OnnxValue | None]:
-        inputs: list[OnnxValue | None] = []
+    def _typed_inputs(self, op: str, formal: OpSignature, operands: list[Any]) -> Inputs:
+        inputs: Inputs = []
         for index, operand in enumerate(operands):
             parameter = formal.input(index)
             if operand is None:

@@ -67,11 +67,15 @@ class OnnxValue:
         return OnnxValue(self.dtype, self.shape, self.name, sizes=self.sizes, is_sequence=self.is_sequence)
 
 
+# A node's operands. None is an optional one that is absent.
+Inputs: TypeAlias = list[OnnxValue | None]
+
+
 @dataclass(eq=False, slots=True)
 class OnnxNode:
     # ONNX's name, or `ml.Name` in the domain ai.onnx.ml.
     op: str
-    inputs: list[OnnxValue | None]
+    inputs: Inputs
     # Lists are tuples, dtypes are their names, tensors are arrays and graphs are Blocks.
     attributes: dict[str, Any]
     outputs: list[OnnxValue]

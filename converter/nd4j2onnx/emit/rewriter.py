@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Block, Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.errors import ConversionError
 
 
@@ -16,7 +16,7 @@ class Rewriter:
         self.builder = Builder(opset or program.opset)
         self.replacements: dict[OnnxValue, OnnxValue] = {}
 
-    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         """New outputs for `node`, built from its inputs in the new graph. None keeps the node."""
         raise NotImplementedError
 

@@ -18,7 +18,7 @@ from nd4j2onnx.rules.tensor import Size, Tensor
 from nd4j2onnx.target.quirks import Quirk
 
 # Tensors by their position among the loop's variables.
-State = dict[int, Tensor]
+Carried = dict[int, Tensor]
 CountedBody = Callable[[Tensor, list[Tensor]], list[Tensor]]
 _MOST_TRIPS = 2**63 - 1
 # For each comparison of a counter with a bound: the stride that leads to the bound, and whether the bound is reached.
@@ -38,10 +38,10 @@ def trial(g: Tracer) -> Iterator[None]:
 class _Turn:
     """One trace of the body."""
 
-    before: State = field(default_factory=dict)
-    after: State = field(default_factory=dict)
+    before: Carried = field(default_factory=dict)
+    after: Carried = field(default_factory=dict)
     # The element that each filled list gets.
-    items: State = field(default_factory=dict)
+    items: Carried = field(default_factory=dict)
 
     def counters(self) -> dict[int, int]:
         """The variables that go up or down by one, each with its stride."""
@@ -57,7 +57,7 @@ class WhileLoop:
         changing = {at: each for at, each in enumerate(self.given) if at not in unchanged}
         self.lists = {at: each for at, each in changing.items() if isinstance(each, TensorList)}
         # Carried from turn to turn. A list is carried as its stack, unless a turn only writes the element at a counter.
-        self.first: State = {at: each for at, each in changing.items() if at not in self.lists}
+        self.first: Carried = {at: each for at, each in changing.items() if at not in self.lists}
         # Each such list with its counter.
         self.filled: dict[int, int] = {}
         self.turn = _Turn()
@@ -75,7 +75,7 @@ class WhileLoop:
             last, stacks = self._counted(trips, differentiated=differentiated)
         return self._variables(last, {at: self._completed(at, stack) for at, stack in stacks.items()})
 
-    def _variables(self, state: State, lists: State) -> list[Tensor]:
+    def _variables(self, state: Carried, lists: Carried) -> list[Tensor]:
         carried = {at: self.lists[at].holding(each) if at in self.lists else each for at, each in state.items()}
         return [(carried | lists).get(at, each) for at, each in enumerate(self.given)]
 
@@ -97,7 +97,7 @@ class WhileLoop:
 
     def _sort_lists(self) -> None:
         before = {at: Tensor(self.g, ir.OnnxValue(each.dtype, each.value.shape)) for at, each in self.first.items()}
-        lists: State = {at: each.derived() for at, each in self.lists.items()}
+        lists: Carried = {at: each.derived() for at, each in self.lists.items()}
         with trial(self.g):
             variables = self._variables(before, lists)
             self._holds(variables)
@@ -128,8 +128,8 @@ class WhileLoop:
     def _counts_turns(self, counter: int, stride: int) -> bool:
         return stride == 1 and same(self.given[counter], 0)
 
-    def _step(self, before: State, *, check: bool) -> _Turn:
-        lists: State = {at: self.lists[at].derived() for at in self.filled}
+    def _step(self, before: Carried, *, check: bool) -> _Turn:
+        lists: Carried = {at: self.lists[at].derived() for at in self.filled}
         returned = self._run(self._variables(before, lists))
         turn = _Turn(before, {at: _as_tensor(returned[at]) for at in before})
         for at in self.filled:
@@ -140,7 +140,7 @@ class WhileLoop:
             turn.items[at] = written.writes[-1][1]
         return turn
 
-    def _general(self) -> tuple[State, State]:
+    def _general(self) -> tuple[Carried, Carried]:
         def body(index: Tensor, state: list[Tensor]) -> list[Tensor]:
             self.turn = self._step(dict(zip(self.first, state, strict=True)), check=True)
             return [*self.turn.after.values(), *self.turn.items.values()]
@@ -150,7 +150,7 @@ class WhileLoop:
 
         return self._split(control.loop(self.g, body, list(self.first.values()), while_=holds), list(self.first))
 
-    def _split(self, results: Sequence[Tensor], carried: list[int]) -> tuple[State, State]:
+    def _split(self, results: Sequence[Tensor], carried: list[int]) -> tuple[Carried, Carried]:
         return dict(zip(carried, results, strict=False)), dict(zip(self.filled, results[len(carried) :], strict=True))
 
     def _trips(self) -> Size | None:
@@ -193,11 +193,11 @@ class WhileLoop:
             )
         return trips
 
-    def _counted(self, trips: Size, *, differentiated: bool) -> tuple[State, State]:
+    def _counted(self, trips: Size, *, differentiated: bool) -> tuple[Carried, Carried]:
         g, general, counters = self.g, self.turn, self.turn.counters()
         carried = [at for at in self.first if at not in counters]
 
-        def counted(index: Size) -> State:
+        def counted(index: Size) -> Carried:
             return {at: _counter(g, self.first[at], stride, index) for at, stride in counters.items()}
 
         def body(index: Tensor, state: list[Tensor]) -> list[Tensor]:

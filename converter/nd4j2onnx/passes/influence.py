@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from nd4j2onnx.emit.inference import COMPARISONS
 from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
+from nd4j2onnx.reach import reachable
 
 # On whole numbers and other round ones, these give round results.
 _EXACT = frozenset(
@@ -48,14 +49,12 @@ def downstream(block: Block, seeds: Iterable[OnnxValue], reads: Reads) -> set[On
         results = [value for inner in node.blocks() for value in inner.outputs]
         for value in (*operands(node), *results) if results else reads(node):
             readers[value].append(node)
-    found: set[OnnxValue] = set()
-    pending = list(seeds)
-    while pending:
-        if (value := pending.pop()) not in found:
-            found.add(value)
-            for node in readers[value]:
-                pending += (*node.outputs, *(each for inner in node.blocks() for each in inner.inputs))
-    return found
+
+    def made_from(value: OnnxValue) -> Iterator[OnnxValue]:
+        for node in readers[value]:
+            yield from (*node.outputs, *(each for inner in node.blocks() for each in inner.inputs))
+
+    return reachable(seeds, made_from)
 
 
 def upstream(

@@ -20,7 +20,7 @@ from onnx import TensorProto, helper
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.host.paths import scratch_folder
 
-Arrays = Mapping[str, NDArray[Any]]
+Arrays = dict[str, NDArray[Any]]
 
 RECORDER = Path(__file__).with_name("Recorder.java")
 # The releases before M2 reach into these packages, which Java 17 closed.

@@ -20,8 +20,6 @@ from nd4j2onnx.readers.dl4j.vectors import read_vector
 from nd4j2onnx.readers.java_stream import is_stream
 from nd4j2onnx.readers.source import Source, read_file
 
-Arrays = dict[str, Array]
-
 
 class Original:
     def __init__(self, source: FilePath, options: Options, classpath: FilePath, scratch: Path) -> None:
@@ -51,11 +49,13 @@ class Original:
             self._job = replace(self._job, normalizer=False)
         self.release = ""
 
-    def outputs(self, feeds: Iterator[Arrays], names: Sequence[str], remedy: str = "") -> tuple[Arrays, Arrays]:
+    def outputs(
+        self, feeds: Iterator[java.Arrays], names: Sequence[str], remedy: str = ""
+    ) -> tuple[java.Arrays, java.Arrays]:
         """The first of the feeds that the library accepts, and its outputs. `remedy` is for one that accepts none."""
         progress.report("running the original in Java")
 
-        def attempt(some: Sequence[Arrays]) -> list[tuple[Arrays, java.Recording | ConversionError]]:
+        def attempt(some: Sequence[java.Arrays]) -> list[tuple[java.Arrays, java.Recording | ConversionError]]:
             jobs = [replace(self._job, runs=[feed], outputs=names) for feed in some]
             recordings = java.record_all(jobs, self._classpath, jvm_options=java.QUICK_START) if jobs else []
             return list(zip(some, recordings, strict=True))
@@ -71,7 +71,7 @@ class Original:
         self.release = recording.release
         return dict(feed), dict(recording.runs[0].outputs)
 
-    def layers(self, feed: Arrays) -> Arrays:
+    def layers(self, feed: java.Arrays) -> java.Arrays:
         """A run of its own: keeping every activation takes far more memory, and some networks fail at it."""
         progress.report("recording the layers in Java")
         job = replace(self._job, runs=[feed], outputs=[], activations=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from nd4j2onnx.advice import command, listed
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, UNARY
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph
@@ -166,7 +166,7 @@ class _Transposing(Rewriter):
         super().__init__(program)
         self._orders = orders
 
-    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> None:
         return None
 
     def run(self) -> Program:

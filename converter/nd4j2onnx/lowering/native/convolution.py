@@ -6,12 +6,10 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.windows import Window, are_fixed, padded, spatial, split_padding, window_over
+from nd4j2onnx.lowering.native.windows import Ints, Window, are_fixed, padded, spatial, split_padding, window_over
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import entries
 from nd4j2onnx.rules.tensor import Size, Tensor
-
-Ints = list[int] | None
 
 
 @rule

@@ -8,13 +8,12 @@ from typing import Any
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lowering.native import rule
-from nd4j2onnx.lowering.native.windows import Window, are_fixed, padded, spatial, window_over
+from nd4j2onnx.lowering.native.windows import Ints, Window, are_fixed, padded, spatial, window_over
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.builtins import limits
 from nd4j2onnx.rules.tensor import Size, Tensor, untracked
 from nd4j2onnx.target.quirks import Quirk
 
-Ints = list[int] | None
 KINDS = ("max", "average", "sum", "pnorm")
 
 

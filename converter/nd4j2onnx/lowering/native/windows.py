@@ -10,6 +10,8 @@ from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.rules.tensor import Size, Tensor
 from nd4j2onnx.target.quirks import Quirk
 
+Ints = list[int] | None
+
 
 class Window(NamedTuple):
     g: Tracer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 
 
@@ -19,7 +19,7 @@ def _captured(node: OnnxNode) -> list[OnnxValue]:
 
 
 class _Carrier(Rewriter):
-    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         if not (captured := _captured(node)):
             return None
         outside = [self.new(value) for value in captured]

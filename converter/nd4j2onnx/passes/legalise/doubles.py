@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.legalise.dtypes import NodeForm
 
 _ERF_TERMS = 100
@@ -157,7 +157,7 @@ _FUNCTIONS: dict[str, Callable[..., OnnxValue]] = {
 }
 
 
-def _compose(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def _compose(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     return [_FUNCTIONS[node.op](b, *inputs, **node.attributes)]
 
 

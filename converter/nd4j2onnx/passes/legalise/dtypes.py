@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.emit.signatures import FormalParameter, signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.passes.legalise.text import WITHOUT_TEXT
 from nd4j2onnx.target.target import Target
 
 # From the builder, the old node and its new inputs to the outputs. None where this form has no composition.
-NodeForm = Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue] | None]
+NodeForm = Callable[[Builder, OnnxNode, Inputs], Sequence[OnnxValue] | None]
 
 # Dtypes that hold every value of another, narrowest first.
 HOLDERS = {
@@ -29,20 +29,16 @@ _SIGN_BLIND = frozenset(
 )
 
 
-def _is_sign_blind(node: OnnxNode) -> bool:
-    return node.op in _SIGN_BLIND or (node.op == "Unique" and not node.attributes.get("sorted", 1))
-
-
 class Casting:
     def __init__(self, builder: Builder, target: Target) -> None:
         self._builder, self._target = builder, target
         # The ops that lose precision, by their dtype and the one that they run in.
         self.narrowed: set[tuple[str, str, str]] = set()
 
-    def through_other_dtypes(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+    def through_other_dtypes(self, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
         b, formal = self._builder, signature(node.op, self._builder.opset)
         refused = self._target.refused_dtypes(node, formal)
-        chosen = {variable: self._stand_in(node, *each) for variable, each in refused.items()}
+        chosen = {variable: self._stand_in(node.op, *each) for variable, each in refused.items()}
 
         def retyped(parameter: FormalParameter, value: OnnxValue) -> str:
             return chosen.get(parameter.variable, value.dtype)
@@ -52,9 +48,8 @@ class Casting:
         results = b.add(node.op, cast, node.attributes, outputs)
         return [b.Cast(result, to=old.dtype) for result, old in zip(results, node.outputs, strict=True)]
 
-    def _stand_in(self, node: OnnxNode, parameter: FormalParameter, dtype: str) -> str:
-        op = node.op
-        exact = ("int64",) if dtype == "uint64" and _is_sign_blind(node) else HOLDERS.get(dtype, ())
+    def _stand_in(self, op: str, parameter: FormalParameter, dtype: str) -> str:
+        exact = ("int64",) if dtype == "uint64" and op in _SIGN_BLIND else HOLDERS.get(dtype, ())
         # An index of another integer type is only ever widened.
         if parameter.dtypes <= {"int32", "int64"} and dtype != "string":
             return max(parameter.dtypes)
@@ -73,19 +68,19 @@ class Casting:
         raise ConversionError(f"ONNX's {op} cannot be computed in {dtype}")
 
 
-def _clip(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def _clip(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     x, low, high = [*inputs, None, None][:3]
     assert x is not None
     x = x if low is None else b.Max(x, low)
     return [x if high is None else b.Min(x, high)]
 
 
-def _where(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue] | None:
+def _where(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
     condition, x, y = inputs
     return [b.Or(b.And(condition, x), b.And(b.Not(condition), y))] if node.outputs[0].dtype == "bool" else None
 
 
-def _one_hot(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue] | None:
+def _one_hot(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue] | None:
     indices, depth, values = inputs
     if indices is None or indices.shape is None:
         return None

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Block, Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.legalise import halves, quotients, scales, tails, undefined, volumes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
 
-EdgeForm = Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue]]
+EdgeForm = Callable[[Builder, OnnxNode, Inputs], Sequence[OnnxValue]]
 
 
 class _Edge(NamedTuple):
@@ -55,5 +55,5 @@ class _Mender(Rewriter):
         super().__init__(program)
         self._nodes, self._form = nodes, form
 
-    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         return self._form(self.builder, node, inputs) if node in self._nodes else None

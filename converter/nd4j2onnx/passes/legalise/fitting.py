@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import FLOATS, HALVES, OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import FLOATS, HALVES, Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.limits import NEWEST_OPSET, OLDEST_OPSET
 from nd4j2onnx.passes.legalise import dtypes, oldest
+from nd4j2onnx.passes.legalise.orders import in_same_order
 from nd4j2onnx.passes.legalise.quirks import find_mend
 from nd4j2onnx.table.entry import Entry
 from nd4j2onnx.target.target import Gap, Target
 
 # Runs a gap's `instead` rule on a node and its new inputs.
-Replace = Callable[[Builder, Entry, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue]]
+Replace = Callable[[Builder, Entry, OnnxNode, Inputs], Sequence[OnnxValue]]
 
 _VERBS = {"missing": "has no kernel for", "fails": "fails on", "wrong": "gives wrong values for"}
 
@@ -58,7 +59,7 @@ class Fitting(Rewriter):
         self._target, self._compositions, self._replace = target, compositions, replace
         self.casting = dtypes.Casting(self.builder, target)
 
-    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         b, formal = self.builder, signature(node.op, self.builder.opset)
         if mend := find_mend(node, self._target):
             return mend.form(b, node, inputs)
@@ -72,9 +73,10 @@ class Fitting(Rewriter):
             return None
         # A half is better computed in float and rounded once than composed from ops that each round.
         composed = None if node.outputs[0].dtype in HALVES else self._composed(node, inputs)
-        return composed or self.casting.through_other_dtypes(node, inputs)
+        exact = composed or in_same_order(b, self._target, node, inputs)
+        return exact or self.casting.through_other_dtypes(node, inputs)
 
-    def _composed(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
+    def _composed(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         if node.op not in self._compositions:
             return None
         dtype = next(value.dtype for value in inputs if value)

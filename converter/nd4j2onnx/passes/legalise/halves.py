@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, UNARY
-from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.influence import before_steps, operands, steps
 
 _COMPUTING = UNARY | BROADCASTING | {"Clip", "CumSum", "Gemm", "MatMul", "Where"}
@@ -26,7 +26,7 @@ def halves_before_steps(block: Block) -> list[OnnxNode]:
     ]
 
 
-def rounded(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def rounded(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """onnxruntime drops the casts that it adds itself, but keeps these."""
     old = node.outputs[0]
     wide = [b.Cast(value, to="float32") if value and value.dtype == "float16" else value for value in inputs]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import INTEGERS, OnnxNode, OnnxValue, new_symbol
+from nd4j2onnx.emit.ir import INTEGERS, Inputs, OnnxNode, OnnxValue, new_symbol
 from nd4j2onnx.passes.influence import operands
 from nd4j2onnx.passes.legalise.dtypes import HOLDERS
 
@@ -27,7 +27,7 @@ def sums_wide_integers(node: OnnxNode) -> bool:
     return node.outputs[0].dtype == "int64" and "int64" not in HOLDERS.get(_dtype_before_cast(node.inputs[0]), ())
 
 
-def sum_by_halves(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def sum_by_halves(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """Sums the high and the low half of an int64 apart, each of which a double holds."""
     high = b.Div(inputs[0], 2**32)
     halves = high, b.Sub(inputs[0], b.Mul(high, 2**32))
@@ -43,7 +43,7 @@ def sums_narrow_integers(node: OnnxNode) -> bool:
     return is_narrow and _dtype_before_cast(node.inputs[0]) != "bool"
 
 
-def widened_sum(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def widened_sum(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     old = node.outputs[0]
     (total,) = b.add(
         node.op, [b.Cast(inputs[0], to="int64"), *inputs[1:]], node.attributes, [OnnxValue("int64", old.shape)]
@@ -73,7 +73,7 @@ def _holds_sizes(value: OnnxValue) -> bool:
     return value.sizes is not None or (value.producer is not None and value.producer.op == "Shape")
 
 
-def product_by_pairs(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def product_by_pairs(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     x, axes = inputs[0], _axes(node)
     for axis in axes:
         assert x is not None
@@ -115,7 +115,7 @@ def raises_integers(node: OnnxNode) -> bool:
     return all(value.dtype in INTEGERS for value in operands(node))
 
 
-def power_by_squaring(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def power_by_squaring(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     x, exponent = (value for value in inputs if value)
     if exponent.array is not None and exponent.shape == () and (left := int(exponent.array)) > 0:
         factors = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
 
 NEUTRAL = {"Add": 0, "Sub": 0, "Mul": 1, "Div": 1}
 
@@ -22,7 +22,7 @@ def _rounds_to(value: OnnxValue | None, neutral: int) -> bool:
     return bool(0 < abs(number - neutral) < 1 and np.float32(number) == neutral)
 
 
-def kept(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def kept(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """Each form gives the same bits."""
     x, y = inputs
     if node.op in ("Add", "Sub"):

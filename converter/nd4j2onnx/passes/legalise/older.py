@@ -9,11 +9,10 @@ import onnx
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import BASE_OPSET, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import BASE_OPSET, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import OpsetError, require_attribute, signature
 
-Inputs = list[OnnxValue | None]
 _COMBINE = {"add": "Add", "mul": "Mul", "max": "Max", "min": "Min"}
 
 

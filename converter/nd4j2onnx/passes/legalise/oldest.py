@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import FLOATS, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import FLOATS, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.passes.legalise import dtypes
-from nd4j2onnx.passes.legalise.older import Inputs, require_as_it_is, with_attributes
+from nd4j2onnx.passes.legalise.older import require_as_it_is, with_attributes
 
 # The opset that `Older` stops at.
 LAST_STEP = 13

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nd4j2onnx.emit.ir import RANDOM_OPS, SIZE_OPS, OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import RANDOM_OPS, SIZE_OPS, Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.influence import data_operands, downstream, operands
 
@@ -37,7 +37,7 @@ class _PlainIntegers(Rewriter):
             block.outputs = [self._plain(value) for value in self.program.block.outputs]
         return Program(block, self.program.opset, self.program.input_names, self.program.output_names)
 
-    def rewrite(self, node: OnnxNode, inputs: list[OnnxValue | None]) -> Sequence[OnnxValue] | None:
+    def rewrite(self, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
         if node.outputs[0] not in self._data:
             return None
         if node.op == "Cast" and node.outputs[0].dtype == "int64":

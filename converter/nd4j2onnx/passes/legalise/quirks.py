@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.legalise import integers, near_identities
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
@@ -16,7 +16,7 @@ class Mend(NamedTuple):
     quirk: Quirk
     # False for the nodes that the form emits, or they would be mended again.
     affects: Callable[[OnnxNode], bool]
-    form: Callable[[Builder, OnnxNode, list[OnnxValue | None]], Sequence[OnnxValue]]
+    form: Callable[[Builder, OnnxNode, Inputs], Sequence[OnnxValue]]
 
 
 def find_mend(node: OnnxNode, target: Target) -> Mend | None:
@@ -40,7 +40,7 @@ def _follows_half_transpose(node: OnnxNode) -> bool:
     return any(map(_half_transpose, node.inputs))
 
 
-def _product_of_widened(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def _product_of_widened(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     dtype = node.outputs[0].dtype
     wide = "float32" if dtype == "float16" else dtype
     operands = [

@@ -6,7 +6,7 @@ import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import SIZE_OPS, Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import SIZE_OPS, Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.lazy.arrays import in_memory
 from nd4j2onnx.passes.influence import operands
 
@@ -51,7 +51,7 @@ def _counts(block: Block) -> set[OnnxValue]:
     return counts
 
 
-def wrapping_division(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def wrapping_division(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """Divides by 1 in place of -1, and negates."""
     x, divisor = inputs
     dtype = node.outputs[0].dtype

@@ -6,7 +6,7 @@ onnxruntime multiplies the product by the reciprocal instead, so floor(41 / 41) 
 from __future__ import annotations
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.influence import before_steps, operands
 
 
@@ -23,6 +23,6 @@ def _divides_a_product(node: OnnxNode) -> bool:
     return is_product and is_scalar and x.shape == node.outputs[0].shape
 
 
-def unfused_division(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def unfused_division(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """onnxruntime fuses only direct neighbours."""
     return [b.Squeeze(b.Div(b.Unsqueeze(inputs[0], [0]), inputs[1]), [0])]

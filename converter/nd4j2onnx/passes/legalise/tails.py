@@ -14,7 +14,7 @@ import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import COMPARISONS
-from nd4j2onnx.emit.ir import FLOATS, HALVES, Array, Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import FLOATS, HALVES, Array, Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.lazy.arrays import blocks, everywhere, without_repeats
 from nd4j2onnx.passes.influence import operands, upstream
 
@@ -39,7 +39,7 @@ def sigmoids_whose_tail_matters(block: Block) -> list[OnnxNode]:
     return [node for node in block.all_nodes() if node.op in ("Sigmoid", "Swish") and node.outputs[0] in delicate]
 
 
-def accurate_sigmoid(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def accurate_sigmoid(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     dtype = node.outputs[0].dtype
     # In a half, the exponential overflows while the result is still above 0.
     x = b.Cast(inputs[0], to="float32" if dtype in HALVES else dtype)

@@ -6,7 +6,7 @@ import math
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import FLOATS, Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.influence import operands
 from nd4j2onnx.passes.legalise.volumes import follows_a_convolution
 
@@ -50,7 +50,7 @@ def _is_partial(node: OnnxNode) -> bool:
     return bool((second % 1).any() if node.op == "Pow" else (second == 0).any())
 
 
-def extreme_or_nan(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def extreme_or_nan(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """A sum of magnitudes is NaN only if one of them is, even among infinities."""
     total, extreme = (b.add(op, inputs, node.attributes, [node.outputs[0].like()])[0] for op in ("ReduceL1", node.op))
     return [b.Where(b.IsNaN(total), total, extreme)]
@@ -70,7 +70,7 @@ def _may_reduce_nothing(node: OnnxNode) -> bool:
     return sizes is None or any(isinstance(size, str) or size == 0 for size in sizes)
 
 
-def mean_or_nan(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def mean_or_nan(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """If the operand is empty and the result is not, each of its cells is the mean of nothing."""
     (mean,) = b.add(node.op, inputs, node.attributes, [node.outputs[0].like()])
     return [b.Where(b.Equal(b.Size(inputs[0]), 0), math.nan, mean)]

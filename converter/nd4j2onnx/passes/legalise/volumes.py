@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, UNARY
-from nd4j2onnx.emit.ir import Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.influence import operands
 
 
@@ -28,7 +28,7 @@ def follows_a_convolution(x: OnnxValue) -> bool:
     return x.producer is not None and x.producer.op in ("Conv", "ConvTranspose")
 
 
-def with_a_spare_slice(b: Builder, node: OnnxNode, inputs: list[OnnxValue | None]) -> list[OnnxValue]:
+def with_a_spare_slice(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """A slice of zeros at the end adds nothing to the result but one stride of cells, which are cut off."""
     axes, strides = _open_axes(node), node.attributes.get("strides", (1, 1, 1))
     longer = b.Pad(inputs[0], [0] * 5 + [int(axis in axes) for axis in range(5)])

@@ -15,11 +15,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import INTEGERS, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import INTEGERS, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.emit.windows import MAX_SLICES, window_cells
 
 Extent: TypeAlias = int | OnnxValue
-Inputs: TypeAlias = list[OnnxValue | None]
 WindowForm: TypeAlias = Callable[[Builder, OnnxNode, Inputs], list[OnnxValue] | None]
 
 

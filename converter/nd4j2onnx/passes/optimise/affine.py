@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nd4j2onnx.emit import shapes
-from nd4j2onnx.emit.ir import Array, OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Array, Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.lazy.arrays import count_non_finite, elementwise
 from nd4j2onnx.passes.influence import before_steps
-from nd4j2onnx.passes.optimise.patterns import MAX_COPIED_BYTES, RESHAPES, Inputs, Uses, operand, permutation, required
+from nd4j2onnx.passes.optimise.patterns import MAX_COPIED_BYTES, RESHAPES, Uses, operand, permutation, required
 
 _LINEAR = frozenset({"Conv", "ConvTranspose", "Gemm", "MatMul"})
 # A large shift may cancel most of the product, which leaves the rest exact. Scaling the two apart, or merging another

@@ -7,9 +7,9 @@ import numpy as np
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS
-from nd4j2onnx.emit.ir import INTEGERS, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import INTEGERS, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.optimise.noise import settled
-from nd4j2onnx.passes.optimise.patterns import Inputs, Simplification, filling, is_never_negative, made_by, required
+from nd4j2onnx.passes.optimise.patterns import Simplification, filling, is_never_negative, made_by, required
 
 # An op's neutral number, and the operands at which it is neutral. x * 0 is not here: it is NaN at infinity.
 _NEUTRAL = {

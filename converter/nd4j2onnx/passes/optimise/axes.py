@@ -13,8 +13,8 @@ import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import BROADCASTING, COMPARISONS, UNARY
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
-from nd4j2onnx.passes.optimise.patterns import MAX_RUNNING_SUM, Inputs, Permutation, inverse, numbers, operand, required
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
+from nd4j2onnx.passes.optimise.patterns import MAX_RUNNING_SUM, Permutation, inverse, numbers, operand, required
 
 SOFTMAXES = frozenset({"LogSoftmax", "Softmax"})
 _ON_ALL_OPERANDS = BROADCASTING | COMPARISONS | {"Concat", "PRelu", "Where"}

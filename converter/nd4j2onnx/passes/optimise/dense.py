@@ -7,10 +7,10 @@ import math
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.lazy import storing
 from nd4j2onnx.passes.optimise import doubles
-from nd4j2onnx.passes.optimise.patterns import RESHAPES, Inputs, Uses, inverse, made_by, permutation, permuted, required
+from nd4j2onnx.passes.optimise.patterns import RESHAPES, Uses, inverse, made_by, permutation, permuted, required
 from nd4j2onnx.passes.optimise.views import reshaped
 
 

@@ -6,9 +6,9 @@ import functools
 import math
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.emit.windows import MAX_SLICES, window_cells
-from nd4j2onnx.passes.optimise.patterns import Inputs, Uses, made_by, operand, required
+from nd4j2onnx.passes.optimise.patterns import Uses, made_by, operand, required
 from nd4j2onnx.passes.optimise.views import transposed
 
 # With fewer rows or columns of weights, the two transposes cost more than is saved.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.optimise import dense, doubles, padding
-from nd4j2onnx.passes.optimise.patterns import Inputs, Uses, filling
+from nd4j2onnx.passes.optimise.patterns import Uses, filling
 
 # The inputs for the initial state, which is zero by default.
 _STATES = {"GRU": (5,), "LSTM": (5, 6), "RNN": (5,)}

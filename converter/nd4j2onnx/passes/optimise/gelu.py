@@ -5,9 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
-from nd4j2onnx.passes.optimise import arithmetic
-from nd4j2onnx.passes.optimise.patterns import Inputs, Simplification, filling, made_by, required
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
+from nd4j2onnx.passes.optimise.patterns import Simplification, filling, made_by, required
 
 _ROOT_OF_TWO, _ROOT_OF_A_HALF = float(np.float32(2**0.5)), float(np.float32(0.5**0.5))
 
@@ -27,7 +26,7 @@ def _complement(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:
     negation = quotient and _is_float(quotient.inputs[1], _ROOT_OF_TWO) and made_by(quotient.inputs[0], "Neg")
     if negation and _is_float(inputs[0], 1):
         return b.Add(b.Erf(b.Div(required(negation.inputs), _ROOT_OF_TWO)), 1)
-    return arithmetic.RULES["Sub"](b, node, inputs)
+    return None
 
 
 def _is_float(value: OnnxValue | None, number: float) -> bool:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.emit.signatures import signature
 from nd4j2onnx.passes.influence import before_steps
-from nd4j2onnx.passes.optimise.patterns import Inputs, Uses, filling, made_by, numbers, required
+from nd4j2onnx.passes.optimise.patterns import Uses, filling, made_by, numbers, required
 from nd4j2onnx.target.target import Target
 
 _FIRST_OPSET = 17
@@ -39,10 +39,10 @@ def fuse_layer_norms(program: Program, target: Target) -> Program:
             norm = _continued(node, norms, uses) or _standardised(node, uses) or _scaled_and_shifted(node, uses)
             if norm and norm.centred.shape == result.shape:
                 norms[result] = norm
-    return _Fuser(program, target, norms).run() if norms else program
+    return _NormFuser(program, target, norms).run() if norms else program
 
 
-class _Fuser(Rewriter):
+class _NormFuser(Rewriter):
     def __init__(self, program: Program, target: Target, norms: dict[OnnxValue, _Norm]) -> None:
         super().__init__(program)
         self._target, self._norms = target, norms

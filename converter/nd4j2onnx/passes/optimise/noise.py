@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
-from nd4j2onnx.passes.optimise.patterns import Inputs, filling, made_by
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
+from nd4j2onnx.passes.optimise.patterns import filling, made_by
 
 
 def settled(b: Builder, node: OnnxNode, inputs: Inputs) -> OnnxValue | None:

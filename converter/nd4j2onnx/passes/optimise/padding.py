@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue
-from nd4j2onnx.passes.optimise.patterns import Inputs, filling, is_never_negative, made_by, numbers, operand, required
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
+from nd4j2onnx.passes.optimise.patterns import filling, is_never_negative, made_by, numbers, operand, required
 
 WINDOWS = ("AveragePool", "Conv", "LpPool", "MaxPool")
 

@@ -8,10 +8,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from nd4j2onnx.emit.builder import Builder
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import FLOATS, Block, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import FLOATS, Block, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.lazy.arrays import everywhere, in_memory, part_of
 
-Inputs: TypeAlias = list[OnnxValue | None]
 Permutation: TypeAlias = tuple[int, ...]
 # From a node and its inputs in the new graph to its simpler result. None where there is none.
 Simplification: TypeAlias = Callable[[Builder, OnnxNode, Inputs], OnnxValue | None]

@@ -6,28 +6,28 @@ import functools
 from collections.abc import Hashable, Mapping, Sequence
 
 from nd4j2onnx.emit.inference import SMALL
-from nd4j2onnx.emit.ir import INTEGERS, Block, OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import INTEGERS, Block, Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.optimise import arithmetic, gelu, views
-from nd4j2onnx.passes.optimise.patterns import Inputs, Simplification, numbers
+from nd4j2onnx.passes.optimise.patterns import Simplification, numbers
 from nd4j2onnx.passes.optimise.sizes import Sizes
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
-
-_RULES = {**arithmetic.RULES, **gelu.RULES, **views.RULES}
 
 
 def simplify(program: Program, target: Target, *, keep_transposes: bool = False) -> Program:
     """A transpose that moves no data becomes a reshape, unless it is kept so that it may yet cancel another."""
     mean = functools.partial(views.spatial_mean, only_small=target.has(Quirk.POOLING_ONLY_FOR_SMALL_IMAGES))
-    rules: dict[str, Simplification] = {**_RULES, "ReduceMean": mean}
-    return _Simplifier(program, rules | {"Transpose": views.merged_transpose} if keep_transposes else rules).run()
+    of_views: dict[str, Simplification] = {**views.RULES, "ReduceMean": mean}
+    if keep_transposes:
+        of_views["Transpose"] = views.merged_transpose
+    return _Simplifier(program, [gelu.RULES, arithmetic.RULES, of_views]).run()
 
 
 class _Simplifier(Rewriter):
-    def __init__(self, program: Program, rules: Mapping[str, Simplification]) -> None:
+    def __init__(self, program: Program, rule_sets: Sequence[Mapping[str, Simplification]]) -> None:
         super().__init__(program)
-        self._rules = rules
+        self._rule_sets = rule_sets
         self._sizes = Sizes(self.builder)
         self._literals: dict[Hashable, OnnxValue] = {}
 
@@ -55,6 +55,7 @@ class _Simplifier(Rewriter):
             for inner in branch.nodes:
                 self.visit(inner)
             return [self.new(value) for value in branch.outputs]
-        rule = self._rules.get(node.op)
-        result = rule and rule(self.builder, node, inputs)
-        return [result] if result else None
+        for rules in self._rule_sets:
+            if (rule := rules.get(node.op)) and (result := rule(self.builder, node, inputs)):
+                return [result]
+        return None

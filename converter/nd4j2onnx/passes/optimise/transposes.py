@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nd4j2onnx.emit.ir import OnnxNode, OnnxValue, Program
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue, Program
 from nd4j2onnx.emit.rewriter import Rewriter
 from nd4j2onnx.passes.optimise.axes import Movable, renumbered
 from nd4j2onnx.passes.optimise.layouts import choose_layouts, is_single
 from nd4j2onnx.passes.optimise.patterns import (
-    Inputs,
     Permutation,
     blocks_within,
     inverse,

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from nd4j2onnx.emit import shapes
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import OnnxNode, OnnxShape, OnnxValue
+from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxShape, OnnxValue
 from nd4j2onnx.passes.optimise.patterns import (
     MAX_RUNNING_SUM,
     RESHAPES,
-    Inputs,
     Permutation,
     Simplification,
     is_ascending,

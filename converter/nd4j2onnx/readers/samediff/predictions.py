@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Value
+from nd4j2onnx.reach import reachable
 from nd4j2onnx.readers.json_text import parse_json
 from nd4j2onnx.table.table import Table
 
@@ -24,7 +25,7 @@ def choose_outputs(
             consumers[value].append(node)
 
     def after(values: Iterable[Value]) -> set[Value]:
-        return _reachable(values, lambda value: (out for node in consumers[value] for out in node.outputs))
+        return reachable(values, lambda value: (out for node in consumers[value] for out in node.outputs))
 
     # M2.1 gives each loop a counter that feeds itself and no result.
     counters = after(out for node in nodes for out in node.outputs if node in consumers[out])
@@ -42,7 +43,7 @@ def choose_outputs(
     computed = after(value for value in graph.inputs if value not in labels) - training
     predictions = [value for value in leaves if value not in training and (value in computed or not training)]
     if labels or loss_ops:
-        behind = _reachable(predictions, lambda value: value.producer.operands() if value.producer else ())
+        behind = reachable(predictions, lambda value: value.producer.operands() if value.producer else ())
         scored = [
             v for node in nodes if not training.isdisjoint(node.outputs) for v in node.operands() if v in computed
         ]
@@ -62,16 +63,6 @@ def _loop_of(node: Node) -> Value | None:
 def _is_loss(node: Node, table: Table) -> bool:
     entry = table.get(node.op)
     return entry is not None and entry.role == "loss"
-
-
-def _reachable(start: Iterable[Value], neighbours: Callable[[Value], Iterable[Value]]) -> set[Value]:
-    found = set(start)
-    pending = list(found)
-    while pending:
-        new = set(neighbours(pending.pop())) - found
-        found |= new
-        pending += new
-    return found
 
 
 def _named_by_author(scored: Value) -> Value:

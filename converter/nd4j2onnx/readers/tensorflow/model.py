@@ -11,6 +11,7 @@ from typing import cast
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Graph, Node, Part, Shape, Value
 from nd4j2onnx.options import Options
+from nd4j2onnx.reach import reachable
 from nd4j2onnx.readers import frames
 from nd4j2onnx.readers.tensorflow.attributes import AttributeDecoder
 from nd4j2onnx.readers.tensorflow.dialect import TENSORFLOW
@@ -114,20 +115,10 @@ def _ends(nodes: Nodes) -> tuple[list[Value], list[str]]:
     results = [node for node in ends if node.op == "tf.Identity" and _FUNCTION_RESULT.fullmatch(node.name)]
     if results and nodes.context.producer >= _TENSORFLOW_2:
         return [node.outputs[0] for node in sorted(results, key=lambda node: (len(node.name), node.name))], []
-    reached = _downstream(nodes.inputs, users)
+    reached: set[Node | Value] = reachable(nodes.inputs, lambda each: users.get(each, ()))
     chosen = [node for node in ends if node in reached] or ends
     leftovers = [node.name for node in ends if node not in reached] if len(chosen) < len(ends) else []
     return [value for node in chosen for value in _results(node, nodes)], leftovers
-
-
-def _downstream(inputs: list[Value], users: dict[Node | Value, list[Node]]) -> set[Node | Value]:
-    reached: set[Node | Value] = set(inputs)
-    pending = list(reached)
-    while pending:
-        fresh = set(users.get(pending.pop(), ())) - reached
-        reached |= fresh
-        pending += fresh
-    return reached
 
 
 def _results(node: Node, nodes: Nodes) -> list[Value]:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
+from nd4j2onnx.reach import reachable
 from nd4j2onnx.readers.tensorflow.messages import Message
 from nd4j2onnx.readers.tensorflow.outputs import output_ranges
 
@@ -83,10 +84,5 @@ def tensor_name(node: str, index: int) -> str:
 
 def ancestors(ops: Mapping[str, Op], roots: Iterable[str]) -> dict[str, Op]:
     """The ops that run when `roots` are asked for, in the order that `ops` has them."""
-    found: set[str] = set()
-    pending = [node_name(each) for each in roots]
-    while pending:
-        if (name := pending.pop()) in ops and name not in found:
-            found.add(name)
-            pending += ops[name].sources()
+    found = reachable(map(node_name, roots), lambda name: ops[name].sources() if name in ops else ())
     return {name: op for name, op in ops.items() if name in found}

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from nd4j2onnx.graph import Node
+from nd4j2onnx.reach import reachable
 from nd4j2onnx.readers.tensorflow.ops import Op
 
 _IS_MEAN = {"Sum": False, "Mean": True}
@@ -16,7 +17,8 @@ _FLOAT32 = 1
 
 
 def keep_order_of_sums(ops: Sequence[Op], nodes: Mapping[str, Node]) -> None:
-    deciding = _upstream([node for node in nodes.values() if node.op == "tf.QuantizeV2"])
+    quantising = [node for node in nodes.values() if node.op == "tf.QuantizeV2"]
+    deciding = reachable(quantising, lambda node: (value.producer for value in node.operands() if value.producer))
     for op in ops if deciding else ():
         node = nodes.get(op.name)
         if node and node in deciding and op.op in _IS_MEAN and _is_float32(op):
@@ -25,13 +27,3 @@ def keep_order_of_sums(ops: Sequence[Op], nodes: Mapping[str, Node]) -> None:
 
 def _is_float32(op: Op) -> bool:
     return "T" in op.attributes and op.attributes["T"].type == _FLOAT32
-
-
-def _upstream(pending: list[Node]) -> set[Node]:
-    """The loops are still flat here, so the graph may have cycles."""
-    reached = set(pending)
-    while pending:
-        fresh = {value.producer for value in pending.pop().operands() if value.producer} - reached
-        reached |= fresh
-        pending += fresh
-    return reached

@@ -6,6 +6,7 @@ import contextlib
 import graphlib
 from collections.abc import Collection, Iterable, Mapping
 
+from nd4j2onnx.reach import reachable
 from nd4j2onnx.readers.tensorflow.ops import Op, Reference, node_name
 from nd4j2onnx.readers.tensorflow.saved.inlining import FunctionScope
 
@@ -44,12 +45,7 @@ def hold_up(scope: FunctionScope, refused: Iterable[Op]) -> None:
     for op in scope.ops.values():
         for name in op.sources():
             users.setdefault(name, []).append(op)
-    pending = list(refused)
-    held = {op.name for op in pending}
-    while pending:
-        fresh = [op for op in dict.fromkeys(users.get(pending.pop().name, ())) if op.name not in held]
-        held |= {op.name for op in fresh}
-        pending += fresh
+    held = reachable((op.name for op in refused), lambda name: (op.name for op in users.get(name, ())))
     # A NoOp that only groups others, such as a training step, stays one.
     waiting = [op for op in scope.ops.values() if op.name in held and op.op != "NoOp"]
     seen = set(waiting)
