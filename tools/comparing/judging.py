@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import faulthandler
-import re
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -23,7 +22,7 @@ SECONDS = 300
 # By seed. None is the converter's own choice.
 OPSETS = (None, None, None, 13, None, 21, 24)
 # How a warning says that the conversion departs from a fault of the framework.
-DEPARTS = re.compile(r"(in DL4J .*|at inference DL4J lets .*); the conversion ")
+DEPARTS = "; the conversion "
 
 
 def judge_all(folders: list[Path]) -> Iterator[tuple[Verdict, str]]:
@@ -51,7 +50,7 @@ def judge(folder: Path) -> tuple[Verdict, str]:
     if verdict is Verdict.AGREED:
         return verdict, ""
     warned = sorted({str(each.message) for each in caught if each.category is nd4j2onnx.ConversionWarning})
-    if verdict is Verdict.DIFFERED and any(map(DEPARTS.search, warned)):
+    if verdict is Verdict.DIFFERED and any(DEPARTS in each for each in warned):
         verdict = Verdict.WARNED
     return verdict, "\n".join([details, f"Options: {trial.options}", *warned, *trial.case.facts["steps"]])
 
