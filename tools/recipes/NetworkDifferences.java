@@ -1,5 +1,6 @@
 import org.deeplearning4j.nn.conf.ConvolutionMode;
 import org.deeplearning4j.nn.conf.layers.*;
+import org.deeplearning4j.nn.conf.preprocessor.*;
 import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
@@ -20,6 +21,9 @@ public class NetworkDifferences extends NetworkRecipe {
         network("softmax_one_open_channel", () -> layers(new SubsamplingLayer.Builder(new int[] {2, 2}).build(),
                         new CnnLossLayer.Builder(LossFunction.MSE).activation(Activation.SOFTMAX).build()),
                 floats(N, Data.axis(1, 2), 4, 4)).savedBy();
+        network("pooled_rows", () -> layers(new DenseLayer.Builder().nIn(2).nOut(3).build(), sum())
+                        .inputPreProcessor(0, new RnnToFeedForwardPreProcessor()).inputPreProcessor(1, new FeedForwardToRnnPreProcessor()),
+                floats(1, 2, 6)).masks(floats(1, 6).values(holes)).savedBy().note("in a batch of several, beta3 mixes the examples");
     }
 
     static Layer sum() {

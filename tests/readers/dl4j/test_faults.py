@@ -163,3 +163,10 @@ def test_a_mask_layer_follows_a_merged_mask_and_warns(tmp_path):
         "op": "Add",
     }
     assert not warnings_of(edited.read, masks=["a", "b"])
+
+
+def test_masked_pooling_of_rows_warns_where_it_mixed_the_batch():
+    case = cases.load("dl4j/b3_pooled_rows")
+    assert tells_of(Fault.POOLED_ROWS, warnings_of(case.convert))
+    assert not warnings_of(case.convert, run_by="beta4")
+    assert not warnings_of(case.convert, masks=[])

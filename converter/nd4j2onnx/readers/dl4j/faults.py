@@ -77,6 +77,14 @@ class Fault(Enum):
         "shortens the mask too",
         Treatment.FOLLOW_AND_WARN,
     )
+    POOLED_ROWS = Row(
+        "0.8.0",
+        "1.0.0-beta3",
+        "masked global pooling right after FeedForwardToRnnPreProcessor or CnnToRnnPreProcessor",
+        "may mix the examples of a batch",
+        "treats each example alone",
+        Treatment.CORRECT,
+    )
     REVERSAL_KEEPS_MASKED = Row(
         "1.0.0-alpha",
         "1.0.0-alpha",
@@ -242,7 +250,7 @@ class Fault(Enum):
         "1.0.0-M1.1",
         "a 3D layer on channels-first data",
         "takes the data as channels-last once it has been saved and loaded",
-        "follows the stated layout",
+        "follows the layout in the configuration",
         Treatment.CORRECT,
     )
 

@@ -206,7 +206,8 @@ def _add_vertex(build: Build, vertex: Vertex, sources: list[Signal], previous: V
     result.value.name = vertex.name
     size = sum(slot.size for slot in build.parameters.slots[first_slot:])
     build.graph.parts.append(Part(vertex.name, vertex.settings.kind, size))
-    return result
+    # A layer with parameters always writes a new array.
+    return replace(result, is_view_of_rows=False) if size else result
 
 
 def _hang_problems(scope: Scope, entrance: Node, kind: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from nd4j2onnx.errors import ConversionError
@@ -105,7 +106,7 @@ def _rows_to_sequence(scope: Scope, step: Settings, x: Signal) -> Signal:
     layout, batch = stated(step, "rnnDataFormat", SEQUENCE), scope.build.batch()
     steps = scope.op("dl4j_split_leading", x.expect("NC").value, batch)
     mask = x.mask and scope.op("swap_last", scope.op("view", x.mask, [-1, batch]))
-    return x.becomes(scope.arranged(steps, "WNC", layout), layout).with_mask(mask)
+    return replace(x.becomes(scope.arranged(steps, "WNC", layout), layout), mask=mask, is_view_of_rows=True)
 
 
 def _sequence_to_images(scope: Scope, step: Settings, x: Signal) -> Signal:

@@ -118,6 +118,8 @@ def _global_pooling(scope: Scope, layer: Settings, x: Signal) -> Signal:
         layout = "".join(letter for axis, letter in enumerate(layout) if axis not in gone)
     if 1 in axes and (keep or x.mask is not None):
         scope.warn_of_channels_last("global pooling that keeps its axes" if keep else "masked global pooling")
+    if x.mask is not None and x.is_view_of_rows and x.rank == 3:
+        scope.meet(Fault.POOLED_ROWS)
     if x.mask is not None and x.whole_mask is not None and scope.meet(Fault.MISALIGNED_MASK):
         pooled = scope.op("dl4j_misaligned_pool", x.value, x.whole_mask, kind=kind, p=power, keep=keep)
     else:
