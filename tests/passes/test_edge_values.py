@@ -103,3 +103,11 @@ def test_a_volume_from_a_convolution_is_not_padded():
 @pytest.mark.parametrize("case", cases.every("tensorflow/edges"), ids=lambda case: case.name)
 def test_the_forms_hold_with_other_options(case, options):
     case.check(case.convert(**options))
+
+
+@pytest.mark.parametrize("opset", [11, 14, 18])
+def test_a_maximum_of_an_empty_constant_is_left_to_the_engine(opset):
+    def build(b, x):
+        return b.Max(x, b.ReduceMax(np.empty(0, "float32"), [0]))
+
+    assert "ReduceMax" in [node.op for node in finished(build, 2, opset=opset).block.all_nodes()]

@@ -171,3 +171,8 @@ def test_a_function_added_later_does_not_hide_a_users_op(tmp_path):
 def test_a_reduction_of_numpy_is_not_taken_for_onnxs_op_of_that_name(tmp_path, name):
     with pytest.raises(ConversionError, match=rf"{name}_over\(x"):
         checked(tmp_path, ENTRY + f"    lower: {name}(x)\n")
+
+
+def test_a_name_is_suggested_beside_an_arg_without_one(tmp_path):
+    with pytest.raises(ConversionError, match="'y' is not an input"):
+        checked(tmp_path, ENTRY + "    args: {'': int}\n    lower: y\n")

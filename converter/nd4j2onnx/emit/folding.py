@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -33,8 +33,9 @@ def _divide(x: Array, y: Array) -> Any:
 
 
 def _reduction(function: Callable[..., Any]) -> Callable[..., Any]:
-    def reduce(x: Array, axes: Array | None = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Any:
-        chosen = tuple(axes.tolist()) if axes is not None and axes.size else () if noop_with_empty_axes else None
+    # The axes are an operand, or in an older opset an attribute.
+    def reduce(x: Array, axes: Iterable[int] | None = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Any:
+        chosen = tuple(() if axes is None else axes) or (() if noop_with_empty_axes else None)
         return function(x, axis=chosen, keepdims=bool(keepdims))
 
     return reduce

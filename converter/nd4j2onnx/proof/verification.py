@@ -213,7 +213,7 @@ def _compare_outputs(
         warn(f"no expected values are given for {', '.join(unchecked)}{advice}")
     for each in results:
         if each.doubt:
-            warn(f"the output {each.name!r} {each.doubt}, so agreement proves little; try other inputs with --input")
+            warn(f"the output {each.name!r} {each.doubt}, so agreement proves little; try other inputs")
     return results
 
 

@@ -112,7 +112,7 @@ def callee(call: ast.Call) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def is_onnx(name: str) -> bool:
-    return name[0].isupper() or name.startswith(_ML_PREFIX)
+    return name[:1].isupper() or name.startswith(_ML_PREFIX)
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
