@@ -62,11 +62,11 @@ class Tally:
         rows, streak = defaultdict[str, Counter[str]](Counter), 0
         for case, verdicts in self._history.items():
             last, found = verdicts[-1], any(verdict.is_finding for verdict in verdicts)
-            column = "mended" if found and last is Verdict.AGREED else last.value
+            column = "fixed" if found and last is Verdict.AGREED else last.value
             rows[case.rpartition("/")[0]].update([column, *["compared"] * last.counts])
             if last is not Verdict.DISMISSED:
                 streak = 0 if found else streak + last.counts
-        columns = ["compared", "agreed", "mended", *(verdict.value for verdict in list(Verdict)[1:])]
+        columns = ["compared", "agreed", "fixed", *(verdict.value for verdict in list(Verdict)[1:])]
         totals = [*sorted(rows.items()), ("all", sum(rows.values(), Counter[str]()))]
         lines = [f"{'':16}" + "  ".join(columns)]
         lines += [f"{name:16}" + "  ".join(f"{row[each]:{len(each)}}" for each in columns) for name, row in totals]
