@@ -118,7 +118,7 @@ ops:
       target = given if len(known_shape(given) or []) == 1 else view(given, [-1])
       known = const(target) if is_const(target) else []
       # Beside a 0, ONNX cannot tell what remains. ND4J and TensorFlow leave the zeros of both shapes out.
-      rest = prod(without(const(dims(x)), [0])) // prod(without(known, [0, -1])) if 0 in known and -1 in known else None
+      rest = prod([size or 1 if is_const(size) else maximum(size, 1) for size in dims(x)]) // prod(without(known, [0, -1])) if 0 in known and -1 in known else None
       view(x, target if rest is None else [rest if size == -1 else size for size in known])
     notes:
       - A size of 0 is literal, where ONNX's Reshape copies the input's size by default.

@@ -61,6 +61,10 @@ gaps:
     dtypes: [float64]
     effect: fails
     note: They are ONNX functions, whose expansions lack a kernel or hold floats.
+  - ops: [ReduceLogSumExp, Softplus]
+    dtypes: [float16]
+    effect: wrong
+    note: For lack of a kernel it expands ONNX's function, whose Exp overflows.
   - ops: [GRU, LSTM, RNN, ScatterElements, ScatterND]
     dtypes: [float16]
     effect: fails

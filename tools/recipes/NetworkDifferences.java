@@ -1,4 +1,5 @@
 import org.deeplearning4j.nn.conf.ConvolutionMode;
+import org.deeplearning4j.nn.conf.graph.L2Vertex;
 import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.preprocessor.*;
 import org.nd4j.linalg.activations.Activation;
@@ -24,6 +25,11 @@ public class NetworkDifferences extends NetworkRecipe {
         network("pooled_rows", () -> layers(new DenseLayer.Builder().nIn(2).nOut(3).build(), sum())
                         .inputPreProcessor(0, new RnnToFeedForwardPreProcessor()).inputPreProcessor(1, new FeedForwardToRnnPreProcessor()),
                 floats(1, 2, 6)).masks(floats(1, 6).values(holes)).savedBy().note("in a batch of several, beta3 mixes the examples");
+        network("distances", () -> config().graphBuilder().addInputs("x")
+                .addLayer("a", new DenseLayer.Builder().nIn(3).nOut(3).build(), "x")
+                .addLayer("b", new DenseLayer.Builder().nIn(3).nOut(3).build(), "x")
+                .addVertex("alike", new L2Vertex(), "a", "b").addVertex("unlike", new L2Vertex(), "a", "x")
+                .setOutputs("alike", "unlike"), floats(N, 3)).savedBy();
     }
 
     static Layer sum() {

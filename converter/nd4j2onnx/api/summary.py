@@ -73,9 +73,9 @@ class Summary:
 
 
 def _caution(wrong_in: Mapping[str, Sequence[str]]) -> str:
-    engines = " and ".join(f"{engine} ({', '.join(ops)})" for engine, ops in wrong_in.items())
+    engines = " or ".join(f"{engine} ({', '.join(ops)})" for engine, ops in wrong_in.items())
     flags = " or ".join(f"--target {engine}" for engine in wrong_in)
-    return f"This file can give wrong values in {engines}. To run it there, convert with {flags}."
+    return f"Only if you will run it in {engines}: convert with {flags}, or the values can be wrong there."
 
 
 def _listed(tensors: Sequence[TensorInfo]) -> list[str]:

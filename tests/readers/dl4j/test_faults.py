@@ -170,3 +170,11 @@ def test_masked_pooling_of_rows_warns_where_it_mixed_the_batch():
     assert tells_of(Fault.POOLED_ROWS, warnings_of(case.convert))
     assert not warnings_of(case.convert, run_by="beta4")
     assert not warnings_of(case.convert, masks=[])
+
+
+def test_a_distance_warns_unless_its_inputs_are_made_alike():
+    case = cases.load("dl4j/b3_distances")
+    (warning,) = warnings_of(case.convert)
+    assert warning.startswith("layer 'unlike'")
+    assert tells_of(Fault.UNORDERED_DISTANCE, [warning])
+    assert not warnings_of(case.convert, run_by="beta4")

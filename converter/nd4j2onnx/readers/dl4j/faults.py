@@ -53,6 +53,14 @@ class Fault(Enum):
         "normalizes the last axis",
         Treatment.CORRECT,
     )
+    UNORDERED_DISTANCE = Row(
+        FIRST,
+        "1.0.0-beta3",
+        "L2Vertex",
+        "mixes the examples of a batch if its inputs differ in their order in memory",
+        "treats each example alone",
+        Treatment.CORRECT,
+    )
     ONE_UNIT_SOFTMAX = Row(
         FIRST,
         "1.0.0-beta4",

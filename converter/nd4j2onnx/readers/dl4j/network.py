@@ -207,7 +207,7 @@ def _add_vertex(build: Build, vertex: Vertex, sources: list[Signal], previous: V
     size = sum(slot.size for slot in build.parameters.slots[first_slot:])
     build.graph.parts.append(Part(vertex.name, vertex.settings.kind, size))
     # A layer with parameters always writes a new array.
-    return replace(result, is_view_of_rows=False) if size else result
+    return replace(result, is_view_of_rows=result.is_view_of_rows and not size, maker=vertex.settings.kind)
 
 
 def _hang_problems(scope: Scope, entrance: Node, kind: str) -> None:

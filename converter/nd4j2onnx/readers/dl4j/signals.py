@@ -73,6 +73,8 @@ class Signal:
     whole_mask: Value | None = None
     # A sequence that a preprocessor made of rows, and that DL4J may still hold in their order.
     is_view_of_rows: bool = False
+    # The class of the layer or vertex that gave it.
+    maker: str = ""
     # The inputs whose rank it still has, each with the axes whose size may have changed since.
     ties: Mapping[NetworkInput, frozenset[int]] = field(default_factory=dict)
     # How the size of an axis follows from that of the same axis of an input, past layers that changed it.

@@ -103,6 +103,8 @@ def _stack(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
 def _distance(scope: Scope, vertex: Settings, sources: list[Signal]) -> Signal:
     vertex.ignore("eps")
     _check_count(sources, 2)
+    if {each.maker for each in sources} not in ({"DenseLayer"}, {"UnstackVertex"}):
+        scope.meet(Fault.UNORDERED_DISTANCE)
     difference = scope.op("subtract", sources[0].value, sources[1].value)
     # DL4J's result is sound for rows only.
     _of_one_rank(sources, difference, []).prefer("NC")
