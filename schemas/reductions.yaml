@@ -147,6 +147,17 @@ ops:
       - The mean of integers is a float. In ONNX and TensorFlow it is an integer.
     examples: *reduced
 
+  - name: zero_of_none
+    summary: a reduction of x along axes, or 0 if those hold no values
+    internal: true
+    inputs: [reduced, x]
+    args:
+      axes: axes = None
+    lower: |
+      count = prod(dims(x, axes))
+      reduced if is_const(count) and count > 0 else where(tensor(count, "int64") == 0, 0, reduced)
+    examples: ["op(floats(3), floats(2, 3, open=[0]), axes=[0])"]
+
   - name: amean
     summary: the mean magnitude along axes
     ids: {reduce_float: 1}
@@ -155,7 +166,7 @@ ops:
     ignores: *format
     tensorflow: null
     onnx: null
-    lower: mean_over(abs(as_real(x, to=to)), axes=axes, keep=keep)
+    lower: zero_of_none(mean_over(abs(as_real(x, to=to)), axes=axes, keep=keep), x, axes=axes)
     examples: *reduced
 
   - name: reduce_norm1
@@ -196,7 +207,7 @@ ops:
     ignores: *format
     tensorflow: null
     onnx: null
-    lower: amax(as_real(x, to=to), axes=axes, keep=keep)
+    lower: zero_of_none(amax(as_real(x, to=to), axes=axes, keep=keep), x, axes=axes)
     examples: *reduced
 
   - name: reduce_sqnorm

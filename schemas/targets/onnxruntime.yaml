@@ -109,6 +109,7 @@ gaps:
 
 quirks:
   - name: auto_pad_only_for_dense_windows
+  - name: chained_scales_fail
   - name: divisor_fused_into_product
   - name: doubles_near_identity_dropped
   - name: empty_mean_is_zero

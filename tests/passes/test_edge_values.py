@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from nd4j2onnx.emit.export import export
 from nd4j2onnx.emit.ir import Program
 from nd4j2onnx.options import Options
 from nd4j2onnx.pipeline import finish
@@ -111,3 +112,15 @@ def test_a_maximum_of_an_empty_constant_is_left_to_the_engine(opset):
         return b.Max(x, b.ReduceMax(np.empty(0, "float32"), [0]))
 
     assert "ReduceMax" in [node.op for node in finished(build, 2, opset=opset).block.all_nodes()]
+
+
+@pytest.mark.parametrize("op", ["Mul", "Div"])
+def test_two_scales_in_a_row_load_before_their_products(op):
+    def build(b, x):
+        (once,) = b.emit(op, x, 0.5)
+        (twice,) = b.emit(op, once, 4)
+        return b.Sub(b.MatMul(x, once), b.MatMul(x, twice))
+
+    x, (first, second) = np.float32([[1, 2], [3, 5]]), (0.5, 2) if op == "Mul" else (2, 0.5)
+    model = export(finished(build, 2, 2), {}).whole()
+    np.testing.assert_allclose(cases.run(model, {"x": x})["y"], x @ x * (first - second))

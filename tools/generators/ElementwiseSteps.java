@@ -73,7 +73,8 @@ class ElementwiseSteps extends Steps {
             boolean first = coin();
             return sd.nn().biasAdd(x, like(size(first ? 1 : -1)), first);
         });
-        step("special", REAL, () -> op(word("igamma igammac zeta"), above(1.2, shape), positive()));
+        // In halves, the terms of ND4J's series overflow.
+        step("special", REAL.and(value -> !value.dtype.equals("HALF")), () -> op(word("igamma igammac zeta"), above(1.2, shape), positive()));
     }
 
     void logic() {

@@ -60,7 +60,8 @@ class NativeSteps extends Steps {
     void matrices() {
         Predicate<Sample> matrix = REAL.and(rank(2, 3)).and(value -> value.fixed(-1, -2) && value.least(-1) < 7 && value.least(-2) < 7);
         step("eye", matrix, () -> x.mul(identity()));
-        step("singular values", matrix, () -> op("svd", x).iArgs(0, 0, 16));
+        // In halves, ND4J gives zeros.
+        step("singular values", matrix.and(value -> !value.dtype.equals("HALF")), () -> op("svd", x).iArgs(0, 0, 16));
         step("least squares", matrix, () -> op("lstsq", x, like(with(shape, -1, between(1, 2)))).tArgs(real(1, 3)).bArgs(true));
         step("lu", matrix.and(value -> value.least(-1) == value.least(-2)), () -> op("lu", x.add(identity().mul(0.7))));
     }

@@ -1,3 +1,5 @@
+import org.nd4j.autodiff.samediff.SDVariable;
+
 /** What tools/differential.py found, each reduced to its smallest form. */
 public class Differences extends SameDiffRecipe {
     void cases() {
@@ -10,5 +12,10 @@ public class Differences extends SameDiffRecipe {
             });
         }
         graph("segment_max_lone_first_open_width", () -> op("segment_max", positive(3, Data.axis(1, 2)), vector(0, 2, 2)));
+        group("reduce");
+        graph("magnitudes_of_nothing", () -> {
+            SDVariable x = in(floats(Data.axis(2, 0), 3));
+            return new Object[] {sd.normmax(x), sd.normmax(x, 0), sd.math().reduceAmean(x), sd.math().reduceAmean(x, 0)};
+        });
     }
 }

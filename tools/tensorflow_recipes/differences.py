@@ -1,7 +1,7 @@
 """What tools/differential.py found, each reduced to its smallest form."""
 
 import numpy as np
-from tensorflow_recording.calls import N, call, constant, each, floats, given
+from tensorflow_recording.calls import N, call, constant, each, floats, given, ints
 
 call("Mod", given([-(2**31), 7, -7, 5]), given([-1, -2, -3, -(2**31)]))
 call("Div FloorDiv FloorMod TruncateDiv", given([-(2**31), 7, -7, 5]), given([-1, -1, 2, -3]))
@@ -16,3 +16,4 @@ call("MaxPool MaxPoolWithArgmax", CLOSE, ksize=[1, 2, 2, 1], strides=[1, 1, 2, 1
 call("LRN", given([[[[12019.47, 7754.469, 0.3, 0.2, -0.5, 1.0, 0.1, 0.7]]]]), depth_radius=1, beta=1.2)
 call("Softplus", given([-200, 1, 20, 189.5], "float16"))
 call("Reshape", floats(2, N, 0), [0, 2, -1])
+call("Max Min", each(*(ints(0, 2, dtype=dtype) for dtype in ("int8", "int16", "uint16", "uint64"))), 0)

@@ -12,6 +12,7 @@ class Quirk(StrEnum):
     INT64_SUMS_IN_DOUBLE = auto()
     INTEGERS_SATURATE = auto()
     # passes/legalise/edge_values.py mends these.
+    CHAINED_SCALES_FAIL = auto()
     DIVISOR_FUSED_INTO_PRODUCT = auto()
     EMPTY_MEAN_IS_ZERO = auto()
     EMPTY_VOLUME_CRASHES = auto()

@@ -178,3 +178,11 @@ def test_a_distance_warns_unless_its_inputs_are_made_alike():
     assert warning.startswith("layer 'unlike'")
     assert tells_of(Fault.UNORDERED_DISTANCE, [warning])
     assert not warnings_of(case.convert, run_by="beta4")
+
+
+def test_a_simple_rnn_warns_only_if_it_is_stepped_with_channels_last(tmp_path):
+    edited = Edited("step_simple_rnn", tmp_path)
+    assert not warnings_of(edited.read, state=True)
+    edited.layer(0)["rnnDataFormat"] = "NWC"
+    assert not tells_of(Fault.CHANNEL_AS_STATE, warnings_of(edited.read))
+    assert tells_of(Fault.CHANNEL_AS_STATE, warnings_of(edited.read, state=True))

@@ -27,6 +27,12 @@ HOLDERS = {
 _SIGN_BLIND = frozenset(
     "CumSum DepthToSpace Einsum Equal Gemm MatMul Neg NonZero Pad ReduceSum SpaceToDepth Trilu Where".split()
 )
+_EXTREMES = frozenset({"ReduceMax", "ReduceMin"})
+_RANGES = {"bool": (0, 1), "int8": (-(2**7), 2**7 - 1), "int16": (-(2**15), 2**15 - 1)}
+
+
+def _may_be_empty(x: OnnxValue | None) -> bool:
+    return x is None or x.shape is None or not all(isinstance(size, int) and size for size in x.shape)
 
 
 class Casting:
@@ -46,6 +52,9 @@ class Casting:
         cast = [v and b.Cast(v, to=retyped(formal.input(at), v)) for at, v in enumerate(inputs)]
         outputs = [OnnxValue(retyped(formal.output(at), v), v.shape) for at, v in enumerate(node.outputs)]
         results = b.add(node.op, cast, node.attributes, outputs)
+        if node.op in _EXTREMES and (dtype := node.outputs[0].dtype) in _RANGES and _may_be_empty(node.inputs[0]):
+            # The extreme of no values is the end of the wider dtype's range, which a cast would wrap.
+            results = [b.Min(b.Max(results[0], _RANGES[dtype][0]), _RANGES[dtype][1])]
         return [b.Cast(result, to=old.dtype) for result, old in zip(results, node.outputs, strict=True)]
 
     def _stand_in(self, op: str, parameter: FormalParameter, dtype: str) -> str:

@@ -35,7 +35,8 @@ _EDGES = (
     _Edge(
         Quirk.EMPTY_VOLUME_CRASHES, ("ConvTranspose",), volumes.volumes_that_may_be_empty, volumes.with_a_spare_slice
     ),
-    _Edge(Quirk.DIVISOR_FUSED_INTO_PRODUCT, ("Div",), scales.divided_products_before_steps, scales.unfused_division),
+    _Edge(Quirk.DIVISOR_FUSED_INTO_PRODUCT, ("Div",), scales.divided_products_before_steps, scales.unfused_scale),
+    _Edge(Quirk.CHAINED_SCALES_FAIL, ("MatMul",), scales.chained_scales_before_products, scales.unfused_scale),
     _Edge(Quirk.QUOTIENT_OVERFLOW_TRAPS, ("Div",), quotients.divisions_that_may_overflow, quotients.wrapping_division),
     _Edge(Quirk.HALVES_ROUND_ONCE, None, halves.halves_before_steps, halves.rounded),
 )

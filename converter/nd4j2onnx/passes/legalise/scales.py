@@ -1,6 +1,7 @@
-"""A division after a matrix product that stays a division, where a step such as Floor would show the difference.
+"""Scalar factors and divisors that onnxruntime must not fuse into a matrix product.
 
-onnxruntime multiplies the product by the reciprocal instead, so floor(41 / 41) is 0.
+It multiplies by a divisor's reciprocal, so floor(41 / 41) is 0. Of two scales in a row that both feed products, it
+removes the first while the second's product still reads it, and then fails to load the model.
 """
 
 from __future__ import annotations
@@ -17,12 +18,29 @@ def divided_products_before_steps(block: Block) -> list[OnnxNode]:
 
 
 def _divides_a_product(node: OnnxNode) -> bool:
-    x, divisor = operands(node)
-    is_product = x.producer is not None and x.producer.op == "MatMul"
-    is_scalar = divisor.array is not None and divisor.array.size == 1
-    return is_product and is_scalar and x.shape == node.outputs[0].shape
+    x = _scaled(node)
+    return x is not None and x.producer is not None and x.producer.op == "MatMul"
 
 
-def unfused_division(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
+def chained_scales_before_products(block: Block) -> list[OnnxNode]:
+    """The second of each such pair."""
+    factors = {value for node in block.all_nodes() if node.op == "MatMul" for value in operands(node)}
+    scales = {value: x for value in factors if value.producer and (x := _scaled(value.producer))}
+    return [value.producer for value, x in scales.items() if value.producer and x in scales]
+
+
+def _scaled(node: OnnxNode) -> OnnxValue | None:
+    """The operand that the node multiplies or divides by a scalar constant."""
+    pairs = {"Div": [node.inputs], "Mul": [node.inputs, node.inputs[::-1]]}
+    for x, scale in pairs.get(node.op, ()):
+        if x and scale and scale.array is not None and scale.array.size == 1 and x.shape == node.outputs[0].shape:
+            return x
+    return None
+
+
+def unfused_scale(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
     """onnxruntime fuses only direct neighbours."""
-    return [b.Squeeze(b.Div(b.Unsqueeze(inputs[0], [0]), inputs[1]), [0])]
+    apart = [
+        b.Unsqueeze(new, [0]) if old is _scaled(node) else new for old, new in zip(node.inputs, inputs, strict=True)
+    ]
+    return [b.Squeeze(b.emit(node.op, *apart)[0], [0])]

@@ -253,6 +253,14 @@ class Fault(Enum):
         "slides along time alone",
         Treatment.FOLLOW,
     )
+    CHANNEL_AS_STATE = Row(
+        "1.0.0-beta7",
+        LAST,
+        "rnnTimeStep of a channels-last SimpleRnn",
+        "keeps the last channel as its state, or throws",
+        "keeps the last step",
+        Treatment.CORRECT,
+    )
     UNLOADED_VOLUME_LAYOUT = Row(
         "1.0.0-M1",
         "1.0.0-M1.1",

@@ -8,6 +8,7 @@ from functools import partial
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.graph import Value
 from nd4j2onnx.readers.dl4j.activations import activation_of
+from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layouts import SEQUENCE, stated
 from nd4j2onnx.readers.dl4j.releases import Change
 from nd4j2onnx.readers.dl4j.scope import Layer, Scope
@@ -94,6 +95,8 @@ def simple_rnn(scope: Scope, layer: Settings, x: Signal, *, reverse: bool = Fals
     weights = scope.matrix("W", layer.integer("nIn"), size), scope.matrix("RW", size, size), scope.vector("b", size)
     clears_state = x.mask is not None and scope.since(Change.SIMPLE_RNN_MASKS_STATE)
     state, mask = _initial_state(scope, "h", size), scope.op("swap_last", x.mask) if clears_state else None
+    if state is not None and layout == "NWC":
+        scope.meet(Fault.CHANNEL_AS_STATE)
     args = {"activation": activation_of(scope, layer).for_rows(scope).as_arg(), "reverse": reverse}
     if layer.flag("hasLayerNorm", default=False):
         outputs, final = scope.ops(
