@@ -106,6 +106,11 @@ gaps:
       rows = view(updates, [dim(places, 0), width])
       merged = put_along(view(data, [prod(outer), width]), broadcast_like(places, rows), rows, reduction=reduction)
       view(merged, dims(data))
+  - ops: [Tanh]
+    when: ndim(input) == 0 and source(input) == "Mul"
+    effect: fails
+    note: It fuses a GELU's nodes into one that takes no scalar.
+    instead: Squeeze(Tanh(Unsqueeze(input, [0])), [0])
 
 quirks:
   - name: auto_pad_only_for_dense_windows

@@ -124,3 +124,12 @@ def test_two_scales_in_a_row_load_before_their_products(op):
     x, (first, second) = np.float32([[1, 2], [3, 5]]), (0.5, 2) if op == "Mul" else (2, 0.5)
     model = export(finished(build, 2, 2), {}).whole()
     np.testing.assert_allclose(cases.run(model, {"x": x})["y"], x @ x * (first - second))
+
+
+def test_the_gelu_of_a_scalar_runs():
+    def build(b, x):
+        inner = b.Mul(0.7978845608028654, b.Add(x, b.Mul(0.044715, b.Pow(x, 3.0))))
+        return b.Neg(b.Mul(b.Mul(0.5, x), b.Add(1, b.Tanh(inner))))
+
+    result = cases.run(export(finished(build), {}).whole(), {"x": np.array(1, "float32")})["y"]
+    np.testing.assert_allclose(-result, (1 + np.tanh(np.sqrt(2 / np.pi) * 1.044715)) / 2, rtol=1e-6)

@@ -130,8 +130,11 @@ def index(s: Draw):
 @step(ANY, 1, 4, exact=True, weight=2)
 def gather(s: Draw):
     axis = s.randrange(s.rank)
+    # Every index is out of range there. TensorFlow lets that pass if the result is empty.
+    if not s.least(axis):
+        return None
     batch = s.randint(0, axis) * s.coin()
-    where = s.indices(max(s.least(axis), 1), *s.shape[:batch], *s.several(s.randint(0, 2), s.pick(0, 1, 1), 3))
+    where = s.indices(s.least(axis), *s.shape[:batch], *s.several(s.randint(0, 2), s.pick(0, 1, 1), 3))
     return tf.gather(s.x, where, axis=axis - s.rank * s.coin(), batch_dims=batch)
 
 

@@ -186,3 +186,14 @@ def test_a_simple_rnn_warns_only_if_it_is_stepped_with_channels_last(tmp_path):
     edited.layer(0)["rnnDataFormat"] = "NWC"
     assert not tells_of(Fault.CHANNEL_AS_STATE, warnings_of(edited.read))
     assert tells_of(Fault.CHANNEL_AS_STATE, warnings_of(edited.read, state=True))
+
+
+@pytest.mark.parametrize("change", [{"dropOut": 0.5}, {"activationFn": {"RReLU": {"l": 0.1, "u": 0.3}}}], ids=str)
+def test_an_early_sequence_output_warns_if_it_was_random(tmp_path, change):
+    edited = Edited("v091_normalizer_multi_standardize", tmp_path)
+    layer = edited.configuration["vertices"]["z"]["LayerVertex"]["layerConf"]["layer"]["rnnoutput"]
+    layer["activationFn"] = {"Identity": {}}
+    assert not tells_of(Fault.OUTPUT_IN_TRAINING, warnings_of(edited.read))
+    layer |= change
+    assert tells_of(Fault.OUTPUT_IN_TRAINING, warnings_of(edited.read))
+    assert not tells_of(Fault.OUTPUT_IN_TRAINING, warnings_of(edited.read, run_by="beta"))

@@ -37,6 +37,14 @@ class Verdict:
 
 
 class Fault(Enum):
+    OUTPUT_IN_TRAINING = Row(
+        FIRST,
+        "1.0.0-alpha",
+        "RnnOutputLayer without softmax",
+        "runs its dropout or RReLU as in training, with random results",
+        "runs it as at inference",
+        Treatment.CORRECT,
+    )
     GRAPH_AUTOENCODER = Row(
         FIRST,
         "1.0.0-beta",

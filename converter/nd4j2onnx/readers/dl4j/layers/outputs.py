@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from nd4j2onnx.graph import Value, constant
-from nd4j2onnx.readers.dl4j.activations import activation_of
+from nd4j2onnx.readers.dl4j.activations import Activation, activation_of
 from nd4j2onnx.readers.dl4j.faults import Fault
 from nd4j2onnx.readers.dl4j.layers.dense import weighted_sums
 from nd4j2onnx.readers.dl4j.layers.windows import volume_layout
@@ -23,9 +23,16 @@ def _head(
     activation = activation_of(scope, layer)
     if layer.kind == "RnnLossLayer" and activation.op == "softmax":
         scope.meet(Fault.IDLE_RNN_LOSS_SOFTMAX)
+    if layer.kind == "RnnOutputLayer" and activation.op != "softmax" and _is_random_in_training(layer, activation):
+        scope.meet(Fault.OUTPUT_IN_TRAINING)
     output = scope.arranged(activation.on_rows(scope, sums), channels_last(layout), layout)
     scope.build.heads[scope.key] = Head(scope, layer, activation, output, layout, channels, mask)
     return output
+
+
+def _is_random_in_training(layer: Settings, activation: Activation) -> bool:
+    is_rrelu = activation.op == "relu" and "cutoff" in activation.args
+    return is_rrelu or any(layer.raw(name) for name in ("dropOut", "iDropout"))
 
 
 def _output(scope: Scope, layer: Settings, x: Signal) -> Signal:
