@@ -107,7 +107,7 @@ gaps:
       merged = put_along(view(data, [prod(outer), width]), broadcast_like(places, rows), rows, reduction=reduction)
       view(merged, dims(data))
   - ops: [Tanh]
-    when: ndim(input) == 0 and source(input) == "Mul"
+    when: source(input) == "Mul" and ndim(input) == 0
     effect: fails
     note: It fuses a GELU's nodes into one that takes no scalar.
     instead: Squeeze(Tanh(Unsqueeze(input, [0])), [0])
