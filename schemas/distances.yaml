@@ -98,6 +98,7 @@ ops:
       sum_over(a * b, axes=axes, keep=keep) / (reduce_norm2(a, axes=axes, keep=keep) * reduce_norm2(b, axes=axes, keep=keep))
     notes:
       - There is no epsilon, so a slice of zeros gives NaN, as it does in ND4J.
+      - Two empty arrays give NaN too, as in the cosine, Jaccard and Hamming distances. Over all axes ND4J then gives 0.
     examples: *pairs
 
   - name: cosinedistance

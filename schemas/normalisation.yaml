@@ -195,10 +195,8 @@ ops:
       - LRN(x, *, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5): lrn(x, bias=bias, alpha=alpha, beta=beta, depth=depth_radius)
     onnx: LRN
     lower: |
-      last = move_axis(widened(x), source=axis, to=-1)
-      channels = iota(dim(x, axis))
-      near = like(abs(add_axes(channels, axes=[1]) - channels) <= depth, last)
-      like(move_axis(last * ((last * last) @ near * alpha + bias) ** -beta, source=-1, to=axis), x)
+      wide = widened(x)
+      like(wide * (neighbour_sums(wide * wide, depth=depth, axis=axis) * alpha + bias) ** -beta, x)
     fused: |
       size = 2 * depth + 1
       planes = move_axis(x, source=axis, to=1) if ndim(x) > 2 else None
@@ -210,6 +208,23 @@ ops:
     examples:
       - op(floats(2, 1, 2, 4), bias=1.5, alpha=0.3, beta=0.75, depth=1)
       - op(floats(2, 4, 1, 2), bias=1.5, alpha=0.3, beta=0.75, depth=2, axis=1)
+
+  - name: neighbour_sums
+    summary: the sum of each element and the depth elements on each side of it along an axis
+    internal: true
+    inputs: [x]
+    args:
+      depth: int
+      axis: int = -1
+    lower: |
+      size, is_near = dim(x, axis), 0 <= depth and depth <= 8
+      margins = [depth if at == axis % ndim(x) else 0 for at in span(ndim(x))]
+      padded = pad_with(x, margins, margins) if is_near else None
+      shifts = [narrow(padded, at, at - 2 * depth or size + at, axis=axis) for at in span(2 * depth + 1 if is_near else 0)]
+      # A wide window is a product with a band matrix, in which an infinity makes every sum NaN.
+      band = None if is_near else like(abs(add_axes(iota(size), axes=[1]) - iota(size)) <= depth, x)
+      mergeadd(*shifts) if is_near else move_axis(move_axis(x, source=axis, to=-1) @ band, source=-1, to=axis)
+    examples: ["op(floats(2, 4, 2), depth=1, axis=1)", "op(floats(2, 12), depth=9)"]
 
   - name: clipbynorm
     summary: x scaled down, where its Euclidean norm along axes is above a limit, to that norm

@@ -114,16 +114,17 @@ def test_a_maximum_of_an_empty_constant_is_left_to_the_engine(opset):
     assert "ReduceMax" in [node.op for node in finished(build, 2, opset=opset).block.all_nodes()]
 
 
+@pytest.mark.parametrize("perm", [(0, 1, 2), (0, 2, 1)])
 @pytest.mark.parametrize("op", ["Mul", "Div"])
-def test_two_scales_in_a_row_load_before_their_products(op):
+def test_two_scales_in_a_row_load_before_their_products(op, perm):
     def build(b, x):
         (once,) = b.emit(op, x, 0.5)
         (twice,) = b.emit(op, once, 4)
-        return b.Sub(b.MatMul(x, once), b.MatMul(x, twice))
+        return b.Sub(b.MatMul(x, once), b.MatMul(x, b.Transpose(twice, perm=perm)))
 
-    x, (first, second) = np.float32([[1, 2], [3, 5]]), (0.5, 2) if op == "Mul" else (2, 0.5)
-    model = export(finished(build, 2, 2), {}).whole()
-    np.testing.assert_allclose(cases.run(model, {"x": x})["y"], x @ x * (first - second))
+    x, (first, second) = np.arange(8, dtype="float32").reshape(2, 2, 2), (0.5, 2) if op == "Mul" else (2, 0.5)
+    model = export(finished(build, 2, 2, 2), {}).whole()
+    np.testing.assert_allclose(cases.run(model, {"x": x})["y"], x @ x * first - x @ x.transpose(perm) * second)
 
 
 def test_the_gelu_of_a_scalar_runs():

@@ -50,7 +50,9 @@ def judge(folder: Path) -> tuple[Verdict, str]:
     if verdict is Verdict.AGREED:
         return verdict, ""
     warned = sorted({str(each.message) for each in caught if each.category is nd4j2onnx.ConversionWarning})
-    if verdict is Verdict.DIFFERED and any(DEPARTS in each for each in warned):
+    # A warning excuses a difference only if it is about the layer where that begins, as far as that is known.
+    layer = f"'{trial.culprit}'" if trial.culprit else ""
+    if verdict is Verdict.DIFFERED and any(DEPARTS in each and layer in each for each in warned):
         verdict = Verdict.WARNED
     return verdict, "\n".join([details, f"Options: {trial.options}", *warned, *trial.case.facts["steps"]])
 
@@ -59,6 +61,7 @@ class Trial:
     def __init__(self, case: cases.Case, seed: int) -> None:
         self.case, self.seed = case, seed
         self.opset = OPSETS[seed % len(OPSETS)]
+        self.culprit = ""
         # Those of the latest conversion.
         self.options: dict[str, Any] = {}
 
@@ -160,6 +163,7 @@ class Trial:
                     model = case.convert(outputs=[name], opset=self.opset, optimize=False, **self._told_release())
                     case.assert_close(cases.run(model, case.inputs(file))[name], expected)
                 except Exception:
+                    self.culprit = name
                     return f"It begins at value {step + 1}, {name}, in {file}."
         return "Unoptimised, each step agrees with its trial." if trials else ""
 

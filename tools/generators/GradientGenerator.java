@@ -7,11 +7,12 @@ public class GradientGenerator extends GraphGenerator {
 
     /**
      * The gradients of the first three are by definition not their slopes. The converter refuses that of the incomplete
-     * beta function by its parameters. The rest give no doubles.
+     * beta function by its parameters. ND4J rounds hues to floats, which spoils their slopes. The rest give no doubles.
      */
     @Override
     boolean offers(Steps.Step step) {
-        return !step.name().matches("identity|fake quant|quantised channels|incomplete beta|cast|to float|mixed types|like|fill|measure|shape|range"
+        return !step.name().matches("identity|fake quant|quantised channels|incomplete beta|colours|colour axis|adjust"
+                + "|cast|to float|mixed types|like|fill|measure|shape|range"
                 + "|.*comparison|match|class|count.*|truth|arg|index|in top k|histogram|merge index|largest magnitude|broadcast shapes|coordinates");
     }
 

@@ -17,3 +17,4 @@ call("LRN", given([[[[12019.47, 7754.469, 0.3, 0.2, -0.5, 1.0, 0.1, 0.7]]]]), de
 call("Softplus", given([-200, 1, 20, 189.5], "float16"))
 call("Reshape", floats(2, N, 0), [0, 2, -1])
 call("Max Min", each(*(ints(0, 2, dtype=dtype) for dtype in ("int8", "int16", "uint16", "uint64"))), 0)
+call("LRN", given([[[[0.3, 0.2, -0.5, 1.0, 0.1, 0.7, 0.4, 1e19]]]]), depth_radius=each(1, 9))

@@ -17,11 +17,16 @@ _ORDERING = frozenset({"ArgMax", "ArgMin", "MaxPool", "ReduceMax", "ReduceMin", 
 
 
 def in_same_order(b: Builder, target: Target, node: OnnxNode, inputs: Inputs) -> Sequence[OnnxValue] | None:
-    if node.op not in _ORDERING or (x := inputs[0]) is None or target.has(Quirk.INTEGERS_IN_32_BITS):
+    if node.op not in _ORDERING or (x := inputs[0]) is None or not _computes_in_int64(target):
         return None
     if x.dtype == "uint64":
         return _signed(b, node, x, inputs[1:])
     return _pooled_ranks(b, target, node, x) if (node.op, x.dtype) == ("MaxPool", "int64") else None
+
+
+def _computes_in_int64(target: Target) -> bool:
+    """Before opset 15, nothing keeps an engine that takes an int64 for a size from doing so."""
+    return not (target.has(Quirk.INTEGERS_IN_32_BITS) or (target.has(Quirk.INT64_TAKEN_FOR_SIZE) and target.opset < 15))
 
 
 def _signed(b: Builder, node: OnnxNode, x: OnnxValue, settings: Inputs) -> list[OnnxValue]:

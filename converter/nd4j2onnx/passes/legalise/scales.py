@@ -24,9 +24,15 @@ def _divides_a_product(node: OnnxNode) -> bool:
 
 def chained_scales_before_products(block: Block) -> list[OnnxNode]:
     """The second of each such pair."""
-    factors = {value for node in block.all_nodes() if node.op == "MatMul" for value in operands(node)}
+    products = [node for node in block.all_nodes() if node.op == "MatMul"]
+    factors = {_untransposed(value) for node in products for value in operands(node)}
     scales = {value: x for value in factors if value.producer and (x := _scaled(value.producer))}
     return [value.producer for value, x in scales.items() if value.producer and x in scales]
+
+
+def _untransposed(value: OnnxValue) -> OnnxValue:
+    """onnxruntime first fuses a Transpose into the product."""
+    return next(operands(value.producer)) if value.producer and value.producer.op == "Transpose" else value
 
 
 def _scaled(node: OnnxNode) -> OnnxValue | None:

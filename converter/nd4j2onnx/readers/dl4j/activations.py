@@ -46,6 +46,7 @@ _TRANSFORMS = ("abs", "acos", "asin", "atan", "ceil", "cos", "exp", "floor", "lo
 class Activation:
     op: str
     args: dict[str, Any] = field(default_factory=dict)
+    is_random_in_training: bool = False
 
     def __call__(self, scope: Scope, x: Value) -> Value:
         return scope.op(self.op, x, **self.args)
@@ -155,7 +156,8 @@ def _with_settings(scope: Scope, name: str, settings: Settings) -> Activation:
             # DL4J hands the mean slope to a ReLU, which takes it as its cutoff.
             settings.ignore("alpha")
             cutoff = (settings.number("l", 1 / 8) + settings.number("u", 1 / 3)) / 2
-            return Activation("relu") if scope.meet(Fault.RRELU_CUTOFF) else Activation("relu", {"cutoff": cutoff})
+            args = {} if scope.meet(Fault.RRELU_CUTOFF) else {"cutoff": cutoff}
+            return Activation("relu", args, is_random_in_training=True)
         case "thresholdedrelu":
             return Activation("thresholdedrelu", {"cutoff": settings.number("theta", 1)})
     threshold, slope = settings.number("threshold", 0), settings.number("negativeSlope", 0)

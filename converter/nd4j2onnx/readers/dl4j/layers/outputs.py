@@ -31,8 +31,7 @@ def _head(
 
 
 def _is_random_in_training(layer: Settings, activation: Activation) -> bool:
-    is_rrelu = activation.op == "relu" and "cutoff" in activation.args
-    return is_rrelu or any(layer.raw(name) for name in ("dropOut", "iDropout"))
+    return activation.is_random_in_training or any(layer.raw(name) for name in ("dropOut", "iDropout"))
 
 
 def _output(scope: Scope, layer: Settings, x: Signal) -> Signal:
