@@ -66,3 +66,9 @@ def test_rows_that_are_not_finite_on_both_sides_prove_little(tmp_path, number):
     assert "prove little: 'y' is NaN or infinite in 62 of its 64 values" in result.stdout
     assert "proves little" in result.stderr
     assert json.loads(invoke(*command, "--format", "json").stdout)["outputs"][0]["doubt"]
+
+
+@pytest.mark.parametrize(("expected", "advised"), [("baab", True), ("baaa", False), ("cddc", False)])
+def test_another_order_of_labels_is_suggested_if_it_would_match(expected, advised):
+    result = compare("label", np.array(list("abba")), np.array(list(expected)), None, None)
+    assert ("order of the labels" in str(result)) == advised

@@ -70,7 +70,14 @@ def _compare_texts(name: str, got: Array, expected: Array) -> Comparison:
         return Comparison(name, True, np.nan, np.nan, "compared as text")
     at = tuple(differing[0].tolist())
     first = f"at {list(at)} it is {str(got[at])[:80]!r}, not {str(expected[at])[:80]!r}"
-    return Comparison(name, False, np.nan, np.nan, f"{len(differing)} of {got.size} texts differ; {first}")
+    advice = ". Another order of the labels would match" if _is_renaming(got, expected) else ""
+    return Comparison(name, False, np.nan, np.nan, f"{len(differing)} of {got.size} texts differ; {first}{advice}")
+
+
+def _is_renaming(got: Array, expected: Array) -> bool:
+    """Each text stands for one other text of the same set. That shows little unless some text recurs."""
+    pairs, names = set(zip(got.flat, expected.flat, strict=True)), set(got.flat)
+    return len(pairs) == len(names) < got.size and names == set(expected.flat)
 
 
 def _lost_in_tolerance(absolute: Array, wanted: Array, share: float) -> str | None:
