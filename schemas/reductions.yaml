@@ -137,7 +137,7 @@ ops:
           (reduced_over(x, axes, how="mean", keep=keep_dims) if not is_const(axes) else
            x if not entries(axes) else
            reduce_mean(x, axes=axes, keep=keep_dims) if is_float(x) else
-           like(divide(sum_over(tensor(x, "int64"), axes=axes, keep=keep_dims), greatest(count_over(x, axes=axes), 1)), x))
+           integer_mean(x, axes=axes, keep=keep_dims))
     onnx: ReduceMean
     lower: |
       mean = mean_over(as_real(x, to=to), axes=axes, keep=keep)
@@ -146,6 +146,17 @@ ops:
       - The mean of no elements is NaN.
       - The mean of integers is a float. In ONNX and TensorFlow it is an integer.
     examples: *reduced
+
+  - name: integer_mean
+    summary: the mean of integers along axes, summed in 64 bits and rounded towards 0
+    internal: true
+    inputs: [x]
+    args: *reduction
+    lower: |
+      wide = "uint64" if dtype(x) == "uint64" else "int64"
+      count = tensor(greatest(count_over(x, axes=axes), 1), wide)
+      like(divide(sum_over(tensor(x, wide), axes=axes, keep=keep), count), x)
+    examples: ["op(ints(2, 3), axes=[1])"]
 
   - name: zero_of_none
     summary: a reduction of x along axes, or 0 if those hold no values

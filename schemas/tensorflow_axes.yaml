@@ -51,7 +51,6 @@ ops:
       kept = where(is_named, 1, sizes)
       # Each axis becomes a pair, of which the second is reduced. One of the two has the size 1.
       pairs, odd = view(x, view(pile(kept, where(is_named, sizes, 1), axis=1), [-1])), span(1, 2 * ndim(x), 2)
-      count = greatest(prod(dims(pairs, odd)), 1)
       y = (sum_over(pairs, axes=odd) if how == "sum" else
            prod_over(pairs, axes=odd) if how == "prod" else
            max_over(pairs, axes=odd) if how == "max" else
@@ -60,7 +59,7 @@ ops:
            all(pairs, axes=odd) if how == "all" else
            like(reduce_norm2(pairs, axes=odd), x) if how == "norm" else
            reduce_mean(pairs, axes=odd) if is_float(x) else
-           like(divide(sum_over(tensor(pairs, "int64"), axes=odd), count), x))
+           integer_mean(pairs, axes=odd))
       y if keep else view(y, other_sizes(x, axes))
     examples: ["op(floats(2, 3, 2), given([0, -1]), how='sum')", "op(floats(2, 3), given(1), how='mean', keep=True)"]
 

@@ -1,5 +1,5 @@
 import org.deeplearning4j.nn.conf.ConvolutionMode;
-import org.deeplearning4j.nn.conf.graph.L2Vertex;
+import org.deeplearning4j.nn.conf.graph.*;
 import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.preprocessor.*;
 import org.nd4j.linalg.activations.Activation;
@@ -30,6 +30,10 @@ public class NetworkDifferences extends NetworkRecipe {
                 .addLayer("b", new DenseLayer.Builder().nIn(3).nOut(3).build(), "x")
                 .addVertex("alike", new L2Vertex(), "a", "b").addVertex("unlike", new L2Vertex(), "a", "x")
                 .setOutputs("alike", "unlike"), floats(N, 3)).savedBy();
+        network("scaled_image", () -> config().graphBuilder().addInputs("x")
+                .addLayer("image", new ConvolutionLayer.Builder(1, 1).nIn(2).nOut(3).build(), "x")
+                .addVertex("y", new ScaleVertex(0.5), "image").setOutputs("y"), floats(1, 2, 2, 3)).savedBy()
+                .note("in a batch of several, beta3 mixes the examples");
     }
 
     static Layer sum() {

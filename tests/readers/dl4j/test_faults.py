@@ -197,3 +197,9 @@ def test_an_early_sequence_output_warns_if_it_was_random(tmp_path, change):
     layer |= change
     assert tells_of(Fault.OUTPUT_IN_TRAINING, warnings_of(edited.read))
     assert not tells_of(Fault.OUTPUT_IN_TRAINING, warnings_of(edited.read, run_by="beta"))
+
+
+def test_a_scaled_image_warns_where_it_mixed_the_batch():
+    case = cases.load("dl4j/b3_scaled_image")
+    assert tells_of(Fault.UNORDERED_SCALE, warnings_of(case.convert))
+    assert not warnings_of(case.convert, run_by="beta4")

@@ -141,6 +141,14 @@ class Fault(Enum):
         "treats each example alone",
         Treatment.CORRECT,
     )
+    UNORDERED_SCALE = Row(
+        "1.0.0-beta",
+        "1.0.0-beta3",
+        "ScaleVertex or ShiftVertex on a sequence or an image",
+        "may mix the examples of a batch",
+        "treats each example alone",
+        Treatment.CORRECT,
+    )
     SHUFFLED_SLOPES = Row(
         "1.0.0-beta2",
         "1.0.0-beta3",

@@ -125,11 +125,17 @@ def _subset(scope: Scope, vertex: Settings, x: Signal) -> Signal:
 
 
 def _scale(scope: Scope, vertex: Settings, x: Signal) -> Signal:
-    return x.alike(scope.op("multiply", x.value, vertex.number("scaleFactor")))
+    return _with_number(scope, "multiply", x, vertex.number("scaleFactor"))
 
 
 def _shift(scope: Scope, vertex: Settings, x: Signal) -> Signal:
-    return x.alike(scope.op("add", x.value, vertex.number("shiftFactor")))
+    return _with_number(scope, "add", x, vertex.number("shiftFactor"))
+
+
+def _with_number(scope: Scope, op: str, x: Signal, number: float) -> Signal:
+    if x.rank not in (None, 2):
+        scope.meet(Fault.UNORDERED_SCALE)
+    return x.alike(scope.op(op, x.value, number))
 
 
 def _normalize(scope: Scope, vertex: Settings, x: Signal) -> Signal:
