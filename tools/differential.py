@@ -28,12 +28,12 @@ def compare(tally: Tally, names: list[str]) -> None:
             print(f"{name}: {verdict.value}", *details.splitlines(), sep="\n    ", flush=True)
 
 
-def extend(tally: Tally, pattern: str, until: int, batch: int, python: str) -> None:
+def extend(tally: Tally, pattern: str, until: int, batch: int, least_seed: int, python: str) -> None:
     """Each batch goes to the series that is furthest behind its share."""
     chosen = fnmatch.filter(SERIES, pattern) or sys.exit(f"No series matches {pattern}. They are {', '.join(SERIES)}.")
     while (before := tally.compared()) < until:
         name = min(chosen, key=lambda each: tally.compared(each) / SERIES[each].share)
-        first = tally.next_seed(name)
+        first = max(tally.next_seed(name), least_seed)
         seeds = range(first, first + min(batch, until - before))
         SERIES[name].generate(seeds, tally.folder / name, python)
         compare(tally, [f"{name}/{seed}" for seed in seeds])
@@ -47,6 +47,7 @@ def main() -> int:
     parser.add_argument("--until", type=int, default=0, metavar="N", help="how many cases to have compared in all")
     parser.add_argument("--series", default="*", metavar="GLOB", help=f"only some of {', '.join(SERIES)}")
     parser.add_argument("--batch", type=int, default=500, metavar="N", help="cases for each start of a framework")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the first seed of each series")
     parser.add_argument("--tensorflow", default=sys.executable, metavar="PYTHON", help="a Python that has TensorFlow")
     parser.add_argument("--again", nargs="*", metavar="CASE", help="such as graph/17 or 'network-*/*'")
     parser.add_argument("--dismiss", nargs="+", metavar=("REASON", "CASE"), help="findings that are not our faults")
@@ -56,7 +57,7 @@ def main() -> int:
         tally.add(name, Verdict.DISMISSED, args.dismiss[0])
     if args.again is not None:
         compare(tally, tally.matching(args.again) if args.again else tally.open_findings())
-    extend(tally, args.series, args.until, args.batch, args.tensorflow)
+    extend(tally, args.series, args.until, args.batch, args.seed, args.tensorflow)
     print(tally.table())
     return int(bool(tally.open_findings()))
 
