@@ -63,6 +63,8 @@ class TensorFlowSeries:
     share: int
 
     def generate(self, seeds: range, into: Path, python: str) -> None:
+        # oneDNN's kernels are used on some processors only, and give an empty convolution the shape of its input.
+        os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
         command = [python, "-m", "tensorflow_generators", str(into), str(seeds.start), str(seeds.stop)]
         started = 0
         # The generator skips the seeds that it has begun, so a crash costs only one case.
