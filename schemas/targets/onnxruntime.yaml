@@ -73,6 +73,10 @@ gaps:
     dtypes: [float64]
     effect: fails
     note: It fuses Relu into a Clip that follows, and then fails to load the model.
+  - ops: [Relu]
+    dtypes: [int8, int32]
+    effect: fails
+    note: It fuses this into a Clip that follows, and then fails to load the model.
   - ops: [Gather]
     dtypes: [string]
     when: axis != -1 and ndim(data) > 1
@@ -121,6 +125,7 @@ quirks:
   - name: empty_recurrence_fails
   - name: empty_volume_crashes
   - name: extremes_drop_nan
+  - name: fusions_drop_an_axis
   - name: half_transpose_before_product
   - name: halves_round_once
   - name: int64_sums_in_double

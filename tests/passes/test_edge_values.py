@@ -134,3 +134,11 @@ def test_the_gelu_of_a_scalar_runs():
 
     result = cases.run(export(finished(build), {}).whole(), {"x": np.array(1, "float32")})["y"]
     np.testing.assert_allclose(-result, (1 + np.tanh(np.sqrt(2 / np.pi) * 1.044715)) / 2, rtol=1e-6)
+
+
+def test_the_swish_of_a_scalar_keeps_the_axis_of_its_constant():
+    def build(b, x):
+        return b.Neg(b.Mul(x, b.Sigmoid(b.Mul(x, np.array([2], "float32")))))
+
+    result = cases.run(export(finished(build), {}).whole(), {"x": np.array(1, "float32")})["y"]
+    np.testing.assert_allclose(-result, np.array([1 / (1 + np.exp(-2))], "float32"), rtol=1e-6, strict=True)

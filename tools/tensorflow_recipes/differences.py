@@ -1,7 +1,7 @@
 """What tools/differential.py found, each reduced to its smallest form."""
 
 import numpy as np
-from tensorflow_recording.calls import N, call, constant, each, floats, given, ints
+from tensorflow_recording.calls import N, call, constant, each, floats, given, ints, node
 
 call("Mod", given([-(2**31), 7, -7, 5]), given([-1, -2, -3, -(2**31)]))
 call("Div FloorDiv FloorMod TruncateDiv", given([-(2**31), 7, -7, 5]), given([-1, -1, 2, -3]))
@@ -19,3 +19,4 @@ call("Reshape", floats(2, N, 0), [0, 2, -1])
 call("Max Min", each(*(ints(0, 2, dtype=dtype) for dtype in ("int8", "int16", "uint16", "uint64"))), 0)
 call("LRN", given([[[[0.3, 0.2, -0.5, 1.0, 0.1, 0.7, 0.4, 1e19]]]]), depth_radius=each(1, 9))
 call("Mean", UNSIGNED, each(0, given([0])))
+call("Relu6", each(*(node("Relu", given([-3, 0, 4, 9], dtype)) for dtype in ("int8", "int16", "int32", "int64"))))

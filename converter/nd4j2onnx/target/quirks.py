@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 class Quirk(StrEnum):
     # passes/legalise/quirks.py mends these.
     DOUBLES_NEAR_IDENTITY_DROPPED = auto()
+    FUSIONS_DROP_AN_AXIS = auto()
     HALF_TRANSPOSE_BEFORE_PRODUCT = auto()
     INT64_SUMS_IN_DOUBLE = auto()
     INTEGERS_SATURATE = auto()

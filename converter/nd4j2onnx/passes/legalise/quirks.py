@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from nd4j2onnx.emit.builder import Builder
-from nd4j2onnx.emit.ir import Inputs, OnnxNode, OnnxValue
+from nd4j2onnx.emit.ir import FLOATS, Inputs, OnnxNode, OnnxValue
 from nd4j2onnx.passes.legalise import integers, near_identities
 from nd4j2onnx.target.quirks import Quirk
 from nd4j2onnx.target.target import Target
@@ -52,11 +52,21 @@ def _product_of_widened(b: Builder, node: OnnxNode, inputs: Inputs) -> list[Onnx
     return [b.Cast(b.MatMul(*operands), to=dtype)]
 
 
+def _widens_a_scalar(node: OnnxNode) -> bool:
+    """Whether the result has its axis only from a constant, which a fusion would take for a scalar."""
+    (result,) = node.outputs
+    is_scalar = [each.shape == () for each in node.inputs if each and each.array is None]
+    return result.dtype in FLOATS and result.shape == (1,) and is_scalar == [True]
+
+
+def _widened_first(b: Builder, node: OnnxNode, inputs: Inputs) -> list[OnnxValue]:
+    return b.emit(node.op, *(b.Unsqueeze(each, [0]) if each and each.shape == () else each for each in inputs))
+
+
+_IDLE = Mend(Quirk.DOUBLES_NEAR_IDENTITY_DROPPED, near_identities.is_nearly_idle, near_identities.kept)
+_WIDENING = Mend(Quirk.FUSIONS_DROP_AN_AXIS, _widens_a_scalar, _widened_first)
 _MENDS: dict[str, list[Mend]] = {
-    **{
-        op: [Mend(Quirk.DOUBLES_NEAR_IDENTITY_DROPPED, near_identities.is_nearly_idle, near_identities.kept)]
-        for op in near_identities.NEUTRAL
-    },
+    **{op: [_IDLE, _WIDENING] for op in near_identities.NEUTRAL},
     "MatMul": [Mend(Quirk.HALF_TRANSPOSE_BEFORE_PRODUCT, _follows_half_transpose, _product_of_widened)],
     "Pow": [Mend(Quirk.INTEGERS_SATURATE, integers.raises_integers, integers.power_by_squaring)],
     "ReduceProd": [Mend(Quirk.INTEGERS_SATURATE, integers.multiplies_integers, integers.product_by_pairs)],
