@@ -150,6 +150,15 @@ def test_a_pattern_that_re2_would_read_otherwise_is_refused(pattern, tmp_path):
         Converted(matching(pattern), tmp_path)
 
 
+@pytest.mark.parametrize("code", [r"\u00e9", r"\xe9", r"\x{E9}", r"\0351"])
+def test_a_letter_given_by_its_code_is_lowered_without_all_the_others(code, tmp_path):
+    lowered = step("ChangeCaseStringTransform", columnName="city", caseType="LOWER")
+    steps = json.loads(matching(f"caf{code}"))["actionList"]
+    converted = Converted(process([X, CITY], lowered, *steps), tmp_path)
+    assert converted.run(x=[1, 2], city=["CAFÉ", "CAFÈ"]) == [None, [2]]
+    assert "È".encode() not in converted.model.SerializeToString()
+
+
 def parsing(**fields):
     return process([CITY], step("StringToTimeTransform", columnName="city", **fields))
 

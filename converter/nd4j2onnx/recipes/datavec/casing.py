@@ -9,14 +9,14 @@ import string
 from nd4j2onnx.graph import call
 from nd4j2onnx.recipes.datavec.cells import cell_of
 from nd4j2onnx.recipes.datavec.columns import Column, ColumnType
-from nd4j2onnx.recipes.datavec.patterns import literal
+from nd4j2onnx.recipes.datavec.patterns import literal, with_codes_as_characters
 from nd4j2onnx.recipes.datavec.process import Process
 from nd4j2onnx.recipes.datavec.saved import Saved
 
 # No character above has a case.
 _CASED_END = 0x1F000
-# What lets a pattern tell apart letters that the file does not hold: a category, a code or a range beyond ASCII.
-_WIDE_CLASS = re.compile(r"\\[pP]\{L[ult]\}|\\[ux0]|-[^\x00-\x7f][^\]]{0,200}\]")
+# What lets a pattern tell apart letters that the file does not hold: a category, or a range beyond ASCII.
+_WIDE_CLASS = re.compile(r"\\[pP]\{L[ult]\}|-[^\x00-\x7f][^\]]{0,200}\]")
 
 
 def change_case(process: Process, saved: Saved) -> None:
@@ -43,8 +43,9 @@ def _small_letters() -> list[str]:
 def _letters_that_matter(document: Saved) -> set[str]:
     """In both cases. Any other letter fails every comparison with the file's texts, whatever its case."""
     found = set(string.ascii_letters + "\N{COMBINING DOT ABOVE}")
-    for text in document.all_texts:
+    texts = document.all_texts | set(map(with_codes_as_characters, document.all_texts))
+    for text in texts:
         found.update(text)
-    if any(map(_WIDE_CLASS.search, document.all_texts)):
+    if any(map(_WIDE_CLASS.search, texts)):
         found.update(_small_letters())
     return found | {each for letter in found for each in letter.lower() + letter.upper() + letter.upper().lower()}

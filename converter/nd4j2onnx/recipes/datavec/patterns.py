@@ -110,6 +110,15 @@ def literal(text: str) -> str:
     return "".join(each if each.isascii() and each.isalnum() else f"\\x{{{ord(each):x}}}" for each in text)
 
 
+def with_codes_as_characters(text: str) -> str:
+    """For a search of what a pattern names. The result need not mean the same."""
+    return re.sub(rf"\\(?:{_CODE.pattern})", lambda code: chr(min(_number(code), sys.maxunicode)), text)
+
+
+def _number(code: re.Match[str]) -> int:
+    return int(code[4], 8) if code[4] else int(code[1] or code[2] or code[3], 16)
+
+
 def _written(pattern: str, branches: list[list[Item]], repeats: int, *, at_end: bool) -> str:
     def one(item: Item, is_last: bool) -> str:
         # Java's $ also matches before a last line break, which only what follows it could take.
@@ -229,7 +238,7 @@ class _Parser:
         if (character := self._next()) != "\\":
             return character
         if code := self._match(_CODE):
-            number = int(code[4], 8) if code[4] else int(code[1] or code[2] or code[3], 16)
+            number = _number(code)
             if number > sys.maxunicode or 0xD800 <= number <= 0xDFFF:
                 raise refusal(self.pattern, "it names half of a character")
             return chr(number)
