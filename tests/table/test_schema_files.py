@@ -77,6 +77,7 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
         ("lowre: x", "unknown key 'lowre'"),
         ("lower: x\n    args: {a: 'real = 1'}", "the type 'real'"),
         ("lower: x\n    args: {a: 'int = xArgs[0] | 1'}", "not a place"),
+        ("lower: x\n    args: {a: 'int = iArgs[" + "9" * 5000 + "] | 1'}", "not a place"),
         ("lower: x\n    gradient: {y: grad}", "a mapping from every input"),
         ("lower: x\n    ids: {scaler: 1}", "the families are"),
         ("lower: x\n    unsupported: why", "either lowered or unsupported"),

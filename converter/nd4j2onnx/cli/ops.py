@@ -114,7 +114,7 @@ def find(words: tuple[str, ...], form: str, **criteria: Any) -> None:
     WORDS are words to look for, or one number, which is taken as an opNum.
     """
     text = " ".join(words)
-    if text.isascii() and text.isdigit() and criteria["number"] is None:
+    if text.isascii() and text.isdigit() and len(text) < 20 and criteria["number"] is None:
         text, criteria["number"] = "", int(text)
     if not text and all(given in (None, ()) for given in criteria.values()):
         raise click.UsageError("give words or an option to search by; `ops list` lists every op")

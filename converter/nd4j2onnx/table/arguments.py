@@ -51,7 +51,8 @@ _NUMBERS = frozenset({bool, int, float})
 _ACCOUNTED = ("iArgs", "tArgs", "bArgs", "dArgs", "sArgs", "dimensions", "scalar")
 _FACTS = ("family", "declared", "outputs", "release")
 _SOURCE = re.compile(
-    rf"(?P<list>{'|'.join((*_ACCOUNTED, *_FACTS, 'inputs'))})(?:\[(?P<start>-?\d*)(?P<colon>:)?(?P<stop>-?\d*)\])?"
+    rf"(?P<list>{'|'.join((*_ACCOUNTED, *_FACTS, 'inputs'))})"
+    r"(?:\[(?P<start>-?\d{0,9})(?:(?P<colon>:)(?P<stop>-?\d{0,9}))?\])?"
     r"|props\.(?P<property>\w+)"
 )
 # The mark that begins an arg's meaning, or a quoted default, in which that mark is only text.
