@@ -116,6 +116,15 @@ def test_a_mistake_that_shows_on_running_names_the_rule(rule, message):
     assert not [word for word in ("lambda", "ListComp", "--input-shape", "--wrt") if word in str(refusal.value)]
 
 
+@pytest.mark.parametrize(
+    ("rule", "cause"), [("grad", "a list of 2"), ("'[grad]'", "a list of 2"), ("{python: lists.create}", "a list of t")]
+)
+def test_a_gradient_of_several_tensors_needs_one_for_each(tmp_path, rule, cause):
+    lines = f"    lower: x[0] + x[1]\n    gradient:\n      x: {rule}\n    examples: ['op(floats(2), floats(2))']\n"
+    (tmp_path / "mine.yaml").write_text(ENTRY.replace("[x]", "[x...]") + lines, encoding="utf-8")
+    assert cause in nd4j2onnx.ops.check(schemas=tmp_path, gradients=True)["mine"]
+
+
 def test_a_gradient_through_an_onnx_op_blames_the_rule(tmp_path):
     (tmp_path / "mine.yaml").write_text(ENTRY + "    lower: x * Sigmoid(x)\n", encoding="utf-8")
     fault = nd4j2onnx.ops.check(schemas=tmp_path, gradients=True)["mine"]

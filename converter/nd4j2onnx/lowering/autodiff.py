@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from nd4j2onnx.errors import located
+from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.lowering.tracer import TapeStep, Tracer
 from nd4j2onnx.rules.tensor import Tensor
 
@@ -17,6 +17,8 @@ def backward(g: Tracer, steps: Sequence[TapeStep], seeds: Iterable[tuple[Tensor,
         for tensor, share in pairs:
             if tensor.tracked:
                 share = g.tensor(share, tensor.dtype)
+                if share.value.is_sequence and not tensor.value.is_sequence:
+                    raise ConversionError("its gradient rule gives a list of tensors for one tensor")
                 if tensor.value.shape is not None:
                     share = g.assume(share, tensor.shape)
                 grads[tensor] = grads[tensor] + share if tensor in grads else share

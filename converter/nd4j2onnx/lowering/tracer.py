@@ -227,15 +227,23 @@ class Tracer:
             for name, rule in rules.items():
                 if isinstance(rule, str):
                     return _refuse(grads)
-                shares = evaluate(self, entry, rule, names)
-                given = scope[name]
-                pairs += zip(given, shares, strict=True) if isinstance(given, list) else [(given, shares)]
+                pairs += _paired(entry, name, scope[name], evaluate(self, entry, rule, names))
             return [(given, share) for given, share in pairs if self.differentiated(given)]
 
         result = self.record(
             [each for name in rules for each in tensors_in(scope[name]) if each.tracked], result, pullback
         )
         return result
+
+
+def _paired(entry: Entry, name: str, given: Any, shares: Any) -> list[tuple[Any, Tensor]]:
+    """Each tensor of an input, with what its gradient rule gave for it."""
+    if not isinstance(given, list):
+        return [(given, shares)]
+    if not isinstance(shares, LISTS) or len(shares) != len(given):
+        cause = f"the gradient of {name} in {entry.name} must be a list of {len(given)}, one for each of its tensors"
+        raise ConversionError(cause, file=entry.place)
+    return list(zip(given, shares, strict=True))
 
 
 def _values(operand: Any) -> Any:

@@ -36,7 +36,14 @@ def evaluate(
     g: Context, owner: Owner, rule: Rule, scope: Mapping[str, Any], functions: Mapping[str, Function] = BUILTINS
 ) -> Any:
     if rule.function:
-        return g.run_function(rule.function, scope)
+        try:
+            return g.run_function(rule.function, scope)
+        except (*_MISTAKES, AssertionError) as error:
+            if not owner.is_users:
+                raise
+            place = owner.place_of(rule.function, 1)
+            cause = f"{rule.function} does not fit the op's inputs and args: {error}"
+            raise RuleError(f"{cause} (in the rule of {owner.name}, {place})") from error
     evaluator = _Evaluator(g, owner, rule, scope, functions)
     try:
         for statement in rule.statements:
