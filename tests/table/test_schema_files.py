@@ -67,6 +67,7 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
         ("lower: {python: os.system}", "not one of the converter's rule functions"),
         ("lower: {python: primitives.wrap}", "not one of the converter's rule functions"),
         ("lower: {python: blocks.enlarge_gradient}", "does not fit the op's inputs and args"),
+        ("lower: as_complex(x, x)", "gives a complex tensor"),
         ("lower: {python: ..cli.main}", "a rule is text"),
         ("lower: y + 1", "'y' is not an input"),
         ("lower: x +", "cannot parse"),

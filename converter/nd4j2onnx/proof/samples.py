@@ -17,6 +17,7 @@ from nd4j2onnx.emit.signatures import OpsetError
 from nd4j2onnx.errors import ConversionError, located
 from nd4j2onnx.limits import DEFAULT_OPSET, MAX_SEEDED_ELEMENTS, NEWEST_OPSET
 from nd4j2onnx.lowering.autodiff import gradients
+from nd4j2onnx.lowering.composites import Composite
 from nd4j2onnx.lowering.tracer import Tracer
 from nd4j2onnx.lowering.walk import LoweredBody
 from nd4j2onnx.options import Options
@@ -93,6 +94,8 @@ def _build(
         ]
         if not results:
             raise ConversionError("its example gives no tensor")
+        if any(isinstance(each, Composite) or each.value.is_sequence for each in results):
+            raise ConversionError("its example gives a complex tensor or a list of tensors, which no model can output")
         names = [f"y{at}" for at in range(len(results))] if len(results) > 1 else ["y"]
         if order:
             names, results = _differentiated(g, inputs, dict(zip(names, results, strict=True)), order, dtype)
