@@ -52,8 +52,9 @@ ops:
     inputs: [x]
     args:
       warning: str = ""
+      or_image: bool = False -- whether a higher rank warns too
     lower: |
-      warned = warn(warning) if ndim(x) == 3 else None
+      warned = warn(warning) if ndim(x) == 3 or (or_image and ndim(x) > 3) else None
       x
     examples: ["op(floats(2, 3))"]
 

@@ -146,6 +146,15 @@ def test_batch_normalization_warns_only_on_a_sequence(tmp_path):
     assert not warnings_of(edited.convert, run_by="M2.1", input_shapes={"input": [None, 2, 5]})
 
 
+def test_a_softmax_warns_though_only_a_later_layer_reveals_the_image(tmp_path):
+    edited = Edited("v091_pool2d_nchw_avg_same", tmp_path)
+    confs = edited.configuration["confs"]
+    confs.insert(0, confs[0] | {"layer": {"activation": {"activationFn": {"Softmax": {}}}}, "variables": []})
+    edited.configuration["inputPreProcessors"] = {}
+    assert tells_of(Fault.IDLE_SOFTMAX, warnings_of(edited.convert, saved_by="0.9.1"))
+    assert not warnings_of(edited.convert, run_by="M2.1")
+
+
 def test_a_mask_layer_follows_a_merged_mask_and_warns(tmp_path):
     edited = Edited("masked_merge", tmp_path)
     edited.configuration["vertices"]["y"]["layerConf"]["layer"] = {

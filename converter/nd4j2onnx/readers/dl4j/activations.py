@@ -110,12 +110,10 @@ def enumerated(scope: Scope, layer: Settings, field_name: str = "activation") ->
 def activated(scope: Scope, layer: Settings, x: Signal) -> Signal:
     """x after the layer's own activation. A softmax runs over the last axis, whatever that holds."""
     activation = activation_of(scope, layer)
-    if (x.rank or 0) <= 2:
-        return x.alike(activation.on_rows(scope, x.value))
     if activation.op == "softmax":
-        scope.meet(Fault.IDLE_SOFTMAX)
-        scope.meet(Fault.UNORDERED_SOFTMAX)
-    return x.alike(activation(scope, x.value))
+        x = scope.meet_beyond_rows(Fault.IDLE_SOFTMAX, x)
+        x = scope.meet_beyond_rows(Fault.UNORDERED_SOFTMAX, x)
+    return x.alike(activation.on_rows(scope, x.value) if (x.rank or 0) <= 2 else activation(scope, x.value))
 
 
 def _from_name(scope: Scope, name: str) -> Activation:

@@ -166,6 +166,14 @@ class Scope:
         verdict = fault.verdict(self.build.releases)
         return {"faulty": verdict.followed, "warning": verdict.warning and f"layer {self.name!r}: {verdict.warning}"}
 
+    def meet_beyond_rows(self, fault: Fault, x: Signal) -> Signal:
+        """x, for a fault that concerns sequences and images. Only a later layer may reveal the rank."""
+        if x.rank is None and (warning := self.meet_later(fault)["warning"]):
+            return x.alike(self.op("dl4j_warn_if_sequence", x.value, warning=warning, or_image=True))
+        if (x.rank or 0) > 2:
+            self.meet(fault)
+        return x
+
     def warn_of_channels_last(self, what: str) -> None:
         self.warn(f"DL4J's {what} takes channels-last data as channels-first; the conversion follows the layout")
 

@@ -133,8 +133,7 @@ def _shift(scope: Scope, vertex: Settings, x: Signal) -> Signal:
 
 
 def _with_number(scope: Scope, op: str, x: Signal, number: float) -> Signal:
-    if x.rank not in (None, 2):
-        scope.meet(Fault.UNORDERED_SCALE)
+    x = scope.meet_beyond_rows(Fault.UNORDERED_SCALE, x)
     return x.alike(scope.op(op, x.value, number))
 
 
