@@ -65,6 +65,15 @@ def test_a_loop_may_change_its_shapes():
     np.testing.assert_array_equal(run(growing, differentiate=False)(FEED)["y"], np.tile(FEED["w"], (16, 1)))
 
 
+def test_control_flow_without_results_is_left_out():
+    def idle(g, x, w):
+        assert loop(g, lambda index, state: [], [], times=x.dim(0)) == []
+        assert cond(g, g.sum_over(x) > 0, list, list) == []
+        return -w
+
+    np.testing.assert_array_equal(run(idle, differentiate=False)(FEED)["y"], -FEED["w"])
+
+
 def test_a_gradient_through_a_loop_is_refused():
     with pytest.raises(ConversionError, match="no gradient"):
         run(growing, differentiate=True)

@@ -101,6 +101,9 @@ class Builder:
         self, op: str, inputs: Sequence[OnnxValue | None], attributes: dict[str, Any], outputs: list[OnnxValue]
     ) -> list[OnnxValue]:
         """Add a node whose outputs the caller has typed: control flow, or a copy of a node."""
+        # ONNX has no branch or loop without results, and nothing could read one.
+        if not outputs:
+            return []
         node = OnnxNode(op, list(inputs), attributes, outputs, self.origin)
         key = _key(node, len(outputs))
         if (results := self._shared.get(key)) is None:
