@@ -67,9 +67,13 @@ ops:
       - Max(x, axes, *, keep_dims=False):
           max_over(x, axes=axes, keep=keep_dims) if is_const(axes) else reduced_over(x, axes, how="max", keep=keep_dims)
     onnx: ReduceMax
-    lower: max_over(x, axes=axes, keep=keep)
-    notes: &ties
-      - On a tie ND4J gives the whole gradient to the first element. Here the tied elements share it.
+    lower: |
+      found = max_over(x, axes=axes, keep=keep)
+      maximum(found, -highest(x)) if dtype(x) in ["float16", "int8", "int16", "int32", "int64"] else found
+    notes:
+      - &ties On a tie ND4J gives the whole gradient to the first element. Here the tied elements share it.
+      - ND4J starts from the negated highest value, so the maximum of no int8 values is -127, and of no float16 values -65504.
+      - For unsigned types that start overflows to 1, and ND4J never gives 0. Here the maximum of zeros is 0.
     examples: *reduced
 
   - name: reduce_min
@@ -82,8 +86,10 @@ ops:
       - Min(x, axes, *, keep_dims=False):
           min_over(x, axes=axes, keep=keep_dims) if is_const(axes) else reduced_over(x, axes, how="min", keep=keep_dims)
     onnx: ReduceMin
-    lower: min_over(x, axes=axes, keep=keep)
-    notes: *ties
+    lower: |
+      found = min_over(x, axes=axes, keep=keep)
+      minimum(found, highest(x)) if dtype(x) == "float16" else found
+    notes: [*ties]
     examples: *reduced
 
   - name: asum

@@ -17,5 +17,11 @@ public class Differences extends SameDiffRecipe {
             SDVariable x = in(floats(Data.axis(2, 0), 3));
             return new Object[] {sd.normmax(x), sd.normmax(x, 0), sd.math().reduceAmean(x), sd.math().reduceAmean(x, 0)};
         });
+        for (String dtype : "BYTE INT LONG HALF FLOAT".split(" ")) {
+            graph("extremes_of_nothing_" + dtype.toLowerCase(), () -> {
+                SDVariable x = in(floats(Data.axis(2, 0), 3).range(0, 9).as(dtype));
+                return new Object[] {sd.max(x), sd.max(x, 0), sd.min(x), sd.min(x, 0)};
+            });
+        }
     }
 }
