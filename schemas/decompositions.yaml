@@ -238,6 +238,7 @@ ops:
     notes:
       - A model that uses U or V is refused, since their signs depend on the algorithm that found them.
       - The values come from Jacobi rotations in a Loop, which is slow for matrices with hundreds of columns.
+      - ND4J can scale a matrix of one row in place, so other readers of it get wrong values. Here it is unchanged.
       - A singular value of 0 is a kink. There the gradient holds only for changes that keep the rank.
     examples: ["op(floats(3, 3))"]
 
