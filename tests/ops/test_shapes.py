@@ -90,6 +90,14 @@ def test_shape_arithmetic_keeps_what_is_known():
     assert g.tile(g.expand_dims(g.tensor([1.0, 2.0]), axis=0), [batch, 1]).shape == ("batch", 2)
 
 
+def test_a_reshape_that_no_batch_size_fits_is_refused():
+    model = Model(("batch", 4, 5))
+    g, shape = model.g, model.g.shape_of(model.x)
+    assert g.reshape(g.tensor(X), shape).shape == ("batch", 4, 5)
+    with pytest.raises(ConversionError, match=r"\[30\] cannot be reshaped to \[batch, 4, 5\]"):
+        g.reshape(model.given(np.zeros(30, "float32")), shape)
+
+
 def test_axes_computed_from_constants_are_constant():
     g = Model(X.shape).g
     free, _ = g.call("listdiff", g.range(listed=[4]), g.tensor([3, 1], "int32"))

@@ -99,12 +99,20 @@ def reshaped(node: OnnxNode) -> OnnxShape | None:
         if 0 in target and node.inputs[1] and node.inputs[1].array is not None:
             raise ConversionError(f"beside a size of 0, the -1 is ambiguous in {describe(tuple(target))}")
         target[target.index(-1)] = _quotient(source, [size for size in target if size != -1])
-    before, after = static(source), static(tuple(target))
-    if any(isinstance(size, int) and size < 0 for size in target) or (
-        before is not None and after is not None and math.prod(before) != math.prod(after)
-    ):
+    if not _can_hold(target, static(source)):
         raise ConversionError(f"the shape {describe(source)} cannot be reshaped to {describe(tuple(target))}")
     return tuple(target)
+
+
+def _can_hold(target: Sequence[Dim], source: tuple[int, ...] | None) -> bool:
+    """Whether some value of the target's dynamic sizes gives it as many elements as the source."""
+    fixed = [size for size in target if isinstance(size, int)]
+    if any(size < 0 for size in fixed):
+        return False
+    if source is None:
+        return True
+    count, unit = math.prod(source), math.prod(fixed)
+    return count % unit == 0 if unit and len(fixed) < len(target) else count == unit
 
 
 def transposed(node: OnnxNode) -> OnnxShape | None:
