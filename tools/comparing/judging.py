@@ -70,9 +70,9 @@ class Trial:
             # Before opset 14, ONNX cannot reshape to a size that is 0 at run time: see docs/converting.md.
             if self.opset == 13 and self._has_empty_values():
                 self.opset = 14
+            self._check_values()
             if (self.case.folder / "slopes.npz").exists():
                 self._check_slopes()
-            self._check_values()
             if (self.case.folder / "step0.npz").exists():
                 self._check_steps()
         except nd4j2onnx.ConversionError as error:
