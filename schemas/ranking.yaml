@@ -215,6 +215,8 @@ ops:
       - NthElement(x, n, *, reverse=False): nth_element(x, n, reverse=reverse)
     onnx: null
     lower: take(take_along(x, ranked(x, n + 1, smallest=not reverse), axis=-1), -1, axis=-1)
+    notes:
+      - From a session's second run on, ND4J can mix the rows of a computed input. Here every run equals the first.
     examples: ["op(floats(2, 5), 1)", "op(floats(5), 3, reverse=True)"]
 
   - name: percentile
