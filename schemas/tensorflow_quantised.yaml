@@ -188,6 +188,7 @@ ops:
     inputs: [x, low, high, bottom, top]
     tensorflow:
       - QuantizedConcat(axis, *operands): |
+          assert len(operands) % 3 == 0, "each input needs a minimum and a maximum"
           count = len(operands) // 3
           xs, lows, highs = operands[:count], *[[view(each, []) for each in operands[at:at + count]] for at in (count, 2 * count)]
           bottom, top = minimum(least(lows), 0), greatest(highs)

@@ -237,6 +237,8 @@ def _greatest(g: Context, first: Any, *others: Any) -> Any:
 def _extreme(g: Context, op: str, in_python: Callable[..., Any], items: list[Any]) -> Any:
     if len(items) == 1 and isinstance(items[0], list):
         items = items[0]
+    if not items:
+        raise ConversionError(f"an empty list has no {op}")
     if not tensors_in(items):
         return in_python(items)
     return functools.reduce(lambda x, y: promotion.call_promoting(g, op, [x, y], {}, integers=False), items)
