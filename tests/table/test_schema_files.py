@@ -71,6 +71,7 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
         ("lower: {python: ..cli.main}", "a rule is text"),
         ("lower: y + 1", "'y' is not an input"),
         ("lower: x +", "cannot parse"),
+        (r'lower: x * len("\ud83d\ude00")', "half of a surrogate pair"),
         ("lower: y = x", "last line must be its result"),
         ("lower: mine(x)", "calls itself without end"),
         ("lower: x * 9 ** 9 ** 9", "has no finite value"),

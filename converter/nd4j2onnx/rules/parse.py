@@ -152,10 +152,19 @@ def parse_python(text: str) -> ast.Module:
         faulty = (getattr(error, "text", None) or text).strip()
         cause = f"cannot parse {faulty[:200]!r}: {getattr(error, 'msg', error)}"
         raise RuleError(cause).at(text, getattr(error, "lineno", None) or 1) from None
-    for node in ast.walk(module) if len(text) > MAX_NUMBER_LENGTH else ():
-        if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value >= _LEAST_TOO_LONG:
-            raise RuleError(f"a number is limited to {MAX_NUMBER_LENGTH:,} digits").at(text, node.lineno)
+    for node in ast.walk(module) if len(text) > MAX_NUMBER_LENGTH or "\\" in text else ():
+        if isinstance(node, ast.Constant) and (cause := _fault_of_literal(node.value)):
+            raise RuleError(cause).at(text, node.lineno)
     return module
+
+
+def _fault_of_literal(value: object) -> str | None:
+    if isinstance(value, int) and value >= _LEAST_TOO_LONG:
+        return f"a number is limited to {MAX_NUMBER_LENGTH:,} digits"
+    # Those from U+DC80 to U+DCFF stand for lone bytes.
+    if isinstance(value, str) and re.search("[\ud800-\udc7f\udd00-\udfff]", value):
+        return "a text has half of a surrogate pair. Write the character itself, or \\U and its eight digits"
+    return None
 
 
 def _parse_in_any_thread(text: str) -> ast.Module:
