@@ -34,6 +34,7 @@ OPS = {
     "lengths must have rank 1": lambda g, x: g.call("tf.TensorListSplit", x, g.tensor([-1]), g.tensor(2)),
     "an empty list has no minimum": lambda g, x: g.call("tf.QuantizedConcat", g.tensor(0)),
     "needs a minimum and a maximum": lambda g, x: g.call("tf.QuantizedConcat", g.tensor(0), x, x, x, x),
+    "needs text, but is given float16": lambda g, x: g.call("StringNormalizer", ones(g, 2, dtype="float16")),
     "beside a size of 0": lambda g, x: g.view(g.narrow(x, 0, 0), [0, -1]),
     "where .* is due": lambda g, x: g.crop_and_resize(
         ones(g, 1, 4, 4, 1), g.view(x, [6, 4]), ones(g, 1, 1, dtype="int32"), g.tensor([2, 2])

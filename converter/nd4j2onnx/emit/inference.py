@@ -97,6 +97,8 @@ def _check_dtypes(node: OnnxNode, signature: OpSignature) -> None:
         variable = signature.input(index).variable
         if value.dtype == "string" and not value.is_sequence:
             require_text(node.op, index, signature.opset)
+        elif signature.input(index).dtypes == {"string"} and not value.is_sequence:
+            raise ConversionError(f"it needs text, but is given {value.dtype}")
         if variable and bound.setdefault(variable, value.dtype) != value.dtype:
             raise ConversionError(f"ONNX's {node.op} cannot mix {bound[variable]} and {value.dtype}")
 
