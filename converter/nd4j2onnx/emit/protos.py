@@ -9,7 +9,7 @@ import numpy as np
 from onnx import AttributeProto, TensorProto, TypeProto
 
 from nd4j2onnx.emit.ir import Array, OnnxValue, dtype_of
-from nd4j2onnx.emit.signatures import DTYPE_CODES
+from nd4j2onnx.emit.signatures import dtype_code
 from nd4j2onnx.errors import ConversionError
 from nd4j2onnx.lazy.storing import little_endian
 
@@ -18,7 +18,7 @@ def type_proto(value: OnnxValue, symbols: Collection[str] | None = None, dtype: 
     """The value's type. Symbols that are not among `symbols` become unnamed axes."""
     proto = TypeProto()
     tensor = proto.sequence_type.elem_type.tensor_type if value.is_sequence else proto.tensor_type
-    tensor.elem_type = DTYPE_CODES[dtype or value.dtype]
+    tensor.elem_type = dtype_code(dtype or value.dtype)
     if value.shape is not None:
         tensor.shape.SetInParent()
         for size in value.shape:
@@ -31,7 +31,7 @@ def type_proto(value: OnnxValue, symbols: Collection[str] | None = None, dtype: 
 
 
 def tensor_header(array: Array, name: str = "") -> TensorProto:
-    return TensorProto(name=name, dims=array.shape, data_type=DTYPE_CODES[dtype_of(array)])
+    return TensorProto(name=name, dims=array.shape, data_type=dtype_code(dtype_of(array)))
 
 
 def tensor_proto(array: Array, name: str = "") -> TensorProto:
@@ -53,7 +53,7 @@ def set_attribute(proto: AttributeProto, name: str, kind: int, value: Any) -> No
     proto.name, proto.type = name, kind  # type: ignore[assignment]
     match kind:
         case AttributeProto.INT:
-            proto.i = DTYPE_CODES[value] if isinstance(value, str) else int(value)
+            proto.i = dtype_code(value) if isinstance(value, str) else int(value)
         case AttributeProto.FLOAT:
             proto.f = value
         case AttributeProto.STRING:

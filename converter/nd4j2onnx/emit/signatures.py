@@ -28,6 +28,7 @@ DTYPE_CODES: dict[str, int] = {
     "bool": TensorProto.BOOL,
     "string": TensorProto.STRING,
 }
+_DTYPES_REMEDY = f"The dtypes are {', '.join(DTYPE_CODES)}."
 _ONE_NUMBER = (AttributeProto.INT, AttributeProto.FLOAT)
 DTYPE_NAMES = {code: name for name, code in DTYPE_CODES.items()}
 _BY_TYPE_STRING = {f"tensor({TensorProto.DataType.Name(code).lower()})": name for name, code in DTYPE_CODES.items()}
@@ -87,12 +88,17 @@ def check_setting(op: str, name: str, kind: int, setting: object) -> None:
     """Refuse text or a list where an attribute is one number. ONNX is not asked about the simplest ops."""
     if name == "to" and op == "Cast":
         if setting not in DTYPE_CODES:
-            remedy = f"The dtypes are {', '.join(DTYPE_CODES)}."
-            raise ConversionError(f"Cast's to is the name of a dtype, not {setting!r:.80}", remedy=remedy)
+            raise ConversionError(f"Cast's to is the name of a dtype, not {setting!r:.80}", remedy=_DTYPES_REMEDY)
     elif kind in _ONE_NUMBER and isinstance(setting, str | tuple):
         is_dtype = kind == AttributeProto.INT and setting in DTYPE_CODES
         if not is_dtype:
             raise ConversionError(f"{op}'s {name} is one number, not {setting!r:.80}")
+
+
+def dtype_code(dtype: str) -> int:
+    if dtype not in DTYPE_CODES:
+        raise ConversionError(f"{dtype!r:.80} is not a supported dtype", remedy=_DTYPES_REMEDY)
+    return DTYPE_CODES[dtype]
 
 
 def require_text(op: str, index: int, opset: int) -> None:

@@ -17,7 +17,8 @@ from nd4j2onnx.rules.parse import OPERATORS, Rule, RuleError, callee
 from nd4j2onnx.rules.tensor import Tensor, as_constant, tensors_in
 
 # Kinds are known only when a rule runs, so its author learns from these of a list given for a number, and the like.
-_MISTAKES = (AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
+# numpy raises SyntaxError for some names that are no dtype.
+_MISTAKES = (AttributeError, LookupError, TypeError, ValueError, ArithmeticError, SyntaxError)
 
 
 class Owner(Protocol):

@@ -153,8 +153,8 @@ def parse_python(text: str) -> ast.Module:
         cause = f"cannot parse {faulty[:200]!r}: {getattr(error, 'msg', error)}"
         raise RuleError(cause).at(text, getattr(error, "lineno", None) or 1) from None
     for node in ast.walk(module) if len(text) > MAX_NUMBER_LENGTH or "\\" in text else ():
-        if isinstance(node, ast.Constant) and (cause := _fault_of_literal(node.value)):
-            raise RuleError(cause).at(text, node.lineno)
+        if isinstance(node, ast.Constant) and (fault := _fault_of_literal(node.value)):
+            raise RuleError(fault).at(text, node.lineno)
     return module
 
 
