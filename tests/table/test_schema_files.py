@@ -71,7 +71,6 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
         ("lower: {python: ..cli.main}", "a rule is text"),
         ("lower: y + 1", "'y' is not an input"),
         ("lower: x +", "cannot parse"),
-        ("lower: x\n    examples: [\"op(ints(2, dtype=',int32'))\"]", "dtype=',int32'.* fails"),
         (r'lower: x * len("\ud83d\ude00")', "half of a surrogate pair"),
         ("lower: y = x", "last line must be its result"),
         ("lower: mine(x)", "calls itself without end"),
@@ -90,8 +89,13 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
     ids=lambda text: text[:30],
 )
 def test_a_faulty_entry_is_refused_with_its_place(tmp_path, lines, cause):
-    with pytest.raises(ConversionError, match=rf"mine\.yaml:[389]: op mine: .*({cause})"):
+    with pytest.raises(ConversionError, match=rf"mine\.yaml:[38]: op mine: .*({cause})"):
         checked(tmp_path, f"{ENTRY}    {lines}\n")
+
+
+def test_a_dtype_that_numpy_cannot_parse(tmp_path):
+    with pytest.raises(ConversionError, match=r"mine\.yaml:[389]: op mine: .*dtype=',int32'.* fails"):
+        checked(tmp_path, f"{ENTRY}    lower: x\n    examples: [\"op(ints(2, dtype=',int32'))\"]\n")
 
 
 @pytest.mark.parametrize("example", ["op(ints(2, dtype='complex64'))", "op(tensor(1, 'int4'))"])
